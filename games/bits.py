@@ -86,16 +86,19 @@ def address(context: Any, builder: Any, signature: Any, args: Any, first: int = 
     return builder.gep(array.data, [args[first + 1]])
 
 
+def emit_prefetch(builder: Any, pointer: Any) -> None:
+    kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[cgutils.int32_t] * 3])
+    function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+    read, keep, data = (cgutils.int32_t(flag) for flag in (0, 3, 1))
+    builder.call(function, [builder.bitcast(pointer, cgutils.voidptr_t), read, keep, data])
+
+
 @intrinsic
 def prefetch(_: Any, array: Any, index: Any) -> Any:
     """Start loading `array[index]` into the cache."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        pointer = builder.bitcast(address(context, builder, signature, args), cgutils.voidptr_t)
-        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[cgutils.int32_t] * 3])
-        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        read, keep, data = (cgutils.int32_t(flag) for flag in (0, 3, 1))
-        builder.call(function, [pointer, read, keep, data])
+        emit_prefetch(builder, address(context, builder, signature, args))
 
     return types.void(array, _WORD), emit
 
@@ -132,12 +135,16 @@ def atomic_add(_: Any, array: Any, index: Any, amount: Any) -> Any:
     return array.dtype(array, _WORD, array.dtype), emit
 
 
-@intrinsic
-def atomic_or(_: Any, array: Any, index: Any, bits: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        builder.atomic_rmw("or", address(context, builder, signature, args), args[2], "monotonic")
+def _atomic(operation: str) -> Kernel:
+    """Combine `array[index]` with some bits, though other threads change the same word."""
 
-    return types.void(array, _WORD, array.dtype), emit
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        builder.atomic_rmw(operation, address(context, builder, signature, args), args[2], "monotonic")
+
+    return intrinsic(lambda _, array, index, bits: (types.void(array, _WORD, array.dtype), emit))
+
+
+atomic_or, atomic_and = _atomic("or"), _atomic("and")
 
 
 @intrinsic

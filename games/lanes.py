@@ -8,6 +8,7 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
@@ -15,10 +16,18 @@ from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import intrinsic, lower_builtin, models, register_model
 
 from games.bits import address
-from games.jit import Kernel
+from games.jit import Array, Kernel
 
 LANES = 64  # of `load`, which are as many as a set can hold
+CACHE_LINE = 64  # bytes
 _WORD = ir.IntType(64)
+
+
+def aligned(size: int, dtype: Any = np.int64) -> Array:
+    """Zeros that start on a cache line, so that no vector straddles two."""
+    length = size * np.dtype(dtype).itemsize
+    spare = np.zeros(length + CACHE_LINE, np.int8)
+    return spare[-spare.ctypes.data % CACHE_LINE :][:length].view(dtype)
 
 
 class Lanes(types.Type):
@@ -57,6 +66,11 @@ def _call(builder: Any, name: str, result: Any, *args: Any) -> Any:
     kind = ir.FunctionType(result, [arg.type for arg in args])
     name = f"llvm.{name}.v{args[0].type.count}i{args[0].type.element.width}"
     return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), args)
+
+
+def emit_lanewise(builder: Any, name: str, *vectors: Any) -> Any:
+    """Call one of LLVM's intrinsics that work lane by lane."""
+    return _call(builder, name, vectors[0].type, *vectors)
 
 
 def _define_operator(symbol: Callable[..., Any], instruction: str) -> None:

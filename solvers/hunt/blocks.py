@@ -16,9 +16,9 @@ from games.jit import Array
 from solvers.folders import check_shared
 from solvers.hunt import saving
 from solvers.hunt.edges import Edges
-from solvers.hunt.shuffles import WINDOW
-from solvers.hunt.sweeps import Children, Span, Sweeps, game_over
+from solvers.hunt.sweeps import Children, Span, Sweeps, game_over, inside_margins
 from solvers.hunt.table import ARRAYS, CHUNK, Stage, TierTable
+from solvers.hunt.tiles import MARGIN
 from solvers.run import Run
 from solvers.store import Part
 from solvers.workspace import Workspace
@@ -51,7 +51,7 @@ def _solve_chunks(
     sweeps, shape = Sweeps(table.index, run, Workspace(None, run.memory)), table.shape(stage.prey)
     spans = [(start, stop) for start, stop in sweeps.spans(shape) if start < chunks[1] and stop > chunks[0]]
     children = _children(table, sweeps, stage, side, spans) if spans else []
-    codes = np.zeros(table.index.length(stage.prey) + WINDOW, np.int8)[:-WINDOW]
+    codes = np.zeros(table.index.length(stage.prey), np.int8)
     sweeps.each(partial(sweeps.settle, shape, children, codes), spans)
     rows = saving.write(part, ARRAYS[side], sweeps, shape, codes, chunks)
     return {key: checksum for key, checksum in part.checksums.items() if key not in known}, rows
@@ -79,7 +79,7 @@ def _read_targets(
         n for start in starts.tolist() for n in range(start // CHUNK, (start + shape.size - 1) // CHUNK + 1)
     }
     sweeps.run.require("a worker's task", memory=len(needed) * CHUNK, advice="Give each worker thread more.")
-    codes = np.zeros(length + WINDOW, np.int8)[:length]
+    codes = inside_margins(np.zeros(length + 2 * MARGIN, np.int8))
     spans = [(number * CHUNK, min((number + 1) * CHUNK, length)) for number in sorted(needed)]
     stored = table.needed(stage)
     sweeps.each(partial(stored.read_into, side, codes, epoch=stored.epoch_for(sweeps.run, 0)), spans)

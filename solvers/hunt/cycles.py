@@ -1,6 +1,6 @@
 """Solve a tier where both sides step, level by level."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
@@ -10,22 +10,33 @@ import numpy as np
 from games.families.hunt.chase import HUNTERS, PREY
 from games.jit import Array
 from games.lanes import LANES
+from solvers.chunks import Chunked
 from solvers.clock import now
 from solvers.hunt import codes as coding
-from solvers.hunt import epochs, spread
-from solvers.hunt.codes import NO_MOVE, code_of
+from solvers.hunt import epochs, seeds, spread
+from solvers.hunt.codes import WON, code_of
 from solvers.hunt.index import SEGMENT, Shape
-from solvers.hunt.sweeps import Sweeps
+from solvers.hunt.saving import cut
+from solvers.hunt.sides import Side, forget_captures
+from solvers.hunt.sweeps import Children, Sweeps
+from solvers.hunt.table import ARRAYS, CHUNK
+from solvers.store import Part
 
 LEVELS = 256
-_PUSH_SECONDS, _SWEEP_SECONDS = 50e-9, 2e-9  # of one thread for a position, until measured
+# Seconds of one thread for a position, until measured: a fixed part, and a part for each edge of its block.
+_PUSH_SECONDS, _SWEEP_SECONDS = (60e-9, 2e-9), (0.3e-9, 0.12e-9)
 _WORTH_TIMING = 500  # a level with less than one position in this many is too sparse to set the pace
 _PUSHED_AT_ONCE = 1 << 16  # positions, on average
 
 
-def marks_bytes(length: int) -> int:
-    """For one side. Only the levels that occur are ever touched."""
+def _marks_bytes(length: int) -> int:
+    """Only the levels that occur are ever touched."""
     return LEVELS * 8 * -(-length // (64 * SEGMENT))
+
+
+def side_bytes(length: int) -> int:
+    """What one side of a tier takes while it is solved."""
+    return length + length // 8 + _marks_bytes(length)
 
 
 @dataclass
@@ -40,119 +51,146 @@ class Pace:
 
 
 class Cycles:
-    def __init__(self, sweeps: Sweeps, shape: Shape, exits: Array) -> None:
-        """`exits` has, for each position of the hunters, the least code that a capture leads to."""
-        self._sweeps, self._shape, moves = sweeps, shape, sweeps.moves
-        self._sides = [
-            spread.Side(
-                sweeps.new_codes(len(exits)),
-                exits if side == HUNTERS else exits[:0],
-                sweeps.space.zeros(marks_bytes(len(exits))).view(np.int64).reshape(LEVELS, -1),
-                moves.steps[side],
-                moves.unsteps[side],
-            )
-            for side in (PREY, HUNTERS)
-        ]
-        push, sweep = _PUSH_SECONDS / sweeps.run.threads, _SWEEP_SECONDS * len(exits) / sweeps.run.threads
-        self._paces = [[Pace(push, sweep) for _value in range(2)] for _ in self._sides]
-        self._spans = sweeps.spans(shape)
+    """To save memory, the hunters take their exits first. The prey's codes may then replace the tier below."""
+
+    def __init__(self, sweeps: Sweeps, shape: Shape) -> None:
+        self._sweeps, self._shape, self._spans = sweeps, shape, sweeps.spans(shape)
+        self._length = sweeps.index.length(shape.prey)
+        self._sides: dict[int, Side] = {}
+        self._paces = [[self._first_pace(side) for _value in range(2)] for side in (PREY, HUNTERS)]
         self._pending = np.zeros((2, LEVELS), np.int64)  # about how many positions each level has, by side
+
+    def _first_pace(self, side: int) -> Pace:
+        sweeps = self._sweeps
+        edges = sweeps.moves.steps[1 - side].first[-1] / len(sweeps.index.weights)
+        push, sweep = (
+            (fixed + each * edges) / sweeps.run.threads for fixed, each in (_PUSH_SECONDS, _SWEEP_SECONDS)
+        )
+        return Pace(push, sweep * self._length)
 
     @property
     def codes(self) -> list[Array]:
         """By side to move."""
-        return [side.codes for side in self._sides]
+        return [self._sides[side].codes for side in (PREY, HUNTERS)]
 
-    def seed(self) -> None:
-        for side in (PREY, HUNTERS):
-            self._pending[side] += sum(self._sweeps.each(partial(self._seed, side), self._spans))
+    def seed(self, mover: int, exits: Sequence[Children] = ()) -> None:
+        """Begin one side's positions. `exits` are its captures."""
+        sweeps, moves, blocks = self._sweeps, self._sweeps.moves, self._sweeps.index.blocks
+        side = self._sides[mover] = Side(
+            sweeps.new_codes(self._length),
+            sweeps.space.zeros(self._length // 8).view(np.int64),
+            sweeps.space.zeros(_marks_bytes(self._length)).view(np.int64).reshape(LEVELS, -1),
+            moves.steps[mover],
+            moves.unsteps[mover],
+            mover == HUNTERS,
+        )
+
+        def work(start: int, stop: int) -> Array:
+            side.codes[start : self._shape.padded(stop)] = 0
+            tally = self._take_exits(side, exits, start, stop)
+            by_column = np.empty(len(blocks.masks) + LANES, np.int64)
+            seeds.take_ends(blocks, self._shape, side, by_column, tally, start, stop)
+            return tally
+
+        self._pending[mover] += sum(sweeps.each(work, self._spans))
+
+    def _take_exits(self, side: Side, exits: Sequence[Children], start: int, stop: int) -> Array:
+        tally = np.zeros(LEVELS, np.int64)
+        with self._sweeps.least(self._shape, exits, start, stop) as least:
+            if self._sweeps.run.values_only and exits:
+                coding.forget_plies(least)
+            seeds.take_exits(side, least, tally, start)
+        return tally
 
     def spread(self, report: Callable[[int], None]) -> bool:
         """Go through the levels of one epoch. Return whether some are left."""
         for level in range(coding.MOST_PLIES):
-            for side in np.flatnonzero(self._pending[:, level]).tolist():
+            for side in np.flatnonzero(self._pending[:, level]).tolist():  # the prey first
                 report(level)
                 self._pending[1 - side] += self._tell_parents(side, level)
+        self._forget_captures(-1)
         return bool(self._pending[:, coding.MOST_PLIES].any())
 
-    def _seed(self, side: int, start: int, stop: int) -> Array:
-        blocks, tally = self._sweeps.index.blocks, np.zeros(LEVELS, np.int64)
-        spread.seed(
-            blocks,
-            self._shape,
-            self._sides[side],
-            np.empty(len(blocks.masks) + LANES, np.int64),
-            tally,
-            start,
-            stop,
+    def _forget_captures(self, code: int) -> None:
+        self._sweeps.each(
+            partial(forget_captures, self._sides[HUNTERS], code), cut((0, self._length), 16 * CHUNK)
         )
-        return tally
 
     def _tell_parents(self, side: int, level: int) -> Array:
-        children, parents, code = self._sides[side], self._sides[1 - side], code_of(level)
-        sweeps, shape, marks, pending = (
+        sweeps, children, parents, code = (
             self._sweeps,
-            self._shape,
-            children.marks[level],
-            self._pending[side, level],
+            self._sides[side],
+            self._sides[1 - side],
+            code_of(level),
         )
-
-        def sweep(start: int, stop: int) -> Array:
-            least, tally = np.full(stop - start + LANES, NO_MOVE, np.int8), np.zeros(LEVELS, np.int64)
-            sweeps.pull(parents.steps, shape, shape, children.codes, least[:-LANES], start)
-            spread.adopt(parents, least, code, tally, start, stop)
-            return tally
+        marks, pending = children.marks[level], self._pending[side, level]
 
         def push(start: int, stop: int) -> Array:
             queue, tally = spread.new_queue(), np.zeros(LEVELS, np.int64)
             spread.push(
-                sweeps.index.blocks, shape, parents, children.codes, marks, code, queue, tally, start, stop
+                sweeps.index.blocks, self._shape, parents, children, marks, code, queue, tally, start, stop
             )
             return tally
 
         pace, started = self._paces[side][level % 2], now()
         if pace.favours_sweep(pending):
-            tallies = sweeps.each(sweep, self._spans)
+            tally = self._sweep(side, code)
             pace.sweep = now() - started
-            return np.sum(tallies, axis=0)
-        pieces = min(len(marks), 4 * sweeps.run.threads + pending // _PUSHED_AT_ONCE + len(marks) // 512)
+            return tally
+        pieces = min(len(marks), 4 * sweeps.run.threads + pending // _PUSHED_AT_ONCE + len(marks) // 4096)
         tallies = sweeps.each(push, pairwise(np.linspace(0, len(marks), pieces + 1, dtype=int).tolist()))
-        if pending * _WORTH_TIMING > len(children.codes):
+        if pending * _WORTH_TIMING > self._length:
             pace.push = (now() - started) / pending
         return np.sum(tallies, axis=0)
 
+    def _sweep(self, side: int, code: int) -> Array:
+        children, parents = self._sides[side], self._sides[1 - side]
+        if code < 0 and children.captures:
+            self._forget_captures(code)
+        steps = [Children(parents.steps, self._shape, children.codes)]
+
+        def work(start: int, stop: int) -> Array:
+            tally = np.zeros(LEVELS, np.int64)
+            with self._sweeps.least(self._shape, steps, start, stop) as least:
+                spread.adopt(parents, least, code, tally, start)
+            return tally
+
+        return np.sum(self._sweeps.each(work, self._spans), axis=0)
+
     def next_epoch(self) -> None:
+        """Go on where every capture leads to a position that an earlier epoch decided, or to a draw."""
+        self._restart_levels()
+        for side in self._sides.values():
+            self._sweeps.each(partial(_restart, side.codes, None), cut((0, self._length), 16 * CHUNK))
+
+    def next_epoch_with(self, find_exits: Callable[[], Sequence[Children]], last: Part) -> None:
+        """Go on with new exits. Finding them takes the room of the codes, which are then read back from `last`."""
+        self._restart_levels()
+        self._sides = {mover: side._replace(codes=np.empty(0)) for mover, side in self._sides.items()}
+        exits = find_exits()
+        self._read_back(HUNTERS, last)
+        work = partial(self._take_exits, self._sides[HUNTERS], exits)
+        self._pending[HUNTERS] += sum(self._sweeps.each(work, self._spans))
+        del exits, work
+        self._read_back(PREY, last)
+        self._pending[HUNTERS] += self._sweep(PREY, WON)  # those whose steps had all lost already
+
+    def _read_back(self, mover: int, last: Part) -> None:
+        codes = self._sweeps.new_codes(self._length)
+        self._sweeps.each(partial(_restart, codes, last.array(ARRAYS[mover])), cut((0, self._length), CHUNK))
+        self._sides[mover] = self._sides[mover]._replace(codes=codes)
+
+    def _restart_levels(self) -> None:
         last = coding.MOST_PLIES
-        for side, pending in zip(self._sides, self._pending, strict=True):
-            self._sweeps.each(partial(_restart, side.codes, code_of(last)), self._spans)
+        for mover, side in self._sides.items():
+            pending = self._pending[mover]
             side.marks[2] = side.marks[last]
             for level in np.flatnonzero(pending[3:]) + 3:
                 side.marks[level] = 0
             pending[2], pending[:2], pending[3:] = pending[last], 0, 0
 
-    def forget_exits(self) -> None:
-        """Every capture leads to a position that an earlier epoch decided, or to a draw."""
-        exits = self._sides[HUNTERS].exits
-        self._sweeps.each(lambda start, stop: coding.forget_plies(exits[start:stop]), self._spans)
 
-    def replace_exits(self, find: Callable[[], Array]) -> None:
-        """Take this epoch's exits, and decide the positions that were waiting for them."""
-        sweeps, shape, prey = self._sweeps, self._shape, self._sides[PREY].codes
-        self._sides[HUNTERS] = self._sides[HUNTERS]._replace(exits=prey[:0])  # make room first
-        hunters = self._sides[HUNTERS] = self._sides[HUNTERS]._replace(exits=find())
-
-        def sweep(start: int, stop: int) -> Array:
-            least, tally = np.full(stop - start, NO_MOVE, np.int8), np.zeros(LEVELS, np.int64)
-            sweeps.pull(hunters.steps, shape, shape, prey, least, start)
-            spread.resume(hunters, least, tally, start)
-            return tally
-
-        self._pending[HUNTERS] += sum(sweeps.each(sweep, self._spans))
-
-    @property
-    def exits(self) -> Array:
-        return self._sides[HUNTERS].exits
-
-
-def _restart(codes: Array, frontier: int, start: int, stop: int) -> None:
-    epochs.restart(codes[start:stop], frontier)
+def _restart(codes: Array, stored: Chunked | None, start: int, stop: int) -> None:
+    if stored:
+        codes[start:stop] = stored.decode(start // CHUNK)
+    epochs.restart(codes[start:stop], code_of(coding.MOST_PLIES))

@@ -57,6 +57,10 @@ class Shape(NamedTuple):
     stride: int  # from one block to the next
     starts: Array  # of each matrix in a block, at inner cells * _SPAN + inner prey
 
+    def padded(self, stop: int) -> int:
+        """The end of a span, with the padding that follows if it ends a block."""
+        return stop + self.stride - self.size if stop % self.stride == self.size else stop
+
 
 class Places(NamedTuple):
     """Arrangements of the hunters, numbered in the order of their masks."""

@@ -3,8 +3,13 @@
 Once the hunters' cells are closed up, many edges do the same to one half of the board, and they do it in every tier.
 So each thread keeps the lists that it has made, end to end in one array, and forgets them all when that is full.
 
-    pairs       count, then for each: parent rank << 32 | child rank
-    shuffles    -count, then for each: the pair of its first parent and its window, its lanes, 64 bytes of picks
+A list is its kind, its count, and its entries. A pair is a parent's rank << 32 | its child's rank.
+
+    PAIRS   a pair for each legal move. Rows are always listed so, and so are the columns of a narrow matrix.
+    RUNS    for adjacent parents with adjacent children: the pair of the column at which a tile of parents starts
+            and of the first child, then the lane of the first parent << 32 | the length.
+    TILES   for scattered columns: the column at which a tile of parents starts, then the places of its 32
+            children, two to a word. After these come a count of the children's tiles, and where each starts.
 """
 
 from typing import NamedTuple
@@ -13,14 +18,18 @@ import numpy as np
 
 from games.bits import extract, lowest, mix, popcount
 from games.jit import Array, kernel, step
-from games.lanes import LANES
+from games.lanes import aligned
+from solvers.hunt.codes import NO_MOVE
 from solvers.hunt.edges import Edges
 from solvers.hunt.index import MOST_HALF, Blocks, closed_up, rank_of, turned
-from solvers.hunt.shuffles import WINDOW, can_shuffle
+from solvers.hunt.tiles import HEIGHT, TILE_BYTES, WIDTH, place_of
 
-PLACES, LANE_SET, PICKS, SHUFFLE_WORDS = 0, 1, 2, 2 + LANES // 8
-_PAIRS_A_SHUFFLE = 3  # at the least, or the pairs are too scattered for shuffles to pay
+PAIRS, RUNS, TILES = range(3)
+KIND, COUNT, ENTRIES = range(3)
+RUN_WORDS, TILE_WORDS = 2, 1 + WIDTH // 2
+_RUNS_A_TILE = 2  # that take as long as it does to transpose one tile
 _RANK_BITS = 32
+_BOTH = 1 << _RANK_BITS | 1  # from a pair to that of the next parent and the next child
 
 # A slot's key says what an edge does to a half: where each cell goes, in two words, and then its masks.
 _KEY_WORDS, _CELL_BITS, _CELLS_A_WORD = 3, 5, 12
@@ -32,9 +41,13 @@ _WORDS, _SLOTS = range(2)
 class Plans(NamedTuple):
     slots: Array  # a key, then where its list starts for each number of prey, or 0
     words: Array
-    picks: Array  # the same memory, as bytes
+    places: Array  # the same memory, as half words
     used: Array  # of _WORDS and of _SLOTS
     images: Array  # work space: of a mask's low bits, and of its high bits
+    rows: Array  # work space: where the rows start, of the parents, their children, and the children after those
+    columns: (
+        Array  # work space: a tile of NO_MOVE, for the parents that have no child, then transposed children
+    )
 
 
 def new_plans(blocks: Blocks, size: int) -> Plans:
@@ -43,14 +56,15 @@ def new_plans(blocks: Blocks, size: int) -> Plans:
     slots = np.zeros(
         (1 << max(len(words) // _WORDS_A_SLOT, 8).bit_length(), _KEY_WORDS + MOST_HALF + 1), np.int64
     )
-    return Plans(
-        slots, words, words.view(np.int8), np.array([1, 0]), np.zeros((2, 1 << MOST_HALF // 2), np.int64)
-    )
+    images, rows = np.zeros((2, 1 << MOST_HALF // 2), np.int64), np.zeros((3, HEIGHT), np.int64)
+    columns = aligned(2 * TILE_BYTES + HEIGHT * np.diff(blocks.first_mask).max(), np.int8)
+    columns[:TILE_BYTES] = NO_MOVE
+    return Plans(slots, words, words.view(np.int32), np.array([1, 0]), images, rows, columns)
 
 
 def _room_for(masks: int) -> int:
-    """The words that one edge's lists may need: for each mask, two pairs and its share of a shuffle."""
-    return masks * (3 + SHUFFLE_WORDS // _PAIRS_A_SHUFFLE) + 8 * LANES
+    """The words that one edge's lists may need: for each mask two pairs, and another list made from one."""
+    return 5 * masks + (MOST_HALF + 1) * 4 * TILE_WORDS
 
 
 _room = step(_room_for)
@@ -124,43 +138,70 @@ def _image_tables(key: Array, images: Array) -> int:
 def _list(blocks: Blocks, plans: Plans, key: Array, bits: int, masks: int) -> None:
     half, low = (1 << MOST_HALF) - 1, _image_tables(key, plans.images)
     look, need, gains = key[2] & half, key[2] >> MOST_HALF & half, key[2] >> 2 * MOST_HALF & half
-    plan, count = plans.words[plans.used[_WORDS] :], 0
+    start, count = plans.used[_WORDS], 0
+    plan = plans.words[start:]
     for rank in range(masks):
         mask = closed_up(blocks, bits, rank)
         image = gains | plans.images[0, mask & (1 << low) - 1] | plans.images[1, mask >> low]
-        plan[1 + count] = rank << _RANK_BITS | rank_of(blocks, image)
+        plan[np.uint64(ENTRIES + count)] = rank << _RANK_BITS | rank_of(blocks, image)
         count += mask & look == need
-    plan[0] = count
-    spare, is_columns = plans.used[_WORDS] + 1 + count, key[2] >> 3 * MOST_HALF & 1
-    pairs = plan[1 : 1 + count * is_columns * can_shuffle()]
-    shuffles = _group(pairs, plans.words[spare:], plans.picks[8 * spare :])
-    if shuffles:
-        plan[0], count = -shuffles, shuffles * SHUFFLE_WORDS
-        for word in range(count):
-            plan[1 + word] = plans.words[spare + word]
-    plans.used[_WORDS] += 1 + count
+    plan[KIND], plan[COUNT] = PAIRS, count
+    is_columns = key[2] >> 3 * MOST_HALF & 1
+    size = _vectorise(plans, start, masks) if is_columns and count and masks >= WIDTH else count
+    plans.used[_WORDS] += ENTRIES + size
 
 
 @step
-def _group(pairs: Array, out: Array, picks: Array) -> int:
-    """Gather pairs into shuffles, and count them: each takes up to 64 adjacent columns from one window."""
+def _vectorise(plans: Plans, start: int, width: int) -> int:
+    """Replace a list of PAIRS by RUNS or by TILES, whichever is quicker. Return the words of its entries."""
+    plan, spare = plans.words[start:], start + ENTRIES + plans.words[start + COUNT]
+    pairs = plans.words[start + ENTRIES : spare]
+    tiles, sources = _list_tiles(pairs, width, plans.words[spare:], plans.places[2 * spare :])
+    tiled = tiles * TILE_WORDS + 1 + sources
+    runs = _list_runs(pairs, width, plans.words[spare + tiled :], _RUNS_A_TILE * (tiles + sources))
+    plan[KIND], plan[COUNT] = (RUNS, runs) if runs else (TILES, tiles)
+    first, size = (spare + tiled, runs * RUN_WORDS) if runs else (spare, tiled)
+    for word in range(size):
+        plan[ENTRIES + word] = plans.words[first + word]
+    return size
+
+
+@step
+def _list_runs(pairs: Array, width: int, out: Array, most: int) -> int:
+    """Count them, or return 0 if there are more than `most`. No tile of parents passes the end of its row."""
     count, first = 0, 0
     while first < len(pairs):
-        at, last = parent_of(pairs[first]), first
-        while last < len(pairs) and parent_of(pairs[last]) < at + LANES:
-            last += 1
-        left, covered = last - first, 0  # the children below `covered` have their shuffle
-        while left:
-            if count * _PAIRS_A_SHUFFLE > len(pairs):
-                return 0
-            start, lanes, word = 1 << _RANK_BITS, 0, count * SHUFFLE_WORDS
-            for pair in pairs[first:last]:
-                start = min(start, child_of(pair)) if child_of(pair) >= covered else start
-            for pair in pairs[first:last]:
-                if start <= child_of(pair) < start + WINDOW:
-                    lanes |= 1 << parent_of(pair) - at
-                    picks[8 * (word + PICKS) + parent_of(pair) - at] = child_of(pair) - start
-            out[word + PLACES], out[word + LANE_SET] = at << _RANK_BITS | start, lanes
-            count, left, covered = count + 1, left - popcount(lanes), start + WINDOW
-        first = last
+        if count == most:
+            return 0
+        parent, length = parent_of(pairs[first]), 1
+        while (
+            length < min(WIDTH, len(pairs) - first) and pairs[first + length] == pairs[first] + length * _BOTH
+        ):
+            length += 1
+        lane = max(parent + WIDTH - width, 0)
+        out[count * RUN_WORDS] = pairs[first] - (lane << _RANK_BITS)
+        out[count * RUN_WORDS + 1] = lane << _RANK_BITS | length
+        count, first = count + 1, first + length
     return count
+
+
+@step
+def _list_tiles(pairs: Array, width: int, out: Array, places: Array) -> tuple[int, int]:
+    """Count the parents' tiles, none of which passes the end of its row, and the children's."""
+    tiles, at, last = 0, -WIDTH, 0
+    for pair in pairs:
+        if parent_of(pair) >= at + WIDTH:
+            at = out[tiles * TILE_WORDS] = min(parent_of(pair), width - WIDTH)
+            tiles += 1
+            out[(tiles - 1) * TILE_WORDS + 1 : tiles * TILE_WORDS] = 0
+        places[2 * tiles * TILE_WORDS - WIDTH + parent_of(pair) - at] = TILE_BYTES + place_of(child_of(pair))
+        last = max(last, child_of(pair) // WIDTH)
+    starts, sources = out[tiles * TILE_WORDS + 1 :], 0
+    starts[: last + 1] = 0
+    for pair in pairs:
+        starts[np.uint64(child_of(pair) // WIDTH)] = 1
+    for tile in range(last + 1):
+        is_read, starts[sources] = starts[tile], tile * WIDTH
+        sources += is_read
+    out[tiles * TILE_WORDS] = sources
+    return tiles, sources

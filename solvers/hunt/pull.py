@@ -1,20 +1,25 @@
 """Take the least child code of many positions at once, edge by edge.
 
-An edge pairs rows with rows and columns with columns, as `solvers.hunt.plans` lists. The inner loop is then two
-loads and a store for each legal move, or one byte shuffle for up to 64 of them.
+An edge pairs rows with rows and columns with columns, as `solvers.hunt.plans` lists. The rows are taken 16 at a
+time, in tiles. Columns that stay adjacent are read as they lie, and scattered ones are read from a transposed copy.
 """
 
 import numpy as np
 
-from games.bits import popcount, prefetch
+from games.bits import popcount
 from games.jit import Array, kernel, step
+from games.lanes import loader
+from solvers.hunt.codes import NO_MOVE
 from solvers.hunt.edges import Edges
 from solvers.hunt.index import Blocks, Shape, matrix, rows_in, rows_within
 from solvers.hunt.plans import (
-    LANE_SET,
-    PICKS,
-    PLACES,
-    SHUFFLE_WORDS,
+    COUNT,
+    ENTRIES,
+    KIND,
+    PAIRS,
+    RUN_WORDS,
+    RUNS,
+    TILE_WORDS,
     Plans,
     child_of,
     make_room,
@@ -22,49 +27,95 @@ from solvers.hunt.plans import (
     plan_of,
     slot_of,
 )
-from solvers.hunt.shuffles import lower_shuffled
+from solvers.hunt.tiles import (
+    HEIGHT,
+    TILE_BYTES,
+    WIDTH,
+    load_rows,
+    lower_rows,
+    pick_columns,
+    place_of,
+    prefetch_rows,
+    raised,
+    store_tile,
+    transposed,
+)
 
-_LINE = 64  # bytes of the cache
-_LEAD = 2048  # bytes of the children's rows that are fetched ahead
+_load = loader(WIDTH)
+_FLOORS = np.repeat(np.array([NO_MOVE, -128, NO_MOVE], np.int8), WIDTH)
 
 
 @step
 def _rows_before(rows: Array, rank: int) -> int:
-    low, high = 0, rows[0]
+    low, high = 0, len(rows)
     while low < high:
         middle = (low + high) >> 1
-        low, high = (middle + 1, high) if parent_of(rows[1 + middle]) < rank else (low, middle)
+        low, high = (middle + 1, high) if parent_of(rows[middle]) < rank else (low, middle)
     return low
 
 
 @step
-def _shuffle_row(least: Array, mine: int, codes: Array, theirs: int, ahead: int, shuffles: Array) -> None:
-    for word in range(1, -shuffles[0] * SHUFFLE_WORDS, SHUFFLE_WORDS):
-        places, lanes = shuffles[np.uint64(word + PLACES)], shuffles[np.uint64(word + LANE_SET)]
-        at, window = mine + parent_of(places), child_of(places)
-        prefetch(codes, ahead + window)
-        prefetch(codes, ahead + window + _LINE)
-        lower_shuffled(least, at, codes, theirs + window, shuffles, word + PICKS, lanes)
+def _pull_runs(least: Array, codes: Array, plans: Plans, start: int) -> None:
+    mine, theirs, ahead, runs = plans.rows[0], plans.rows[1], plans.rows[2], plans.words[start + ENTRIES :]
+    for word in range(0, plans.words[start + COUNT] * RUN_WORDS, RUN_WORDS):
+        pair, lanes = runs[np.uint64(word)], runs[np.uint64(word + 1)]
+        first, end = parent_of(lanes), parent_of(lanes) + child_of(lanes)
+        # Outside the run, every child counts as NO_MOVE.
+        before, after = _load(_FLOORS, WIDTH - first), _load(_FLOORS, 2 * WIDTH - end)
+        floor = before ^ after ^ _FLOORS[WIDTH]
+        prefetch_rows(codes, child_of(pair), ahead)
+        lower_rows(
+            least, parent_of(pair), mine, raised(load_rows(codes, child_of(pair) - first, theirs), floor)
+        )
+
+
+@step
+def _pull_tiles(least: Array, codes: Array, plans: Plans, start: int) -> None:
+    mine, theirs, ahead, words = plans.rows[0], plans.rows[1], plans.rows[2], plans.words
+    end = start + ENTRIES + words[start + COUNT] * TILE_WORDS
+    for column in words[end + 1 : end + 1 + words[end]]:
+        prefetch_rows(codes, column, ahead)
+        store_tile(plans.columns, TILE_BYTES + place_of(column), transposed(load_rows(codes, column, theirs)))
+    for word in range(start + ENTRIES, end, TILE_WORDS):
+        children = pick_columns(plans.columns, 0, plans.places[2 * word + 2 :])
+        lower_rows(least, words[np.uint64(word)], mine, transposed(children))
 
 
 @step
 def _pull_rows(
-    least: Array, origin: int, width: int, codes: Array, their_width: int, rows: Array, columns: Array
+    least: Array,
+    origin: int,
+    width: int,
+    codes: Array,
+    their_width: int,
+    rows: Array,
+    plans: Plans,
+    start: int,
 ) -> None:
-    """Row 0 of the parents would start at `least[origin]`."""
-    lead = 1 + _LEAD // their_width
-    for row in range(len(rows)):
-        pair = rows[np.uint64(row)]
-        mine, theirs = origin + parent_of(pair) * width, child_of(pair) * their_width
-        ahead = child_of(rows[np.uint64(min(row + lead, len(rows) - 1))]) * their_width
-        if columns[0] < 0:
-            _shuffle_row(least, mine, codes, theirs, ahead, columns)
-            continue
-        for line in range(0, their_width + _LINE - 1, _LINE):
-            prefetch(codes, ahead + line)
-        for column in columns[1 : 1 + columns[0]]:
-            at = np.uint64(mine + parent_of(column))
-            least[at] = min(least[at], codes[np.uint64(theirs + child_of(column))])
+    """Row 0 of the parents would start at `least[origin]`. The list of columns is at `plans.words[start]`."""
+    columns, last = plans.words[start:], len(rows) - 1
+    if columns[KIND] == PAIRS:
+        for pair in rows:
+            mine, theirs = origin + parent_of(pair) * width, child_of(pair) * their_width
+            for column in columns[ENTRIES : ENTRIES + columns[COUNT]]:
+                at = np.uint64(mine + parent_of(column))
+                least[at] = min(least[at], codes[np.uint64(theirs + child_of(column))])
+        return
+    for first in range(0, len(rows), HEIGHT):
+        for row in range(HEIGHT):  # the last row fills up the last tile
+            pair, later = (
+                rows[np.uint64(min(first + row, last))],
+                rows[np.uint64(min(first + HEIGHT + row, last))],
+            )
+            plans.rows[0, row] = origin + parent_of(pair) * width
+            plans.rows[1, row], plans.rows[2, row] = (
+                child_of(pair) * their_width,
+                child_of(later) * their_width,
+            )
+        if columns[KIND] == RUNS:
+            _pull_runs(least, codes, plans, start)
+        else:
+            _pull_tiles(least, codes, plans, start)
 
 
 @kernel
@@ -97,19 +148,11 @@ def pull(
                     rows_in(blocks, shape, block, inside),
                 )
                 rows = plans.words[plan_of(blocks, plans, by_row, shape.prey - inside, height) :]
-                columns = plans.words[plan_of(blocks, plans, by_column, inside, width) :]
-                low, high = 0, rows[0]
+                rows = rows[ENTRIES : ENTRIES + rows[COUNT]]
                 if within < height:
-                    low, high = _rows_before(rows, skipped), _rows_before(rows, skipped + within)
-                if low < high and columns[0]:
+                    rows = rows[_rows_before(rows, skipped) : _rows_before(rows, skipped + within)]
+                columns = plan_of(blocks, plans, by_column, inside, width)
+                if len(rows) and plans.words[columns + COUNT]:
                     their_first, their_width = matrix(blocks, their_shape, target, inside + gained)
                     theirs = codes[target * their_shape.stride + their_first :]
-                    _pull_rows(
-                        least,
-                        base + first - start,
-                        width,
-                        theirs,
-                        their_width,
-                        rows[1 + low : 1 + high],
-                        columns,
-                    )
+                    _pull_rows(least, base + first - start, width, theirs, their_width, rows, plans, columns)

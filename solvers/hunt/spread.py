@@ -1,63 +1,38 @@
 """Retrograde analysis inside a tier where both sides step, and so play can cycle.
 
-Level r takes the positions decided in r plies, and tells their parents. A capture leaves the tier, so its
-result is known from the start: it stands in the table as a win that a quicker one may replace, or waits in
-`exits` until every step has lost. No move is counted. A parent is lost when a look at all its children says
-so, and that look usually ends at the first.
-"""
+Level r takes the positions decided in r plies, and tells their parents. No move is counted. A parent is lost when a
+look at all its children says so, and that look usually ends at the first.
 
-from typing import NamedTuple
+Nearly every look misses the cache. So parents wait in a queue while their memory is fetched, and each pass over the
+queue keeps some of them without a branch.
+"""
 
 import numpy as np
 
-from games.bits import atomic_or, deposit, lowest, popcount, prefetch, shift_right
-from games.families.hunt.chase import HUNTERS, PREY
-from games.jit import Array, Sized, kernel, step
+from games.bits import lowest, prefetch
+from games.jit import Array, kernel, step
 from games.lanes import LANES, below, equal, load
-from solvers.hunt.codes import NO_MOVE, backed_up, plies_of
+from solvers.hunt.codes import NO_MOVE, WON, backed_up
 from solvers.hunt.edges import Edges
-from solvers.hunt.index import (
-    SEGMENT,
-    Blocks,
-    Shape,
-    closed_up,
-    index_of,
-    matrix,
-    matrix_at,
-    prey_at,
-    rows_within,
-    turned,
+from solvers.hunt.index import SEGMENT, Blocks, Shape, index_of, matrix, matrix_at, prey_at, turned
+from solvers.hunt.sides import (
+    EDGES_AT_ONCE,
+    Side,
+    all_legal,
+    decide,
+    is_open,
+    lanes_within,
+    legal,
+    lose,
 )
 
-_BATCH = 256  # parents are looked up together, so that their cache misses overlap
+_BATCH = 512
 _SEGMENTS_AHEAD = 4
 _PARENT = np.dtype([(name, np.int64) for name in ("index", "block", "prey", "edge", "untried", "child")])
 
 
 def new_queue() -> Array:
     return np.empty(_BATCH + LANES, _PARENT)
-
-
-class Side(NamedTuple):
-    """The positions of a tier with one side to move."""
-
-    codes: Array
-    exits: Array  # the least code that a capture leads to; empty for a side that captures nothing
-    marks: Array  # by level, a bit for each segment that may hold a position of that level
-    steps: Edges
-    unsteps: Edges
-
-
-@step
-def _first_lanes(count: int) -> int:
-    """`count` is at least 1."""
-    return shift_right(-1, max(LANES - count, 0))
-
-
-@step
-def _legal(edges: Edges, first: int, last: int, prey: int) -> int:
-    """A bit for each edge, of up to 64 from `first`, that applies."""
-    return equal(load(edges.look, first) & prey, load(edges.need, first)) & _first_lanes(last - first)
 
 
 @step
@@ -67,116 +42,39 @@ def _after(blocks: Blocks, edges: Edges, edge: int, prey: int) -> tuple[int, int
 
 
 @step
-def _decide(side: Side, index: int, code: int, tally: Array) -> None:
-    side.codes[np.uint64(index)] = code
-    if code:
-        level, segment = plies_of(code), index // SEGMENT
-        tally[level] += 1
-        marks, bit = side.marks[level], 1 << (segment & 63)
-        if not marks[np.uint64(segment >> 6)] & bit:
-            atomic_or(marks, segment >> 6, bit)
+def _fetch(side: Side, index: int, is_code: bool) -> None:
+    """Start loading a position's code, or else its bit."""
+    if is_code:
+        prefetch(side.codes, index)
+    else:
+        prefetch(side.open, index >> 6)
 
 
 @step
-def _exit(side: Side, index: int) -> Sized:
-    return side.exits[np.uint64(index)] if len(side.exits) else np.int8(NO_MOVE)
-
-
-@kernel
-def seed(
-    blocks: Blocks, shape: Shape, side: Side, by_column: Array, tally: Array, start: int, stop: int
-) -> None:
-    """Decide the positions that win by a capture, those that have no step, and those that an ending covers."""
-    for vector in range(start, stop if len(side.exits) else start, LANES):
-        found = below(load(side.exits, vector) ^ -1, NO_MOVE) & _first_lanes(stop - vector)
-        while found:
-            _decide(side, vector + lowest(found), backed_up(side.exits[vector + lowest(found)]), tally)
-            found &= found - 1
-    for block in range(start // shape.stride, (stop - 1) // shape.stride + 1):
-        for inside in range(popcount(blocks.inner[block]) + 1):
-            skipped, rows = rows_within(blocks, shape, block, inside, start, stop)
-            if rows:
-                _seed_stuck(blocks, shape, side, block, inside, skipped, rows, by_column, tally)
-                _seed_endings(blocks, shape, side, block, inside, skipped, rows, tally)
+def _may_win_sooner(side: Side, index: int, code: int) -> bool:
+    return side.codes[np.uint64(index)] < code if side.captures else is_open(side, index) != 0
 
 
 @step
-def _seed_endings(
-    blocks: Blocks, shape: Shape, side: Side, block: int, inside: int, skipped: int, rows: int, tally: Array
-) -> None:
-    (offset, width), mover = matrix(blocks, shape, block, inside), HUNTERS if len(side.exits) else PREY
-    hunters, inner, outer = blocks.hunters[block], blocks.inner[block], blocks.outer[block]
-    for ending in blocks.endings:
-        if ending.side != mover or not ending.hunters & hunters or ending.need & hunters:
-            continue
-        for row in range(skipped, skipped + rows):
-            if (
-                deposit(closed_up(blocks, shape.prey - inside, row), outer) & ending.look
-                != ending.need & outer
-            ):
-                continue
-            for column in range(width):
-                if deposit(closed_up(blocks, inside, column), inner) & ending.look == ending.need & inner:
-                    _decide(side, block * shape.stride + offset + row * width + column, ending.code, tally)
+def _has_won(side: Side, index: int, code: int) -> bool:
+    """Whether a child of an open position is won as quickly as `code`, the level in hand.
 
-
-@step
-def _seed_stuck(
-    blocks: Blocks,
-    shape: Shape,
-    side: Side,
-    block: int,
-    inside: int,
-    skipped: int,
-    rows: int,
-    by_column: Array,
-    tally: Array,
-) -> None:
-    """A step that both the row and the column allow is legal, so few positions need a closer look."""
-    (offset, width), inner, outer = (
-        matrix(blocks, shape, block, inside),
-        blocks.inner[block],
-        blocks.outer[block],
-    )
-    for column in range(width):
-        by_column[column] = _allowed(
-            side.steps, block, deposit(closed_up(blocks, inside, column), inner), inner
-        )
-    for row in range(skipped, skipped + rows):
-        by_row = _allowed(
-            side.steps, block, deposit(closed_up(blocks, shape.prey - inside, row), outer), outer
-        )
-        for vector in range(0, width, LANES):
-            found = equal(load(by_column, vector) & by_row, 0) & _first_lanes(width - vector)
-            while found:
-                at = offset + row * width + vector + lowest(found)
-                if _is_stuck(side.steps, block, prey_at(blocks, shape, block, inside, at)):
-                    index = block * shape.stride + at
-                    _decide(side, index, backed_up(_exit(side, index)), tally)
-                found &= found - 1
-
-
-@step
-def _allowed(edges: Edges, block: int, prey: int, half: int) -> int:
-    """Of a block's first 64 edges, those that one half of the board does not rule out."""
-    first, last = edges.first[block], edges.first[block + 1]
-    fits = equal(load(edges.look, first) & prey, load(edges.need, first) & half)
-    return fits & _first_lanes(last - first) if first < last else 0
-
-
-@step
-def _is_stuck(edges: Edges, block: int, prey: int) -> bool:
-    found = 0
-    for first in range(edges.first[block], edges.first[block + 1], LANES):
-        found |= _legal(edges, first, edges.first[block + 1], prey)
-    return found == 0
+    The prey's positions are decided in the order of their levels, and each level takes the prey first. So one that
+    is not open is won by now, or else is lost and has told its parents.
+    """
+    return side.codes[np.uint64(index)] >= code if side.captures else is_open(side, index) == 0
 
 
 @step
 def _tell_of_loss(parents: Side, code: int, queue: Array, count: int, tally: Array) -> None:
+    win, kept = backed_up(code), 0
     for row in range(count):
-        if parents.codes[np.uint64(queue[row].index)] < backed_up(code):
-            _decide(parents, queue[row].index, backed_up(code), tally)
+        index = queue[np.uint64(kept)].index = queue[np.uint64(row)].index
+        kept += _may_win_sooner(parents, index, win)
+    for row in range(kept):
+        prefetch(parents.codes, queue[np.uint64(row)].index)
+    for row in range(kept):
+        decide(parents, queue[np.uint64(row)].index, win, tally)
 
 
 @step
@@ -184,44 +82,44 @@ def _tell_of_win(
     blocks: Blocks,
     shape: Shape,
     parents: Side,
-    theirs: Array,
+    children: Side,
     code: int,
     queue: Array,
-    count: Sized,
+    count: int,
     tally: Array,
 ) -> None:
-    """Keep the parents that may be lost: most hunters have a capture that saves them. Then look at one more child
-    of each in every round, and keep those for which it is won as quickly as `code`. Rounds let the cache misses
-    overlap, and rarely branch."""
-    edges, kept = parents.steps, np.uint64(0)
+    """Keep the parents that are open. Then look at one more child of each in every round, and keep those for which
+    it is won."""
+    edges, kept = parents.steps, 0
     for row in range(count):
-        parent = queue[row]
-        parent.edge, parent.untried = edges.first[np.uint64(parent.block)] - LANES, 0
-        queue[kept] = parent
-        at = np.uint64(parent.index)
-        kept += np.uint64(parents.exits[at] > 0 if len(parents.exits) else parents.codes[at] == 0)
+        parent, place = queue[np.uint64(row)], queue[np.uint64(kept)]
+        place.index, place.block, place.prey = parent.index, parent.block, parent.prey
+        kept += is_open(parents, parent.index)
+    for row in range(kept):
+        parent = queue[np.uint64(row)]
+        parent.edge, parent.untried = edges.first[np.uint64(parent.block)] - EDGES_AT_ONCE, 0
     while kept:
-        for row in range(np.int64(kept)):
-            parent = queue[row]
+        for row in range(kept):
+            parent = queue[np.uint64(row)]
             last = edges.first[np.uint64(parent.block + 1)]
-            while not parent.untried and parent.edge + LANES < last:
-                parent.edge += LANES
-                parent.untried = _legal(edges, parent.edge, last, parent.prey)
+            while not parent.untried and parent.edge + EDGES_AT_ONCE < last:
+                parent.edge += EDGES_AT_ONCE
+                parent.untried = legal(edges, parent.edge, last, parent.prey)
             if parent.untried:
                 target, child = _after(blocks, edges, parent.edge + lowest(parent.untried), parent.prey)
                 parent.child = index_of(blocks, shape, target, child)
-                prefetch(theirs, parent.child)
+                _fetch(children, parent.child, children.captures)
                 if not parent.untried & parent.untried - 1:  # the last child, so it may well be decided
                     prefetch(parents.codes, parent.index)
-            elif parents.codes[np.uint64(parent.index)] == 0:
-                _decide(parents, parent.index, backed_up(min(code, _exit(parents, parent.index))), tally)
-        count, kept = np.int64(kept), np.uint64(0)
+            else:
+                lose(parents, parent.index, code, tally)
+        count, kept = kept, 0
         for row in range(count):
-            parent = queue[row]
-            is_kept = parent.untried != 0 and theirs[np.uint64(parent.child)] >= code
+            parent = queue[np.uint64(row)]
+            is_kept = parent.untried != 0 and _has_won(children, parent.child, code)
             parent.untried &= parent.untried - 1
-            queue[kept] = parent
-            kept += np.uint64(is_kept)
+            queue[np.uint64(kept)] = parent
+            kept += is_kept
 
 
 @step
@@ -229,7 +127,7 @@ def _tell(
     blocks: Blocks,
     shape: Shape,
     parents: Side,
-    theirs: Array,
+    children: Side,
     code: int,
     queue: Array,
     count: int,
@@ -238,7 +136,7 @@ def _tell(
     if code < 0:
         _tell_of_loss(parents, code, queue, count, tally)
     else:
-        _tell_of_win(blocks, shape, parents, theirs, code, queue, count, tally)
+        _tell_of_win(blocks, shape, parents, children, code, queue, count, tally)
 
 
 @step
@@ -253,12 +151,23 @@ def _fetch_next(codes: Array, marks: Array, word: int, segments: int, stop: int)
     return word, segments & (segments - 1)
 
 
+@step
+def _first_step(edges: Edges, block: int, prey: int) -> int:
+    """The first edge that applies, or else the block's last."""
+    last = edges.first[np.uint64(block + 1)]
+    for first in range(edges.first[np.uint64(block)], last, EDGES_AT_ONCE):
+        found = legal(edges, first, last, prey)
+        if found:
+            return first + lowest(found)
+    return last - 1
+
+
 @kernel
 def push(
     blocks: Blocks,
     shape: Shape,
     parents: Side,
-    theirs: Array,
+    children: Side,
     marks: Array,
     code: int,
     queue: Array,
@@ -266,9 +175,12 @@ def push(
     start: int,
     stop: int,
 ) -> None:
-    """Un-move from each position with this code, in the segments that `marks[start:stop]` name."""
-    count, edges = 0, parents.unsteps
-    first_read = parents.exits if code > 0 and len(parents.exits) else parents.codes
+    """Un-move from each child with this code, in the segments that `marks[start:stop]` name."""
+    count, edges, theirs = 0, parents.unsteps, children.codes
+    reads_codes, has_unreal = code < 0 and parents.captures, code < 0 and children.captures
+    # A parent that is lost at the first level of wins has all its children in it, so only the first need tell it.
+    # A step of the prey is not a parent's first if an earlier one, on other cells, is legal in the child.
+    is_first_enough = code == WON and not parents.captures
     ahead, unfetched = start - 1, 0
     for _ in range(_SEGMENTS_AHEAD):
         ahead, unfetched = _fetch_next(theirs, marks, ahead, unfetched, stop)
@@ -283,47 +195,46 @@ def push(
             inside = matrix_at(blocks, shape, block, low - base)
             for vector in range(low, low + SEGMENT, LANES):
                 found = equal(load(theirs, vector), code)
+                if has_unreal and found:
+                    found &= ~children.open[np.uint64(vector >> 6)]
                 while found:
                     offset = vector + lowest(found) - base
                     found &= found - 1
                     while matrix(blocks, shape, block, inside + 1)[0] <= offset:
                         inside += 1
                     prey = prey_at(blocks, shape, block, inside, offset)
+                    earliest = _first_step(parents.steps, block, prey) if is_first_enough else last
                     for first in range(edges.first[block], last, LANES):
-                        legal = _legal(edges, first, last, prey)
-                        while legal:
-                            target, before = _after(blocks, edges, first + lowest(legal), prey)
+                        unmoves = all_legal(edges, first, last, prey)
+                        if earliest < min(first + LANES, last):
+                            apart = equal(load(edges.flip, first) & edges.look[np.uint64(earliest)], 0)
+                            unmoves &= ~(apart & -1 << max(earliest - first, 0))
+                        while unmoves:
+                            target, before = _after(blocks, edges, first + lowest(unmoves), prey)
                             index = index_of(blocks, shape, target, before)
-                            prefetch(first_read, index)
+                            _fetch(parents, index, reads_codes)
                             parent = queue[np.uint64(count)]
                             parent.index, parent.block, parent.prey = index, target, before
-                            count, legal = count + 1, legal & (legal - 1)
+                            count, unmoves = count + 1, unmoves & (unmoves - 1)
                         if count >= _BATCH:
-                            _tell(blocks, shape, parents, theirs, code, queue, count, tally)
+                            _tell(blocks, shape, parents, children, code, queue, count, tally)
                             count = 0
-    _tell(blocks, shape, parents, theirs, code, queue, count, tally)
+    _tell(blocks, shape, parents, children, code, queue, count, tally)
 
 
 @kernel
-def adopt(parents: Side, least: Array, code: int, tally: Array, start: int, stop: int) -> None:
-    """Do what `push` does, from the least code among each parent's steps."""
-    for vector in range(0, stop - start, LANES):
-        found = equal(load(least, vector), code) & _first_lanes(stop - start - vector)
+def adopt(parents: Side, least: Array, code: int, tally: Array, start: int) -> None:
+    """Do what `push` does, from the least code among each parent's steps, which `least` has from index `start`."""
+    stop = start + len(least)
+    for vector in range(start & -LANES, stop, LANES):
+        lanes, within = load(least, vector - start), lanes_within(vector, start, stop)
+        if code < 0:
+            found = equal(lanes, code) & within
+        else:
+            found = below(lanes - code, NO_MOVE - code + 1) & within & parents.open[np.uint64(vector >> 6)]
         while found:
-            index = start + vector + lowest(found)
-            found &= found - 1
-            if code < 0 and parents.codes[index] < backed_up(code):
-                _decide(parents, index, backed_up(code), tally)
-            elif code > 0 and parents.codes[index] == 0:
-                _decide(parents, index, backed_up(min(code, _exit(parents, index))), tally)
-
-
-@kernel
-def resume(side: Side, least: Array, tally: Array, start: int) -> None:
-    """Decide the open positions whose exits have just become known. `least` is over their steps."""
-    codes, exits = side.codes[start:], side.exits[start:]
-    for at in range(len(least)):
-        if exits[at] != 0 and exits[at] != NO_MOVE and codes[at] == 0 and (exits[at] < 0 or least[at] > 0):
-            _decide(
-                side, start + at, backed_up(exits[at] if exits[at] < 0 else min(least[at], exits[at])), tally
-            )
+            index, found = vector + lowest(found), found & (found - 1)
+            if code > 0:
+                lose(parents, index, code, tally)
+            elif _may_win_sooner(parents, index, backed_up(code)):
+                decide(parents, index, backed_up(code), tally)

@@ -1,6 +1,7 @@
 """Run kernels over a whole tier: cut it into spans of whole rows, and share them among the threads."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple, TypeVar
@@ -13,7 +14,7 @@ from solvers.hunt.edges import Edges, Moves
 from solvers.hunt.index import Index, Shape
 from solvers.hunt.plans import Plans, new_plans
 from solvers.hunt.pull import pull
-from solvers.hunt.shuffles import WINDOW
+from solvers.hunt.tiles import MARGIN
 from solvers.run import Run
 from solvers.workspace import Workspace
 
@@ -35,18 +36,24 @@ class Children(NamedTuple):
     codes: Array
 
 
+def inside_margins(codes: Array) -> Array:
+    return codes[MARGIN:-MARGIN]
+
+
 def game_over(shape: Shape) -> tuple[Shape, Array]:
     """A tier that is lost for the prey throughout, so one block stands for all."""
-    return shape._replace(stride=0), np.full(shape.stride + WINDOW, coding.LOST, np.int8)
+    return shape._replace(stride=0), inside_margins(np.full(shape.stride + 2 * MARGIN, coding.LOST, np.int8))
 
 
 class Sweeps:
     def __init__(self, index: Index, run: Run, space: Workspace) -> None:
         self.index, self.moves, self.run, self.space = index, _moves_of(index), run, space
         self._idle_plans: list[Plans] = []
+        self._idle_spans: list[Array] = []
 
     def new_codes(self, length: int) -> Array:
-        return self.space.zeros(length + WINDOW)[:length]
+        """They may hold anything."""
+        return inside_margins(self.space.empty(length + 2 * MARGIN))
 
     def spans(self, shape: Shape) -> list[Span]:
         """Together they cover every position. One of several blocks takes in the padding between them."""
@@ -69,28 +76,37 @@ class Sweeps:
 
         return self.run.map(trimmed, spans)
 
-    def pull(
-        self, edges: Edges, shape: Shape, their_shape: Shape, codes: Array, least: Array, start: int
-    ) -> None:
+    def lower(self, shape: Shape, children: Sequence[Children], least: Array, start: int) -> None:
+        """Lower `least`, which stands for a span from index `start`, to the least code among these children."""
         try:
             plans = self._idle_plans.pop()
         except IndexError:
             size = min(_MOST_PLAN_BYTES, self.run.memory // (32 * self.run.threads))
             plans = new_plans(self.index.blocks, size)
-        pull(self.index.blocks, edges, shape, their_shape, codes, plans, least, start)
+        for edges, their_shape, codes in children:
+            pull(self.index.blocks, edges, shape, their_shape, codes, plans, least, start)
         self._idle_plans.append(plans)
+
+    def _find_least(self, shape: Shape, children: Sequence[Children], least: Array, start: int) -> None:
+        least.fill(coding.NO_MOVE)
+        self.lower(shape, children, least, start)
+        least[: len(least) // shape.stride * shape.stride].reshape(-1, shape.stride)[:, shape.size :] = 0
+
+    @contextmanager
+    def least(self, shape: Shape, children: Sequence[Children], start: int, stop: int) -> Iterator[Array]:
+        """The least code among these children for each position of a span, and 0 between its blocks."""
+        try:
+            buffer = self._idle_spans.pop()
+        except IndexError:  # a span is cut between rows, so it may pass its size by one
+            buffer = inside_margins(np.empty(_SPAN + len(self.index.blocks.masks) + 2 * MARGIN, np.int8))
+        self._find_least(shape, children, buffer[: stop - start], start)
+        yield buffer[: stop - start]
+        self._idle_spans.append(buffer)
 
     def settle(self, shape: Shape, children: Sequence[Children], codes: Array, start: int, stop: int) -> None:
         """Solve a span whose every move leads to a solved position."""
-        (least := codes[start:stop]).fill(coding.NO_MOVE)
-        for edges, their_shape, theirs in children:
-            self.pull(edges, shape, their_shape, theirs, least, start)
-        clear_padding(least, shape)
+        self._find_least(shape, children, least := codes[start:stop], start)
         if self.run.values_only:
             coding.forget_plies(least)
         coding.back_up(least)
-
-
-def clear_padding(span: Array, shape: Shape) -> None:
-    """Zero what lies between the blocks of a span."""
-    span[: len(span) // shape.stride * shape.stride].reshape(-1, shape.stride)[:, shape.size :] = 0
+        codes[stop : shape.padded(stop)] = 0

@@ -5,8 +5,6 @@ from collections.abc import Iterable
 from functools import partial
 from itertools import count
 
-import numpy as np
-
 from games.families.hunt.chase import HUNTERS, PREY
 from games.families.hunt.rules import Hunt
 from games.jit import Array
@@ -14,11 +12,12 @@ from solvers.folders import Folder, check_shared
 from solvers.hunt import codes as coding
 from solvers.hunt import epochs
 from solvers.hunt.blocks import spread_stage
-from solvers.hunt.cycles import Cycles, marks_bytes
+from solvers.hunt.cycles import Cycles, side_bytes
 from solvers.hunt.index import Shape
 from solvers.hunt.saving import cut, save, set_aside
-from solvers.hunt.sweeps import Children, Sweeps, clear_padding, game_over
+from solvers.hunt.sweeps import Children, Sweeps, game_over
 from solvers.hunt.table import CHUNK, Stage, TierTable
+from solvers.hunt.tiles import MARGIN
 from solvers.progress import size_text, time_text
 from solvers.run import Run
 from solvers.store import Part
@@ -68,7 +67,7 @@ class TierSolver:
             self._table.shelf.scratch() as folder,
             self._run.progress.task("Solving", sum(lengths.values())) as task,
         ):
-            space = Workspace(folder, self._run.memory)
+            space = Workspace(folder, self._run.memory, max(lengths.values()) + 2 * MARGIN)
             if peak > space.room:
                 space.room //= 2  # the rest is for the pages of the files that are in use
             self._sweeps = Sweeps(self._table.index, self._run, space)
@@ -97,8 +96,11 @@ class TierSolver:
             before = sum(length(source.prey) for source, _ in held)
             held = {key for key in held if last_read[key] != stage}
             after = sum(length(source.prey) for source, _ in held)
-            cycling = 0 if self._table.drops(stage) else after + 3 * size + 2 * marks_bytes(size)
-            peak = max(peak, before + size * (1 + self._table.drops(stage)), cycling)
+            if self._table.drops(stage):
+                peak = max(peak, before + 2 * size)
+            else:
+                kept = before if self._chase.chains and (stage, LANDED) in last_read else after
+                peak = max(peak, before + side_bytes(size), kept + 2 * side_bytes(size))
             held |= {key for key in last_read if key[0] == stage}
         positions, memory = 2 * sum(lengths.values()), min(peak + RESERVE, run.memory)
         seconds = (
@@ -119,11 +121,11 @@ class TierSolver:
         return peak
 
     def _solve_stage(self, stage: Stage, still_read: set[Key]) -> None:
-        shape, exits = self._table.shape(stage.prey), None
+        shape = self._table.shape(stage.prey)
         earlier: list[Part] = []
         with self._table.shelf.scratch() as folder:
             if not self._table.drops(stage):
-                by_side, exits = self._solve_cycles(stage, still_read, folder, earlier)
+                by_side = self._solve_cycles(stage, still_read, folder, earlier)
             elif self._epochs_below(stage):
                 raise epochs.too_long(coding.MOST_PLIES)
             else:
@@ -133,18 +135,20 @@ class TierSolver:
         if not earlier:  # or these are the codes of a later epoch than the next stage starts in
             self._held[stage, HUNTERS] = by_side[HUNTERS]
             if (stage, LANDED) in still_read:
-                self._held[stage, LANDED] = self._landed(by_side[PREY], exits)
+                self._held[stage, LANDED] = self._landed(stage, by_side[PREY])
         self._keep(still_read)
 
     def _solve_cycles(
         self, stage: Stage, still_read: set[Key], folder: Folder, earlier: list[Part]
-    ) -> tuple[list[Array], Array]:
-        """The codes by side, and the exits. `earlier` gets the codes of every epoch but the last."""
-        exits, below = self._exits(stage), self._epochs_below(stage)
-        self._keep(still_read)
-        cycles = Cycles(self._sweeps, self._table.shape(stage.prey), exits)
-        del exits
-        cycles.seed()
+    ) -> list[Array]:
+        """The codes by side. `earlier` gets the codes of every epoch but the last."""
+        cycles, below = Cycles(self._sweeps, self._table.shape(stage.prey)), self._epochs_below(stage)
+        cycles.seed(HUNTERS, self._exits(stage))
+        if (
+            below or not self._chase.chains or (stage, LANDED) not in still_read
+        ):  # or `_landed` reads them again
+            self._keep(still_read)
+        cycles.seed(PREY)
         for epoch in count():
             if not cycles.spread(partial(self._report, epoch)) and len(earlier) >= below:
                 break
@@ -152,12 +156,11 @@ class TierSolver:
                 if len(earlier) * epochs.length() >= epochs.MOST_PLIES:
                     raise epochs.too_long(epochs.MOST_PLIES)
                 earlier.append(set_aside(folder / str(len(earlier)), self._run, cycles.codes))
-            cycles.next_epoch()
             if 0 < len(earlier) <= below:
-                cycles.replace_exits(partial(self._exits_in, stage, len(earlier)))
+                cycles.next_epoch_with(partial(self._exits_in, stage, len(earlier)), earlier[-1])
             else:
-                cycles.forget_exits()
-        return cycles.codes, cycles.exits
+                cycles.next_epoch()
+        return cycles.codes
 
     def _report(self, epoch: int, level: int) -> None:
         """Nobody knows how many levels a tier has, so they show in the label and not in the share done."""
@@ -173,7 +176,7 @@ class TierSolver:
                 sources.append(table.after_capture(source))
         return epochs.epoch_of(longest)
 
-    def _exits_in(self, stage: Stage, epoch: int) -> Array:
+    def _exits_in(self, stage: Stage, epoch: int) -> list[Children]:
         held, self._held, self._epoch = self._held, {}, epoch
         exits = self._exits(stage)
         self._held, self._epoch = held, 0
@@ -182,26 +185,32 @@ class TierSolver:
     def _keep(self, keys: set[Key]) -> None:
         self._held = {key: array for key, array in self._held.items() if key in keys}
 
-    def _landed(self, prey: Array, exits: Array | None) -> Array:
-        if exits is not None and self._chase.chains:
-
-            def lower(start: int, stop: int) -> None:
-                np.minimum(prey[start:stop], exits[start:stop], out=prey[start:stop])
-
-            self._sweeps.each(lower, cut((0, len(prey)), 16 * CHUNK))
+    def _landed(self, stage: Stage, prey: Array) -> Array:
+        """The LANDED array, which takes the place of `prey`."""
+        if self._chase.chains:
+            self._lower(stage, self._exits(stage), prey)
         return prey
+
+    def _lower(self, stage: Stage, children: list[Children], codes: Array) -> None:
+        sweeps, shape = self._sweeps, self._table.shape(stage.prey)
+        sweeps.each(
+            lambda start, stop: sweeps.lower(shape, children, codes[start:stop], start), sweeps.spans(shape)
+        )
 
     def _input(self, stage: Stage, kind: int) -> Array:
         """An array of an earlier stage, read back if this run did not make it."""
         if (stage, kind) not in self._held:
             stored, side = self._table.needed(stage), PREY if kind == LANDED else kind
-            exits = self._exits(stage) if kind == LANDED and self._chase.chains else None
+            if is_chained := kind == LANDED and self._chase.chains:
+                self._captures(stage)  # the stages below come first, so that only two are held at once
             codes = self._sweeps.new_codes(self._table.index.length(stage.prey))
             epoch = stored.epoch_for(self._run, self._epoch)
             self._sweeps.each(
                 partial(stored.read_into, side, codes, epoch=epoch), cut((0, len(codes)), CHUNK)
             )
-            self._held[stage, kind] = self._landed(codes, exits)
+            self._held[stage, kind] = self._landed(stage, codes) if kind == LANDED else codes
+            if is_chained:
+                self._held.pop((self._table.after_capture(stage), LANDED), None)
         return self._held[stage, kind]
 
     def _captures(self, stage: Stage) -> tuple[Shape, Array]:
@@ -214,31 +223,19 @@ class TierSolver:
             else game_over(shape)
         )
 
-    def _exits(self, stage: Stage) -> Array:
-        sweeps, shape, captures = self._sweeps, self._table.shape(stage.prey), self._captures(stage)
-        exits = sweeps.new_codes(self._table.index.length(stage.prey))
-
-        def work(start: int, stop: int) -> None:
-            (least := exits[start:stop]).fill(coding.NO_MOVE)
-            sweeps.pull(sweeps.moves.jumps, shape, *captures, least, start)
-            clear_padding(least, shape)
-            if self._run.values_only:
-                coding.forget_plies(least)
-
-        sweeps.each(work, sweeps.spans(shape))
-        if self._chase.chains:  # the stage above is its only reader
-            self._held.pop((self._table.after_capture(stage), LANDED), None)
-        return exits
+    def _exits(self, stage: Stage) -> list[Children]:
+        """The moves that leave a stage by a capture."""
+        return [Children(self._sweeps.moves.jumps, *self._captures(stage))]
 
     def _solve_drops(self, stage: Stage, shape: Shape) -> list[Array]:
         """No position of the stage can come again, so one sweep of each side solves it."""
         sweeps, moves, above = self._sweeps, self._sweeps.moves, self._table.after_drop(stage)
         drops = Children(moves.drops, self._table.shape(above.prey), self._input(above, HUNTERS))
-        jumps = Children(moves.jumps, *self._captures(stage))
+        jumps = self._exits(stage)
         prey, hunters = (sweeps.new_codes(self._table.index.length(stage.prey)) for _ in range(2))
         for children, codes in (
             ([drops], prey),
-            ([Children(moves.steps[HUNTERS], shape, prey), jumps], hunters),
+            ([Children(moves.steps[HUNTERS], shape, prey), *jumps], hunters),
         ):
             sweeps.each(partial(sweeps.settle, shape, children, codes), sweeps.spans(shape))
         return [prey, hunters]
