@@ -3,14 +3,17 @@
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
 from games.jit import Kernel, step
+from games.processor import has_fast_pext
 
 _GOLDEN_RATIO = 0x9E3779B97F4A7C15 - (1 << 64)
+_SCATTER = 0x2545F4914F6CDD1D
 _FALSE = ir.Constant(ir.IntType(1), 0)
 _WORD = types.int64
 
@@ -33,16 +36,11 @@ def shift_right(_: Any, word: Any, by: Any) -> Any:
     return _WORD(_WORD, _WORD), lambda _c, builder, _s, args: builder.lshr(*args)
 
 
-def has_feature(context: Any, feature: str) -> bool:
-    """Whether the processor that an intrinsic is compiled for has it. Numba keys its cache on this."""
-    return f"+{feature}" in context.codegen().magic_tuple()[2].split(",")
-
-
 def _with_bmi2(name: str, portable: Callable[[int, int], int]) -> Kernel:
     """LLVM has no fallback for these: it would abort on a processor without them."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        if not has_feature(context, "bmi2"):
+        if not has_fast_pext(context):
             return context.compile_internal(builder, portable, signature, args)
         kind = ir.FunctionType(args[0].type, [args[0].type] * 2)
         return builder.call(
@@ -78,6 +76,12 @@ def mix(word: int) -> int:
     word = (word ^ shift_right(word, 32)) * _GOLDEN_RATIO
     word = (word ^ shift_right(word, 29)) * _GOLDEN_RATIO
     return word ^ shift_right(word, 32)
+
+
+@step
+def quick_slot(word: int, bits: int) -> np.uint64:
+    """A cheaper hash, for a table of 2 ** `bits` slots."""
+    return np.uint64(shift_right(word * _SCATTER, 64 - bits))
 
 
 def address(context: Any, builder: Any, signature: Any, args: Any, first: int = 0) -> Any:

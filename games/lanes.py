@@ -62,10 +62,16 @@ def _as_flags(builder: Any, chosen: Any, width: int) -> Any:
     return builder.bitcast(_resized(builder, chosen, ir.IntType(width)), ir.VectorType(ir.IntType(1), width))
 
 
-def _call(builder: Any, name: str, result: Any, *args: Any) -> Any:
+def emit_call(builder: Any, name: str, result: Any, *args: Any) -> Any:
     kind = ir.FunctionType(result, [arg.type for arg in args])
-    name = f"llvm.{name}.v{args[0].type.count}i{args[0].type.element.width}"
     return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), args)
+
+
+def _call(builder: Any, name: str, result: Any, *args: Any) -> Any:
+    """Call an LLVM intrinsic that is named after the type of its first argument."""
+    return emit_call(
+        builder, f"llvm.{name}.v{args[0].type.count}i{args[0].type.element.width}", result, *args
+    )
 
 
 def emit_lanewise(builder: Any, name: str, *vectors: Any) -> Any:
@@ -157,14 +163,27 @@ def where(_: Any, chosen: Any, inside: Any, outside: Any) -> Any:
 
 
 @intrinsic
-def compress(_: Any, lanes: Any, chosen: Any) -> Any:
-    """Move the chosen lanes to the front, and clear the rest."""
+def zeros_of(_: Any, lanes: Any) -> Any:
+    """All ones in each lane that is 0, and 0 in the others. Only AVX-512 makes a set of lanes as cheaply."""
 
     def emit(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
-        kind, flags = args[0].type, _as_flags(builder, args[1], lanes.width)
-        return _call(builder, "experimental.vector.compress", kind, args[0], flags, kind(None))
+        return builder.sext(builder.icmp_unsigned("==", args[0], args[0].type(None)), args[0].type)
 
-    return lanes(lanes, types.int64), emit
+    return lanes(lanes), emit
+
+
+@intrinsic
+def halves(_: Any, lanes: Any) -> Any:
+    """Two vectors of narrower lanes: the low half of each lane, and the high half."""
+    half = Lanes(lanes.width, lanes.bits // 2)
+
+    def emit(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        high = builder.lshr(args[0], args[0].type([half.bits] * half.width))
+        return cgutils.pack_array(
+            builder, [builder.trunc(v, context.get_value_type(half)) for v in (args[0], high)]
+        )
+
+    return types.UniTuple(half, 2)(lanes), emit
 
 
 @intrinsic
@@ -205,5 +224,6 @@ def _reduction(name: str) -> Kernel:
 
 
 least = _reduction("umin")
+least_signed = _reduction("smin")  # AVX2 compares words only as signed numbers
 greatest = _reduction("umax")
 union = _reduction("or")

@@ -8,43 +8,41 @@ from typing import NamedTuple
 
 import numpy as np
 
-from games.bits import atomic_load, lowest, shift_right
+from games.bits import atomic_load, lowest, quick_slot
 from games.families.placement import MOST_PIECES
 from games.jit import Array, Kernel, step
-from games.lanes import equal, filled, least, loader, minimum, numbered, popcounts, where
+from games.lanes import (
+    aligned,
+    equal,
+    filled,
+    halves,
+    least,
+    loader,
+    minimum,
+    numbered,
+    popcounts,
+    store,
+    where,
+    zeros_of,
+)
 
 NO_WIN, STOPPED = -1, -2  # what a search returns in place of a winning move
 
-NARROW, WIDE = 32, 64  # moves; with at most NARROW, a set takes half a word and twice as many fit a vector
-_MOVE_BITS = 6
+FEW, MOST = 16, 32  # moves; with at most FEW, half as many vectors hold them
+_MOVE_BITS = 5
 _MEMO_BITS = 10
-_CACHE_LINE_WORDS = 8
-_SCATTER = 0x2545F4914F6CDD1D
 
 
 class Endgame(NamedTuple):
-    narrow_fits: Array
-    wide_fits: Array
+    fits: Array
     trail: Array  # for each ply: the live moves, the moves not yet tried, and the move in hand
-    memo: Array  # for each slot: the live moves of a position, and `serial` if it is lost in this endgame
+    memo: Array  # for each slot: the serial number of an endgame << 32 | the live moves of a lost position
     serial: Array
 
 
-def aligned(size: int) -> Array:
-    """Zeroed words that start on a cache line, so that no vector straddles two."""
-    spare = np.zeros(size + _CACHE_LINE_WORDS, np.int64)
-    return spare[-spare.ctypes.data // spare.itemsize % _CACHE_LINE_WORDS :][:size]
-
-
 def new_endgame() -> Endgame:
-    trail, memo = aligned(3 * MOST_PIECES).reshape(-1, 3), aligned(2 << _MEMO_BITS).reshape(-1, 2)
-    return Endgame(aligned(NARROW // 2).view(np.uint32), aligned(WIDE), trail, memo, aligned(1))
-
-
-@step
-def quick_slot(word: int, bits: int) -> np.uint64:
-    """In a table of 2 ** `bits` slots."""
-    return np.uint64(shift_right(word * _SCATTER, 64 - bits))
+    trail = aligned(3 * MOST_PIECES).reshape(-1, 3)
+    return Endgame(aligned(MOST, np.uint32), trail, aligned(1 << _MEMO_BITS), aligned(1))
 
 
 def _solver(width: int) -> tuple[Kernel, Kernel]:
@@ -73,61 +71,57 @@ def _solver(width: int) -> tuple[Kernel, Kernel]:
     def most_cramping(fits: Array, live: int, untried: int) -> int:
         left = popcounts(load(fits, 0) & live)
         ranks = left << _MOVE_BITS | numbered(left)
-        return least(where(untried, ranks, filled(ranks, -1))) & WIDE - 1
+        return least(where(untried, ranks, filled(ranks, -1))) & MOST - 1
 
     @step
-    def find_fits(fits: Array, moves: Array, first: int, count: int) -> None:
-        every = load(moves, first)
-        for move in range(count):
-            fits[move] = equal(every & moves[np.uint64(first + move)], 0)
+    def find_fits(fits: Array, moves: Array, count: int) -> None:
+        low, high = halves(load(moves, 0))
+        found, parts = filled(low, 0), moves.view(np.uint32)
+        for move in range(count - 1, -1, -1):
+            found = (
+                found
+                + found
+                - zeros_of(low & parts[np.uint64(2 * move)] | high & parts[np.uint64(2 * move + 1)])
+            )
+        store(fits, 0, found)
 
     @step
-    def winning_move(game: Endgame, fits: Array, count: int, last_wins: bool, stop: Array) -> int:
-        live = shift_right(-1, WIDE - count)
+    def winning_move(game: Endgame, moves: Array, count: int, last_wins: bool, stop: Array) -> int:
+        fits, live = game.fits, (1 << count) - 1
+        find_fits(fits, moves, count)
         finishing = finishers(fits, live)
         if last_wins and finishing:
             return lowest(finishing)
         trail, memo, ply = game.trail, game.memo, 0
-        serial = game.serial[0] = game.serial[0] + 1
+        serial = game.serial[0] = game.serial[0] + (1 << MOST)
         untried = promising(fits, live, last_wins)
         while not atomic_load(stop, 0):
             if untried:
                 move = most_cramping(fits, live, untried)
                 trail[ply, 0], trail[ply, 1], trail[ply, 2] = live, untried ^ 1 << move, move
                 ply += 1
-                live &= fits[move]
-                slot = quick_slot(live, _MEMO_BITS)
-                known_lost = memo[slot, 0] == live and memo[slot, 1] == serial
+                live &= np.int64(fits[np.uint64(move)])
+                known_lost = memo[quick_slot(live, _MEMO_BITS)] == serial | live
                 untried = 0 if known_lost else promising(fits, live, last_wins)
                 continue
             # This position is lost, so the one before it is won, and the move that led to that one fails.
             if ply < 2:
                 return trail[0, 2] if ply else NO_WIN
-            slot = quick_slot(live, _MEMO_BITS)
-            memo[slot, 0], memo[slot, 1] = live, serial
+            memo[quick_slot(live, _MEMO_BITS)] = serial | live
             ply -= 2
             refutation = trail[ply + 1, 2]  # played first, it would fail to the same pair of moves
             live, untried = trail[ply, 0], trail[ply, 1] & ~(1 << refutation)
         return STOPPED
 
-    return find_fits, winning_move
+    return winning_move
 
 
-(_narrow_fits, _narrow), (_wide_fits, _wide) = _solver(NARROW), _solver(WIDE)
-
-
-@step
-def set_up_endgame(game: Endgame, moves: Array, first: int, count: int) -> None:
-    """Of the `count` words from `moves[first]`. There must be one or more."""
-    if count <= NARROW:
-        _narrow_fits(game.narrow_fits, moves, first, count)
-    else:
-        _wide_fits(game.wide_fits, moves, first, count)
+_few, _most = _solver(FEW), _solver(MOST)
 
 
 @step
-def solve_endgame(game: Endgame, count: int, last_wins: bool, stop: Array) -> int:
-    """The index of a winning move, NO_WIN or STOPPED."""
-    if count <= NARROW:
-        return _narrow(game, game.narrow_fits, count, last_wins, stop)
-    return _wide(game, game.wide_fits, count, last_wins, stop)
+def solve_endgame(game: Endgame, moves: Array, count: int, last_wins: bool, stop: Array) -> int:
+    """The index of a move that wins among the first `count`, NO_WIN or STOPPED. There must be one or more."""
+    if count <= FEW:
+        return _few(game, moves, count, last_wins, stop)
+    return _most(game, moves, count, last_wins, stop)

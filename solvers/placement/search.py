@@ -9,38 +9,32 @@ from typing import NamedTuple
 
 import numpy as np
 
-from games.bits import atomic_load, popcount, prefetch
+from games.bits import atomic_load, popcount, quick_slot
+from games.compress import WORDS, store_chosen
 from games.families.placement import MOST_PIECES
 from games.jit import Array, kernel, step
-from games.lanes import compress, equal, filled, least, loader, minimum, store, union, where
-from solvers.placement.endgame import (
-    NO_WIN,
-    STOPPED,
-    WIDE,
-    Endgame,
-    aligned,
-    new_endgame,
-    quick_slot,
-    set_up_endgame,
-    solve_endgame,
-)
+from games.lanes import aligned, equal, filled, halves, least, loader, minimum, store, union, zeros_of
+from solvers.placement.endgame import MOST, NO_WIN, STOPPED, Endgame, new_endgame, solve_endgame
 from solvers.placement.transpositions import FEWEST_SLOTS, LOST, OPEN, WON, locate, recall, remember
 
 BLOCKED = -1
-_TRIED = -1  # the last rank, as ranks are unsigned
-_MOVE_BITS = 16  # the end of a rank is the move's index
+_LAST_RANK = (1 << 32) - 1
+_MOVE_BITS = 13  # the end of a rank is the move's index
 
-_VECTOR, _BLOCK = 8, 32
-_load, _load_block, _load_pieces = loader(_VECTOR), loader(_BLOCK), loader(MOST_PIECES)
+_BLOCK = 16
+_load, _load_block, _load_pieces = loader(WORDS), loader(_BLOCK), loader(MOST_PIECES)
 
-_WORTH_REMEMBERING = 36  # moves; a smaller endgame is solved sooner than it is looked up
+_NEAR_THE_END = 64  # moves
 
 # A move is ranked by the replies that it leaves, less its credit in parts of _WHOLE for recent wins.
 _WHOLE, _MOST_CREDIT = 256, 128
 _CREDIT_BITS = 14
 
 _PLIES = MOST_PIECES + 1
-_COUNT, _MOVE, _SLOT, _KEY = range(4)
+# A ply's frame: its count of moves, the index of the move in hand, its slot and key in the table, the least rank
+# not yet tried, how many are untried, and how many positions the ply has had.
+_FRAME = _COUNT, _MOVE, _SLOT, _KEY, _FLOOR, _UNTRIED, _VISIT = range(7)
+_STRUCK_BITS = 8
 
 
 class Search(NamedTuple):
@@ -49,7 +43,8 @@ class Search(NamedTuple):
     moves: Array  # the list of each ply, `stride` words apart
     ranks: Array  # beside each move, its place in the order of trial
     stride: int
-    frames: Array  # for each ply: its _COUNT of moves, the _MOVE in hand, and its _SLOT and _KEY in the table
+    frames: Array
+    struck: Array  # by ply and by a hash of a move: a move that need not be tried, and the _VISIT where that holds
     piece_bits: Array  # the bit that stands for each piece, or 0
     credits: Array  # by pieces played and by a hash of the cells; it orders moves and no value rests on it
     endgames: Array  # a table for this thread alone, small enough to stay in the cache
@@ -59,7 +54,7 @@ class Search(NamedTuple):
 
 
 def _stride(most_moves: int) -> int:
-    return (most_moves // WIDE + 2) * WIDE
+    return (most_moves // MOST + 2) * MOST
 
 
 def search_bytes(most_moves: int) -> int:
@@ -70,9 +65,10 @@ def new_search(most_moves: int, last_wins: bool, stop: Array) -> Search:
     stride = _stride(most_moves)
     return Search(
         aligned(_PLIES * stride),
-        aligned(_PLIES * stride),
+        aligned(_PLIES * stride, np.uint32),
         stride,
-        np.zeros((_PLIES, 4), np.int64),
+        np.zeros((_PLIES, len(_FRAME)), np.int64),
+        np.zeros((_PLIES, 1 << _STRUCK_BITS, 2), np.int64),
         aligned(MOST_PIECES),
         np.zeros((_PLIES, 1 << _CREDIT_BITS), np.uint8),
         aligned(FEWEST_SLOTS),
@@ -84,8 +80,7 @@ def new_search(most_moves: int, last_wins: bool, stop: Array) -> Search:
 
 @step
 def _pad(moves: Array, end: int) -> None:
-    store(moves, end, filled(_load_block(moves, end), BLOCKED))
-    store(moves, end + _BLOCK, filled(_load_block(moves, end), BLOCKED))
+    store(moves, end, filled(_load(moves, end), BLOCKED))
 
 
 @step
@@ -93,12 +88,11 @@ def _play(search: Search, ply: int, count: int, move: int) -> tuple[int, int]:
     """List at the next ply the moves that are left. Return how many, and the union of their words."""
     moves, first = search.moves, ply * search.stride
     end, cover = first + search.stride, filled(_load(moves, first), 0)
-    for start in range(first, first + count, _VECTOR):
+    for start in range(first, first + count, WORDS):
         some = _load(moves, start)
         left = equal(some & move, 0)
-        kept = compress(some, left)
-        store(moves, end, kept)
-        cover = cover | kept
+        store_chosen(moves, end, some, left)
+        cover = cover | some & zeros_of(some & move)
         end += popcount(left)
     _pad(moves, end)
     return end - first - search.stride, union(cover)
@@ -113,52 +107,47 @@ def _credit_slot(move: int, board: int) -> np.uint64:
 def _rank(search: Search, ply: int, count: int, credits: Array, board: int) -> None:
     first = ply * search.stride
     moves, ranks = search.moves[first:], search.ranks[first:]
+    parts = moves.view(np.uint32)
     for start in range(0, count, _BLOCK):
-        block = _load_block(moves, start)
-        replies = filled(block, 0)
+        low, high = halves(_load_block(moves, start))
+        replies = filled(low, 0)
         for reply in range(count):
-            replies = where(equal(block & moves[reply], 0), replies + 1, replies)
+            replies = replies - zeros_of(
+                low & parts[np.uint64(2 * reply)] | high & parts[np.uint64(2 * reply + 1)]
+            )
         store(ranks, start, replies)
     for move in range(count):
-        ranks[move] = ranks[move] * (_WHOLE - credits[_credit_slot(moves[move], board)]) << _MOVE_BITS | move
-    store(ranks, count, filled(_load(ranks, count), _TRIED))
+        weighted = np.int64(ranks[move]) * (_WHOLE - np.int64(credits[_credit_slot(moves[move], board)]))
+        ranks[move] = weighted >> 2 << _MOVE_BITS | move
+    store(ranks, count, filled(_load_block(ranks, count), _LAST_RANK))
+    frame = search.frames[ply]
+    frame[_FLOOR], frame[_UNTRIED], frame[_VISIT] = 0, count, frame[_VISIT] + 1
 
 
 @step
-def _next_move(search: Search, ply: int, count: int, failed: int, refutation: int) -> int:
+def _next_move(search: Search, ply: int, count: int, refutation: int) -> int:
     """The index of the best move not yet tried, or NO_WIN.
 
     The reply that refuted the last move is struck out with it: played first, it would lose to that move.
     """
     moves, ranks, first = search.moves, search.ranks, ply * search.stride
-    best = tried = filled(_load(ranks, first), _TRIED)
-    for start in range(first, first + count, _VECTOR):
-        some = _load(moves, start)
-        left = where(equal(some, failed) | equal(some, refutation), tried, _load(ranks, start))
-        store(ranks, start, left)
-        best = minimum(best, left)
-    rank = least(best)
-    return NO_WIN if rank == _TRIED else rank & (1 << _MOVE_BITS) - 1
-
-
-@step
-def _endgame_value(search: Search, ply: int, count: int, cells: int, pieces: int) -> tuple[int, int]:
-    """The value of a short list, or OPEN if stopped, and a winning move if one is at hand."""
-    if count == 0:
-        return LOST if search.last_wins else WON, 0
-    (slot, key), first = locate(search.endgames, cells, pieces), ply * search.stride
-    prefetch(search.endgames, slot if count > _WORTH_REMEMBERING else 0)
-    set_up_endgame(search.endgame, search.moves, first, count)  # while the entry is on its way
-    value = recall(search.endgames, slot, key) if count > _WORTH_REMEMBERING else OPEN
-    if value != OPEN:
-        return value, 0
-    best = solve_endgame(search.endgame, count, search.last_wins, search.stop)
-    if best == STOPPED:
-        return OPEN, 0
-    value = LOST if best == NO_WIN else WON
-    if count > _WORTH_REMEMBERING:
-        remember(search.endgames, slot, key, value)
-    return value, search.moves[first + best] if value == WON else 0
+    frame, struck = search.frames[ply], search.struck[ply]
+    slot = quick_slot(refutation, _STRUCK_BITS)
+    struck[slot, 0], struck[slot, 1] = refutation, frame[_VISIT]
+    while frame[_UNTRIED]:
+        # Ranks are distinct, and those already tried wrap round to the largest numbers.
+        floor = frame[_FLOOR]
+        best = _load_block(ranks, first) - floor
+        for start in range(first + _BLOCK, first + count, _BLOCK):
+            best = minimum(best, _load_block(ranks, start) - floor)
+        rank = least(best) + floor
+        frame[_FLOOR], frame[_UNTRIED] = rank + 1, frame[_UNTRIED] - 1
+        index = rank & (1 << _MOVE_BITS) - 1
+        move = moves[np.uint64(first + index)]
+        slot = quick_slot(move, _STRUCK_BITS)
+        if struck[slot, 0] != move or struck[slot, 1] != frame[_VISIT]:
+            return index
+    return NO_WIN
 
 
 @kernel
@@ -182,26 +171,37 @@ def winning_move(search: Search, table: Array, count: int, played: int) -> int:
         else:
             credits[credit] -= credits[credit] + 15 >> 4
 
-        index = frames[ply, _MOVE] if value == LOST else _next_move(search, ply, count, move, reply)
+        index = frames[ply, _MOVE] if value == LOST else _next_move(search, ply, count, reply)
         if value == LOST or index == NO_WIN:
             if ply == 0:
                 return index
             value, reply = (WON, move) if value == LOST else (LOST, 0)
-            remember(table, frames[ply, _SLOT], frames[ply, _KEY], value)
+            remember(
+                table if count > _NEAR_THE_END else search.endgames,
+                frames[ply, _SLOT],
+                frames[ply, _KEY],
+                value,
+            )
             ply -= 1
             move = search.moves[ply * search.stride + frames[ply, _MOVE]]
             continue
 
         frames[ply, _MOVE], move = index, search.moves[ply * search.stride + index]
         left, cover = _play(search, ply, count, move)
-        pieces = equal(_load_pieces(search.piece_bits, 0) & cover, 0)  # those with no move
-        if left <= WIDE:
-            value, reply = _endgame_value(search, ply + 1, left, cover & board, pieces)
-            if value == OPEN:
+        if left <= MOST:
+            following = search.moves[(ply + 1) * search.stride :]
+            if left == 0:
+                value, reply = LOST if search.last_wins else WON, 0
+                continue
+            best = solve_endgame(search.endgame, following, left, search.last_wins, search.stop)
+            if best == STOPPED:
                 break
+            value, reply = (LOST, 0) if best == NO_WIN else (WON, following[best])
             continue
-        slot, key = locate(table, cover & board, pieces)
-        value, reply = recall(table, slot, key), 0
+        pieces = equal(_load_pieces(search.piece_bits, 0) & cover, 0)  # those with no move
+        its_table = table if left > _NEAR_THE_END else search.endgames
+        slot, key = locate(its_table, cover & board, pieces)
+        value, reply = recall(its_table, slot, key), 0
         if value == OPEN:
             ply, move = ply + 1, 0
             frames[ply, _COUNT], frames[ply, _SLOT], frames[ply, _KEY] = left, slot, key
