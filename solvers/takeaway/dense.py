@@ -10,11 +10,13 @@ from games.contract import words
 from games.families.takeaway import TakeAway
 from games.grouping import groups
 from games.jit import Array
+from games.lanes import LANES, aligned
 from solvers.engine import Count, Table
 from solvers.run import Run
 from solvers.scores import END, UNKNOWN, UNTIMED
 from solvers.store import Part
 from solvers.takeaway.kernels import (
+    ALL,
     BLOCK,
     BLOCK_CELLS,
     LOST_BELOW,
@@ -23,6 +25,7 @@ from solvers.takeaway.kernels import (
     TAKE,
     WORD_CELLS,
     Plan,
+    Pulls,
     solve_chunk,
 )
 
@@ -91,20 +94,47 @@ def _squeezed(masks: Array, support: int) -> Array:
     return np.sum([(masks >> cell & 1) << place for place, cell in enumerate(cells_of(support))], axis=0)
 
 
+_WITHOUT = words([mask_of(p for p in range(64) if not p & take) for take in range(64)])
+
+
+def _takes(masks: Array, word_cells: int) -> Array:
+    """What lies inside a block of each take."""
+    takes = np.zeros(len(masks), TAKE)
+    takes["word"], takes["entry"] = masks & (1 << word_cells) - 1, masks >> word_cells & BLOCK - 1
+    return takes
+
+
+def _pulls(masks: Array, word_cells: int) -> Pulls:
+    is_whole = masks & (BLOCK << word_cells) - 1 == 0
+    whole, others = (
+        np.pad(some, (0, -len(some) % LANES), constant_values=ALL)
+        for some in (masks[is_whole], masks[~is_whole])
+    )
+    masks = np.concatenate([whole, others])
+    takes = _takes(masks, word_cells)
+    is_legal = np.arange(BLOCK) & takes["entry"][:, None] == takes["entry"][:, None]
+    kept = np.where(is_legal, _WITHOUT[takes["word"], None], 0).astype(np.int64 if word_cells else np.uint8)
+    return Pulls(masks >> word_cells + BLOCK_CELLS, len(whole), takes, kept)
+
+
 def _plan(rules: TakeAway, support: int, word_cells: int, block_cells: int) -> Plan:
     masks = _squeezed(np.array([take for take in rules.takes if take & support == take]), support)
-    takes = np.zeros(len(masks), TAKE)
-    for part, cells in (("word", word_cells), ("entry", BLOCK_CELLS), ("block", block_cells), ("chunk", 62)):
-        takes[part], masks = masks & (1 << cells) - 1, masks >> cells
-    reach = np.select([takes[part] > 0 for part in ("chunk", "block", "entry")], [3, 2, 1])
-    without = [mask_of(p for p in range(64) if not p & take) for take in range(64)]
-    holding = [mask_of(p for p in range(64) if p & take == take) for take in range(64)]
-    layers = [mask_of(p for p in range(64) if p.bit_count() == n) for n in range(WORD_CELLS + 1)]
-    waves = np.argsort(np.bitwise_count(np.arange(1 << block_cells)), kind="stable")
-    in_word = np.ascontiguousarray(takes["word"][reach == 0])
-    far, near, inner = (takes[reach == level] for level in (3, 2, 1))
+    ends = 1 << np.cumsum([word_cells, BLOCK_CELLS, block_cells])
+    in_word, inner, near, far = (masks[np.digitize(masks, ends) == reach] for reach in range(4))
+    inner = _takes(inner, word_cells)
+    entries, legal = np.nonzero(np.arange(BLOCK)[:, None] & inner["entry"] == inner["entry"])
+    in_word = in_word[np.argsort(np.bitwise_count(in_word))]
     return Plan(
-        far, near, inner, in_word, words(without), words(holding), words(layers), waves, rules.last_wins
+        _pulls(far, word_cells),
+        _pulls(near, word_cells),
+        inner[legal],
+        np.searchsorted(entries, np.arange(BLOCK + 1)),
+        in_word,
+        np.searchsorted(np.bitwise_count(in_word), np.arange(WORD_CELLS, -1, -1), side="right"),
+        _WITHOUT,
+        words([mask_of(p for p in range(64) if p.bit_count() == n) for n in range(WORD_CELLS + 1)]),
+        np.argsort(np.bitwise_count(np.arange(1 << block_cells)), kind="stable"),
+        rules.last_wins,
     )
 
 
@@ -113,7 +143,7 @@ def _fill(rules: TakeAway, support: int, part: Part, run: Run) -> None:
     dtype, word_cells, entry_log = (np.int64, WORD_CELLS, 3) if run.values_only else (np.uint8, 0, 0)
     chunk_cells = min(cells - word_cells, _CHUNK_BYTES_LOG - entry_log)
     plan = _plan(rules, support, word_cells, chunk_cells - BLOCK_CELLS)
-    table = np.zeros(MARGIN + (1 << cells - word_cells), dtype)
+    table = aligned(MARGIN + (1 << cells - word_cells), dtype)
     stored = part.create("entries", (len(table) - MARGIN,), dtype, 1 << chunk_cells)
     chunks = np.arange(1 << cells - word_cells - chunk_cells)
     losses, longest = np.zeros((2, len(chunks), cells + 1), np.int64)
@@ -121,7 +151,7 @@ def _fill(rules: TakeAway, support: int, part: Part, run: Run) -> None:
     def work(chunk: int) -> None:
         tier, start = chunk.bit_count(), chunk << chunk_cells
         solve_chunk(
-            table, plan, chunk, np.empty(BLOCK * STRIDE, dtype), losses[chunk, tier:], longest[chunk, tier:]
+            table, plan, chunk, aligned(BLOCK * STRIDE, dtype), losses[chunk, tier:], longest[chunk, tier:]
         )
         stored.write(start, table[MARGIN + start :][: 1 << chunk_cells])
         task.advance()

@@ -13,13 +13,25 @@ Before an entry is settled it holds the best that its moves offer so far: the wo
 largest 255 - byte.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from games.bits import popcount, shift_right
+from games.bits import lowest, popcount
 from games.jit import Array, kernel, step
-from games.lanes import LANES, below, count_bits, greatest, load, maximum, minimum, store, where
+from games.lanes import (
+    LANES,
+    below,
+    count_bits,
+    equal,
+    greatest,
+    load,
+    loader,
+    maximum,
+    minimum,
+    store,
+    where,
+)
 
 WORD_CELLS = 6
 BLOCK_CELLS = 6
@@ -28,44 +40,82 @@ ALL = -1
 STRIDE = LANES + 8  # between the rows of the lanes, so that a column does not crowd a few cache sets
 LOST_BELOW = 128
 MARGIN = BLOCK  # entries before the table, which a pull may read and ignore
-TAKE = np.dtype([(part, np.int64) for part in ("chunk", "block", "entry", "word")])
+TAKE = np.dtype([(part, np.int64) for part in ("entry", "word")])
+
+_WORDS = 16  # are settled at once: all their vectors then stay in registers
+_load_words = loader(_WORDS)
+
+
+class Pulls(NamedTuple):
+    """Takes that leave a block. The first have no counter inside it, and the others do."""
+
+    blocks: Array  # each take's chunk and block, padded to whole vectors with takes that are never legal
+    whole: int  # how many come first, a multiple of LANES
+    takes: Array
+    kept: Array  # for each take, a block that is all ones where the take leads to a position
 
 
 class Plan(NamedTuple):
-    far: Array  # takes that leave the chunk
-    near: Array  # those that leave only the block
-    inner: Array  # those that leave only the entry
-    in_word: Array  # those inside a word, as plain masks
+    far: Pulls  # takes that leave the chunk
+    near: Pulls  # those that leave only the block
+    inner: Array  # those that leave only the entry: the legal ones of each entry in turn
+    first_inner: Array  # where each entry's start
+    in_word: Array  # those inside a word, as plain masks, the smallest first
+    fitting: Array  # for each number of counters in a word, how many of these can be added to it
     without: Array  # for each take inside a word, the positions that hold none of its counters
-    holding: Array  # for each take inside a block, the entries that hold all its counters
     layers: Array  # the positions inside a word, by their number of counters
     waves: Array  # a chunk's blocks, by their number of counters
     empty_is_lost: bool
 
 
 @step
-def _offer(mine: Any, theirs: Any, plan: Plan, word: int, is_words: bool) -> Any:
-    """What `mine` offers once the take that leads to `theirs` is counted too."""
-    return mine | (theirs & plan.without[word]) << word if is_words else maximum(mine, theirs ^ ALL)
+def _pull(table: Array, pulls: Pulls, block: int) -> None:
+    """Offer these takes to a block, which is numbered in the whole table. Subtracting a take's mask plays it."""
+    mine, is_words = load(table, MARGIN + block * BLOCK), table.itemsize == 8
+    for first in range(0, len(pulls.blocks), LANES):
+        legal = equal(load(pulls.blocks, first) & ~block, 0)
+        while legal and first < pulls.whole:
+            theirs = load(table, MARGIN + (block - pulls.blocks[np.uint64(first + lowest(legal))]) * BLOCK)
+            mine = mine | theirs if is_words else maximum(mine, theirs ^ ALL)
+            legal &= legal - 1
+        while legal:
+            number = np.uint64(first + lowest(legal))
+            take, kept = pulls.takes[number], load(pulls.kept[number], 0)
+            theirs = load(table, MARGIN + (block - pulls.blocks[number]) * BLOCK - take.entry)
+            mine = mine | (theirs & kept) << take.word if is_words else maximum(mine, (theirs ^ ALL) & kept)
+            legal &= legal - 1
+    store(table, MARGIN + block * BLOCK, mine)
 
 
 @step
-def _pull(table: Array, plan: Plan, mine: Any, source: int, take: Any) -> Any:
-    """Offer one take to a whole block. Where the take is legal, subtracting its mask removes it."""
-    offered = _offer(mine, load(table, source - take.entry), plan, take.word, table.itemsize == 8)
-    return where(plan.holding[take.entry], offered, mine)
-
-
-@step
-def _settle_words(plan: Plan, won: Any, losses: Array) -> Any:
+def _settle_words(plan: Plan, lanes: Array, entry: int, count: int, losses: Array) -> None:
     """Inside a word, go up by counters: what is not won is lost, and wins every position a take above it."""
-    for layer in range(WORD_CELLS + 1):
-        lost = (won ^ ALL) & plan.layers[layer]
-        losses[layer] += count_bits(lost)
-        for word in plan.in_word:
-            if layer + popcount(word) <= WORD_CELLS:
-                won = won | (lost & plan.without[word]) << word
-    return won ^ ALL
+    for first in range(0, count, _WORDS):
+        won = _load_words(lanes, entry * STRIDE + first)
+        for take in plan.inner[plan.first_inner[entry] : plan.first_inner[entry + 1]]:
+            theirs = _load_words(lanes, (entry - take.entry) * STRIDE + first)
+            won = won | (theirs & plan.without[np.uint64(take.word)]) << take.word
+        for layer in range(WORD_CELLS + 1):
+            lost = (won ^ ALL) & plan.layers[layer]
+            losses[layer] += count_bits(lost)
+            for word in plan.in_word[: plan.fitting[layer]]:
+                won = won | (lost & plan.without[np.uint64(word)]) << word
+        store(lanes, entry * STRIDE + first, won ^ ALL)
+
+
+@step
+def _settle_bytes(
+    plan: Plan, lanes: Array, entry: int, has_empty: bool, losses: Array, longest: Array
+) -> None:
+    mine = load(lanes, entry * STRIDE)
+    for take in plan.inner[plan.first_inner[entry] : plan.first_inner[entry + 1]]:
+        mine = maximum(mine, load(lanes, (entry - take.entry) * STRIDE) ^ ALL)
+    mine = where(below(mine, LOST_BELOW), mine + 1, mine - 1)
+    if has_empty:
+        mine = where(int(plan.empty_is_lost), 0, mine | ALL)
+    losses[0] += popcount(below(mine, LOST_BELOW))
+    longest[0] = max(longest[0], greatest(minimum(mine, mine ^ ALL)))
+    store(lanes, entry * STRIDE, mine)
 
 
 @step
@@ -73,25 +123,18 @@ def _settle(
     table: Array, plan: Plan, base: int, blocks: Array, lanes: Array, losses: Array, longest: Array
 ) -> None:
     """Solve up to LANES blocks. Spare lanes are filled with wins, so they add no loss."""
-    is_words, used = table.itemsize == 8, shift_right(ALL, LANES - len(blocks))
     for lane in range(len(blocks)):
         block = table[base + blocks[lane] * BLOCK :]
         for entry in range(BLOCK):
             lanes[np.uint64(entry * STRIDE + lane)] = block[entry]
     for entry in range(BLOCK):
-        mine = where(~used, ALL, load(lanes, entry * STRIDE))
-        for take in plan.inner:
-            if entry & take.entry == take.entry:
-                mine = _offer(mine, load(lanes, (entry ^ take.entry) * STRIDE), plan, take.word, is_words)
+        lanes[entry * STRIDE + len(blocks) : entry * STRIDE + LANES] = ALL
         tier, has_empty = popcount(blocks[0]) + popcount(entry), base == MARGIN and blocks[0] + entry == 0
-        if is_words:
-            mine = _settle_words(plan, mine | int(has_empty and not plan.empty_is_lost), losses[tier:])
+        if table.itemsize == 8:
+            lanes[0] |= has_empty and not plan.empty_is_lost
+            _settle_words(plan, lanes, entry, len(blocks), losses[tier:])
         else:
-            mine = where(below(mine, LOST_BELOW), mine + 1, mine - 1)
-            mine = where(ALL if has_empty else 0, 0 if plan.empty_is_lost else ALL, mine)
-            losses[tier] += popcount(below(mine, LOST_BELOW) & used)
-            longest[tier] = max(longest[tier], greatest(minimum(mine, mine ^ ALL)))
-        store(lanes, entry * STRIDE, mine)
+            _settle_bytes(plan, lanes, entry, has_empty, losses[tier:], longest[tier:])
     for lane in range(len(blocks)):
         block = table[base + blocks[lane] * BLOCK :]
         for entry in range(BLOCK):
@@ -102,25 +145,13 @@ def _settle(
 def solve_chunk(table: Array, plan: Plan, chunk: int, lanes: Array, losses: Array, longest: Array) -> None:
     """Solve a chunk that holds zeros. `losses` and `longest` are by the counters inside the chunk."""
     blocks = len(plan.waves)
-    base = MARGIN + chunk * blocks * BLOCK
-    for take in plan.far:
-        if chunk & take.chunk == take.chunk:
-            source = MARGIN + (chunk ^ take.chunk) * blocks * BLOCK
-            for block in range(take.block, blocks):
-                if block & take.block == take.block:
-                    mine = load(table, base + block * BLOCK)
-                    mine = _pull(table, plan, mine, source + (block ^ take.block) * BLOCK, take)
-                    store(table, base + block * BLOCK, mine)
+    for block in range(blocks):  # in order, since these takes read memory that is not in the cache
+        _pull(table, plan.far, chunk * blocks + block)
     start = 0
     while start < blocks:
         stop = start
         while stop < min(start + LANES, blocks) and popcount(plan.waves[stop]) == popcount(plan.waves[start]):
-            block = plan.waves[stop]
-            mine = load(table, base + block * BLOCK)
-            for take in plan.near:
-                if block & take.block == take.block:
-                    mine = _pull(table, plan, mine, base + (block ^ take.block) * BLOCK, take)
-            store(table, base + block * BLOCK, mine)
+            _pull(table, plan.near, chunk * blocks + plan.waves[stop])
             stop += 1
-        _settle(table, plan, base, plan.waves[start:stop], lanes, losses, longest)
+        _settle(table, plan, MARGIN + chunk * blocks * BLOCK, plan.waves[start:stop], lanes, losses, longest)
         start = stop
