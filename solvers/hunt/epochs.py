@@ -45,21 +45,25 @@ def widen(codes: Array, epoch: int, out: Array) -> None:
     _widen(codes, _WIDER - epoch * length() // 2, out)
 
 
+# Each result is cast at once to the width of its array. Numba would widen it to a word, and so fill vectors poorly.
+
+
 @kernel
 def _narrow(wide: Array, shift: int, half: int, out: Array) -> None:
+    last_win, last_loss = np.int16(WON - half), np.int16(LOST + half)
     for i in range(len(out)):
         win, loss = np.int16(wide[i] - shift), np.int16(wide[i] + shift)
-        if wide[i] > 0:
-            out[i] = min(win, WON) if win >= WON - half else 0
-        else:
-            out[i] = max(loss, LOST) if wide[i] < 0 and loss <= LOST + half else 0
+        won = min(win, np.int16(WON)) if win >= last_win else np.int16(0)
+        lost = max(loss, np.int16(LOST)) if loss <= last_loss else np.int16(0)
+        out[i] = won if wide[i] > 0 else lost if wide[i] < 0 else np.int16(0)
 
 
 @kernel
 def _widen(codes: Array, shift: int, out: Array) -> None:
     for i in range(len(codes)):
-        code = np.int16(codes[i] + shift if codes[i] > 0 else codes[i] - shift if codes[i] < 0 else 0)
-        out[i] = out[i] if out[i] else code
+        code = np.int16(codes[i])
+        sign = np.int16(min(max(code, np.int16(-1)), np.int16(1)))
+        out[i] |= np.int16(code + sign * np.int16(shift)) & np.int16(-np.int16(out[i] == 0))
 
 
 @kernel
@@ -74,6 +78,7 @@ def longest(wide: Array) -> tuple[Sized, Sized]:
 @kernel
 def restart(codes: Array, frontier: int) -> None:
     """Call the code `frontier` lost in 2, and all others lost in 0 or won in 1."""
+    last = np.int8(frontier)
     for i in range(len(codes)):
-        code = codes[i]
-        codes[i] = LOST + 1 if code == frontier else LOST if code < 0 else WON if code > 0 else 0
+        value = np.int8(LOST) if codes[i] < 0 else np.int8(WON) if codes[i] > 0 else np.int8(0)
+        codes[i] = np.int8(LOST + 1) if codes[i] == last else value

@@ -21,7 +21,8 @@ from solvers.workspace import Workspace
 Result = TypeVar("Result")
 Span = tuple[int, int]
 
-_SPAN = 1 << 19  # positions that stay in the cache together: several small blocks, or part of a large one
+_SPAN = 1 << 21  # positions of a large block: enough of its long rows to fill tiles
+_SMALL_BLOCKS = 4  # go together until they make this share of a span, which stays in the cache
 _MOST_PLAN_BYTES = 64 << 20  # for each thread
 
 
@@ -59,7 +60,7 @@ class Sweeps:
         """Together they cover every position. One of several blocks takes in the padding between them."""
         count, stride = len(self.index.weights), shape.stride
         if shape.size <= _SPAN:
-            together = max(_SPAN // stride, 1)
+            together = max(_SPAN // _SMALL_BLOCKS // stride, 1)
             return [
                 (b * stride, (min(b + together, count) - 1) * stride + shape.size)
                 for b in range(0, count, together)
