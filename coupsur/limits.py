@@ -16,7 +16,7 @@ MOST_THREADS = 1024
 
 
 class Limits(TypedDict, total=False):
-    threads: int | None  # all cores by default
+    threads: int | None  # by default, all the cores that this process may use
     memory: int | str | None  # bytes, or text such as "4GiB"; most of the free memory by default
     time: float | str | None  # seconds, or text such as "5m"
     tables: str | os.PathLike[str] | None  # the folder of stored tables, or its fsspec URL

@@ -1,9 +1,7 @@
 """What a piece of work may use (threads, memory, time, a table folder, a cluster), and how it spreads."""
 
-import os
 import threading
 from collections.abc import Callable, Generator, Iterable
-from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -11,7 +9,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import numpy as np
 
 from games.errors import LimitError, TimeUp
-from solvers.clock import now, paused
+from solvers.clock import now
+from solvers.machine import free_memory, usable_cores
 from solvers.progress import Progress, size_text
 from solvers.store import Store
 
@@ -39,7 +38,7 @@ class Run:
     ) -> None:
         self.store = store
         self.cluster = cluster
-        self.threads = threads or _cores()
+        self._threads = threads
         self.seconds = seconds
         self.values_only = values_only
         self.progress = progress or Progress(None)
@@ -64,8 +63,12 @@ class Run:
             raise TimeUp(f"stopped by the time limit of {self.seconds:g} s")
 
     @cached_property
+    def threads(self) -> int:
+        return self._threads or usable_cores()
+
+    @cached_property
     def memory(self) -> int:
-        return self._memory or int(_free_memory() * _SHARE_OF_FREE_MEMORY)
+        return self._memory or int(free_memory() * _SHARE_OF_FREE_MEMORY)
 
     def require(self, what: str, *, memory: int = 0, disk: int = 0, advice: str = "") -> None:
         """Refuse work that would not fit."""
@@ -157,19 +160,3 @@ def _pop(queue: list[Item]) -> Item | None:
         return queue.pop()
     except IndexError:
         return None
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def _free_memory() -> int:
-    with paused():
-        import psutil
-
-    limits = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
-    free = int(psutil.virtual_memory().available)
-    for limit in limits:  # a container has less than the machine
-        with suppress(OSError, ValueError):
-            free = min(free, int(Path(limit).read_text()))
-    return free
