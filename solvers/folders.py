@@ -1,14 +1,19 @@
 """A folder of tables is a local path or an fsspec URL. This gives the two the same few operations."""
 
+import math
 import os
 import shutil
 import socket
+import uuid
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from games.errors import InputError
+
+_REMOVED = ".removed"
 
 
 @dataclass(frozen=True)
@@ -88,10 +93,11 @@ def subfolders(folder: Folder) -> list[Folder]:
     return sorted(found, key=lambda child: child.name)
 
 
-def move(source: Folder, target: Folder, last: str | None = None) -> None:
+def move(source: Folder, target: Folder, last: str | None = None, holding: Iterable[str] = ()) -> None:
     """Move a file, or else a folder, which counts as there once it has the file `last`.
 
     A local folder moves in one step. An object store cannot do that, so `last` goes after all the rest.
+    It also lets a writer go on in a folder that was removed, so the files in `holding` must still be there.
     """
     if isinstance(source, Path) and isinstance(target, Path):
         source.replace(target)
@@ -102,6 +108,8 @@ def move(source: Folder, target: Folder, last: str | None = None) -> None:
         if (target / last).exists():
             raise FileExistsError(str(target))
         names = {path.removeprefix(f"{source.path}/") for path in source.call("find", source.path)} - {last}
+        if lost := set(holding) - names:
+            raise FileNotFoundError(f"{source / min(lost)} was removed while its part was being written")
         for folder in {(target / name).parent for name in (last, *names)}:
             folder.mkdir()
         if names:
@@ -113,13 +121,22 @@ def move(source: Folder, target: Folder, last: str | None = None) -> None:
 def remove(folder: Folder, first: str) -> None:
     """No reader takes a half-removed folder for whole: it is renamed, or loses each file called `first`."""
     if isinstance(folder, Path):
-        shutil.rmtree(folder.rename(folder.with_name(f".{folder.name}.{os.getpid()}")))
+        renamed = folder.rename(folder.with_name(f".{uuid.uuid4().hex}{_REMOVED}"))
+        shutil.rmtree(renamed, onerror=_unless_gone)
+        for left in folder.parent.glob(f".*{_REMOVED}"):  # by a process that was killed at this step
+            sweep_away(left)
         return
     for path in folder.call("find", folder.path):
         if path.endswith(f"/{first}"):
             folder.call("rm_file", path)
     with suppress(FileNotFoundError):
         folder.call("rm", folder.path, recursive=True)
+
+
+def _unless_gone(_function: object, _path: str, failure: tuple[Any, BaseException, Any]) -> None:
+    """Two processes may be removing the same files."""
+    if not isinstance(failure[1], FileNotFoundError):
+        raise failure[1]
 
 
 def sweep_away(folder: Folder) -> None:
@@ -140,6 +157,14 @@ def bytes_in(folder: Folder) -> int:
             with suppress(OSError):  # a writer has just moved it
                 total += os.path.getsize(os.path.join(top, name))
     return total
+
+
+def last_change(folder: Folder) -> float:
+    """When anything in the folder was last written, as a Unix time. Infinite where a URL has no file."""
+    if isinstance(folder, Path):
+        return max(path.lstat().st_mtime for path in (folder, *folder.rglob("*")))
+    times = (folder.call("modified", path).timestamp() for path in folder.call("find", folder.path))
+    return float(max(times, default=math.inf))
 
 
 def free_bytes(folder: Folder) -> int | None:

@@ -9,15 +9,14 @@ import hashlib
 import json
 import os
 import re
-import socket
-import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from games.errors import CoupsurError, DamagedTable, WriteError
-from solvers.folders import Folder, Url, folder_at, free_bytes, move, remove, subfolders, sweep_away
+from solvers.folders import Folder, Url, folder_at, free_bytes, move, remove, subfolders
+from solvers.staging import staging_folder
 
 if TYPE_CHECKING:
     from games.contract import Rules
@@ -99,7 +98,7 @@ class Shelf:
             checksums = dict(sorted(part.checksums.items()))  # whichever thread wrote first
             _write_sealed(part.folder / RECORD, record | {"facts": part.facts, "checksums": checksums})
             try:
-                move(part.folder, self.folder / name, last=RECORD)
+                move(part.folder, self.folder / name, last=RECORD, holding=checksums)
             except OSError:
                 if not (self.folder / name / RECORD).exists():
                     raise
@@ -111,19 +110,13 @@ class Shelf:
     @contextmanager
     def scratch(self, new_manifest: bool = False) -> Iterator[Folder]:
         """A folder on the table's disk that lasts for the block."""
-        staging = self.folder / _STAGING / f"{socket.gethostname()}@{os.getpid()}@{uuid.uuid4().hex}"
-        try:
-            with self._writing():
-                self._clear_abandoned()
-                staging.mkdir(parents=True)
-                if (self.folder / MANIFEST).exists() and not new_manifest:
-                    self.check_manifest()
-                else:
-                    _write_sealed(staging / MANIFEST, self._manifest)
-                    move(staging / MANIFEST, self.folder / MANIFEST)
-                yield staging
-        finally:
-            sweep_away(staging)
+        with self._writing(), staging_folder(self.folder / _STAGING, RECORD) as staging:
+            if (self.folder / MANIFEST).exists() and not new_manifest:
+                self.check_manifest()
+            else:
+                _write_sealed(staging / MANIFEST, self._manifest)
+                move(staging / MANIFEST, self.folder / MANIFEST)
+            yield staging
 
     @contextmanager
     def _writing(self) -> Iterator[None]:
@@ -134,15 +127,6 @@ class Shelf:
                 f"cannot store the table in {self.folder.parent}: {error.strerror or error}. "
                 "What was stored before is intact. Choose another folder with --tables."
             ) from None
-
-    def _clear_abandoned(self) -> None:
-        """Remove what killed processes of this machine left half written."""
-        import psutil
-
-        for staging in subfolders(self.folder / _STAGING):
-            owner = re.fullmatch(r"(.*)@([0-9]+)@\w+", staging.name)
-            if owner and owner[1] == socket.gethostname() and not psutil.pid_exists(int(owner[2])):
-                sweep_away(staging)
 
 
 def part_names(table: Folder) -> list[str]:
