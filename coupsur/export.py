@@ -4,12 +4,13 @@ import io
 import json
 import os
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
 from typing import Any, Unpack
 
+import numpy as np
 import pandas as pd
 
 from coupsur.files import extra, replacing
@@ -29,6 +30,7 @@ _CONVERTED = "|".join(
         "true|false",
     ]
 )
+_NEVER_FLOATS = {"string", "integer", "boolean", "categorical", "empty"}  # as `infer_dtype` names them
 
 Batches = Iterator[pd.DataFrame]
 
@@ -92,7 +94,9 @@ def _parquet(batches: Batches, path: Path, about: dict[str, Any]) -> None:
     import pyarrow.parquet
 
     first = next(batches)
-    schema = pyarrow.Schema.from_pandas(first, preserve_index=False)
+    # pandas 2 keeps text as objects, to which Arrow gives no type in a column that is empty or all missing.
+    texts = [name for name in first if first[name].dtype == object and first[name].isna().all()]
+    schema = pyarrow.Schema.from_pandas(first.astype(dict.fromkeys(texts, "string")), preserve_index=False)
     schema = schema.with_metadata(schema.metadata | {b"PANDAS_ATTRS": json.dumps(about)})  # DataFrame.attrs
     with pyarrow.parquet.ParquetWriter(path, schema, compression="zstd") as writer:
         for batch in filter(len, chain([first], batches)):
@@ -113,17 +117,37 @@ def _csv(batches: Batches, path: Path, _about: dict[str, Any]) -> None:
 def _json_lines(batches: Batches, path: Path, _about: dict[str, Any]) -> None:
     with path.open("w", encoding="utf-8", newline="") as file:
         for batch in filter(len, batches):
-            file.write(batch.to_json(orient="records", lines=True).replace("\\/", "/"))
+            file.write(_json_text(batch))
+
+
+def _json_text(batch: pd.DataFrame) -> str:
+    """pandas is several times faster than `json`, but it keeps at most 15 decimals of a float."""
+    if all(pd.api.types.infer_dtype(column) in _NEVER_FLOATS for _, column in batch.items()):
+        return str(batch.to_json(orient="records", lines=True).replace("\\/", "/"))
+    encode, names = json.JSONEncoder(separators=(",", ":")).encode, list(batch.columns)
+    return "".join(encode(dict(zip(names, cells, strict=True))) + "\n" for cells in _rows(batch))
+
+
+def _rows(batch: pd.DataFrame) -> Iterator[tuple[Any, ...]]:
+    """Python's own values. None stands for what is missing or infinite, which neither JSON nor Excel can hold."""
+    is_held = batch.notna() & ~batch.isin([np.inf, -np.inf])
+    return iter(batch.astype(object).where(is_held, None).itertuples(index=False, name=None))
 
 
 def _excel(batches: Batches, path: Path, about: dict[str, Any]) -> None:
     """Text is written as text, so no position becomes a date, a number or a formula."""
     import xlsxwriter
 
+    class ExactSheet(xlsxwriter.worksheet.Worksheet):
+        def _xml_number_element(self, number: float, attributes: Iterable[tuple[str, Any]] = ()) -> None:
+            """xlsxwriter has no setting for its 16 digits, and a float may need 17."""
+            self._xml_start_tag("c", attributes)
+            self.fh.write(f"<v>{number}</v></c>")
+
     options = {"constant_memory": True, "strings_to_formulas": False, "strings_to_urls": False}
     content = io.BytesIO()  # xlsxwriter cannot close a file that it failed to write
     with _plain_errors(), xlsxwriter.Workbook(content, options) as book:
-        sheet, rules, row = book.add_worksheet("table"), book.add_worksheet("rules"), 0
+        sheet, rules, row = book.add_worksheet("table", ExactSheet), book.add_worksheet("rules"), 0
         for number, pair in enumerate({"game": about["game"], **about["rules"]}.items()):
             rules.write_row(number, 0, pair)
         sheet.add_write_handler(str, lambda sheet, *cell: sheet.write_string(*cell))
@@ -132,7 +156,7 @@ def _excel(batches: Batches, path: Path, about: dict[str, Any]) -> None:
         for number, batch in enumerate(batches):
             if number == 0:
                 sheet.write_row(0, 0, batch.columns)
-            for cells in batch.astype(object).where(batch.notna(), None).itertuples(index=False):
+            for cells in _rows(batch):
                 sheet.write_row(row := row + 1, 0, cells)
     path.write_bytes(content.getbuffer())
 
