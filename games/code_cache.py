@@ -5,6 +5,8 @@ at once, would leave the index naming stale code. Here each signature has one fi
 """
 
 import hashlib
+import itertools
+import os
 import pickle
 import uuid
 from collections.abc import Callable
@@ -13,10 +15,25 @@ from pathlib import Path
 from typing import Any
 
 import numba
+from numba.core.bytecode import FunctionIdentity
 from numba.core.caching import FunctionCache
 from numba.core.serialize import dumps
 
 _SEAL_BYTES = 32
+
+
+def _number_symbols_apart() -> None:
+    """Keep the functions that this process compiles from sharing a symbol with those of any other.
+
+    Numba ends each symbol with a counter that starts at 1 in every process. Cached code keeps its symbols, so
+    two versions of a function could get the same one, and the linker would then run either in place of both.
+    """
+    FunctionIdentity._unique_ids = itertools.count(uuid.uuid4().int >> 64)
+
+
+_number_symbols_apart()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_number_symbols_apart)
 
 
 class CodeCache(FunctionCache):
