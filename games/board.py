@@ -13,7 +13,7 @@ from functools import cached_property
 from typing import Self, TypeAlias
 
 from games.drawing import BLANK, NO_CELL, grid, shape
-from games.errors import BadOption, InputError, UnreadablePosition, excerpt
+from games.errors import BadOption, InputError, UnreadablePosition, excerpt, suggest
 from games.options import Option, rows_and_columns
 
 Point: TypeAlias = tuple[int, int]  # row from the top, column from the left
@@ -23,6 +23,16 @@ EMPTY = "."
 ORTHOGONAL: tuple[Point, ...] = ((-1, 0), (0, -1), (0, 1), (1, 0))
 DIAGONAL: tuple[Point, ...] = ((-1, -1), (-1, 1), (1, -1), (1, 1))
 TRIANGULAR: tuple[Point, ...] = (*ORTHOGONAL, (-1, -1), (1, 1))  # a hexagonal lattice, sheared onto the grid
+
+# Where each named symmetry sends one step down, and one step right.
+SYMMETRIES: dict[str, tuple[Point, Point]] = {
+    "left-right": ((1, 0), (0, -1)),
+    "top-bottom": ((-1, 0), (0, 1)),
+    "half-turn": ((-1, 0), (0, -1)),
+    "quarter-turn": ((0, -1), (1, 0)),
+    "diagonal": ((0, -1), (-1, 0)),  # the mirror through a1 and b2
+    "anti-diagonal": ((0, 1), (1, 0)),
+}
 
 DRAWN_BOARD = Option(
     "board",
@@ -87,17 +97,36 @@ class Board:
 
         The identity is first. A game keeps those that also keep its rules.
         """
-        found = {tuple(range(self.size)): None}
-        for down in self.directions:
-            for right in self.directions:
-                if set(_mapped(self.directions, down, right)) != set(self.directions):
-                    continue
-                points = _mapped(self.points, down, right)
-                (r0, c0), (r1, c1) = min(points), self.points[0]
-                image = tuple(self.at.get((r - r0 + r1, c - c0 + c1), -1) for r, c in points)
-                if -1 not in image:
-                    found[image] = None
-        return list(found)
+        images = [self._symmetry(down, right) for down in self.directions for right in self.directions]
+        return list(dict.fromkeys([tuple(range(self.size)), *filter(None, images)]))
+
+    @cached_property
+    def named_symmetries(self) -> dict[str, Permutation]:
+        """Those of SYMMETRIES that this board has."""
+        return {name: image for name, steps in SYMMETRIES.items() if (image := self._symmetry(*steps))}
+
+    def symmetries_from(self, names: Iterable[str]) -> list[Permutation]:
+        """The group that these symmetries make, alone and together, in the order of `symmetries`."""
+        named, group = [], [self.symmetries[0]]
+        for name in names:
+            if name not in self.named_symmetries:
+                hint = "" if name in SYMMETRIES else suggest(str(name), SYMMETRIES)
+                raise InputError(
+                    f"the board has no symmetry {excerpt(str(name))}.{hint} "
+                    f"It has {', '.join(self.named_symmetries) or 'none'}."
+                )
+            named.append(self.named_symmetries[name])
+        for member in group:
+            group += {tuple(its[cell] for cell in member) for its in named}.difference(group)
+        return [symmetry for symmetry in self.symmetries if symmetry in group]
+
+    def _symmetry(self, down: Point, right: Point) -> Permutation | None:
+        if set(_mapped(self.directions, down, right)) != set(self.directions):
+            return None
+        points = _mapped(self.points, down, right)
+        (r0, c0), (r1, c1) = min(points), self.points[0]
+        image = tuple(self.at.get((r - r0 + r1, c - c0 + c1), -1) for r, c in points)
+        return None if -1 in image else image
 
     def write(self, marks: Sequence[str]) -> str:
         """One line, from a mark for each cell."""

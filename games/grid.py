@@ -5,7 +5,7 @@ A position is one mask for each kind of piece, then the index of the side to mov
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -42,7 +42,8 @@ def occupied_by(masks: Array) -> int:
 class GridRules(Rules):
     pieces: str  # the mark of each kind of piece
     drawing: str  # the start, for a game that leaves `setup` as it is
-    symmetric = False  # whether every turn and reflection of the board keeps the rules
+    # True if every turn and reflection of the board keeps the rules, or else the names of those that do.
+    symmetric: bool | str | Sequence[str] = False
     turns = True  # whether a position records the side to move
     checks_counts_only = False  # whether `read` cares only how many pieces there are, not where
     local_moves = False  # whether a move's name follows from the cells that change
@@ -52,7 +53,10 @@ class GridRules(Rules):
 
     def setup(self) -> None:
         board = Board(crop(grid(self.drawing, self.pieces + EMPTY)))
-        self.lay_out(board, board.symmetries if self.symmetric else board.symmetries[:1])
+        named = self.symmetric or ()
+        if isinstance(named, str):
+            named = True if named.lower() in ("all", "true", "yes") else (named,)
+        self.lay_out(board, board.symmetries_from(named) if isinstance(named, Iterable) else board.symmetries)
         self.start = (*self.masks(self.drawing), *[0] * self.turns)
 
     def lay_out(self, board: Board, symmetries: Sequence[Permutation], own: Sequence[int] = ()) -> None:
