@@ -7,10 +7,12 @@ every buffer.
 """
 
 import hashlib
+import os
 import re
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
+from importlib.util import resolve_name
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -24,7 +26,8 @@ Kernel: TypeAlias = Any
 Sized: TypeAlias = Any  # an integer that a kernel casts to a NumPy type, which to Numba is an integer still
 
 _ROOT = Path(__file__).parent.parent
-_OWN_IMPORT = re.compile(rb"^from ((?:games|solvers)[\w.]*) import ", re.MULTILINE)
+_OWN_PACKAGES = ("games", "solvers")
+_IMPORT = re.compile(r"\n *(?:from ([\w.]+) )?import (\((?:#.*|[^)#])*\)|.*)")
 
 
 def kernel(function: Callable[..., Any], also_reads: Path | None = None) -> Kernel:
@@ -33,7 +36,7 @@ def kernel(function: Callable[..., Any], also_reads: Path | None = None) -> Kern
     `also_reads` is a source that goes into the code though the function's file does not import it.
     """
     dispatcher = numba.njit(nogil=True, error_model="numpy", _nrt=False)(function)
-    return _cached(dispatcher, _sources_digest(also_reads) if also_reads else "")
+    return _cached(dispatcher, Path(function.__code__.co_filename), *filter(None, [also_reads]))
 
 
 def step(function: Callable[..., Any]) -> Kernel:
@@ -42,38 +45,50 @@ def step(function: Callable[..., Any]) -> Kernel:
     return numba.njit(error_model="numpy", _nrt=False, **options)(function)
 
 
-def checked_kernel(function: Callable[..., Any], fingerprint: str) -> Kernel:
+def checked_kernel(function: Callable[..., Any], stamp: str) -> Kernel:
     """Compile a user's function: it may allocate, and an index out of bounds raises.
 
-    It is cached only if `fingerprint` vouches for all of its source.
+    It is cached only under a `stamp`, which must vouch for its code and for every value that it freezes.
     """
     dispatcher = numba.njit(nogil=True, boundscheck=True)(function)
-    return _cached(dispatcher, fingerprint) if fingerprint else dispatcher
+    return _cached(dispatcher, Path(__file__), extra=stamp) if stamp else dispatcher
 
 
-def _cached(dispatcher: Kernel, extra: str = "") -> Kernel:
+def _cached(dispatcher: Kernel, *sources: Path, extra: str = "") -> Kernel:
     """Key the disk cache on every source that the kernel imports. Numba looks at its own file only."""
     with suppress(RuntimeError, OSError):  # no source file or nowhere to write: compile on each run
-        stamp = _sources_digest(Path(dispatcher.py_func.__code__.co_filename)) + extra
-        dispatcher._cache = CodeCache(dispatcher.py_func, stamp)
+        dispatcher._cache = CodeCache(dispatcher.py_func, "".join(map(sources_digest, sources)) + extra)
     return dispatcher
 
 
 @cache
-def _sources_digest(path: Path) -> str:
-    digest = hashlib.sha256()
-    sources = [path]
+def sources_digest(path: Path) -> str:
+    """Of a file, and of all our modules that it imports, directly or not."""
+    digest, sources = hashlib.sha256(), [path]
     for source in sources:
-        text = _source(source)
+        text, imported = _source(source)
         digest.update(text)
-        for module in _OWN_IMPORT.findall(text):
-            base = _ROOT / module.decode().replace(".", "/")
-            imported = base / "__init__.py" if base.is_dir() else base.with_suffix(".py")
-            if imported not in sources:
-                sources.append(imported)
+        sources += [file for file in imported if file not in sources]
     return digest.hexdigest()
 
 
 @cache
-def _source(path: Path) -> bytes:
-    return path.read_bytes()
+def _source(path: Path) -> tuple[bytes, list[Path]]:
+    """A file's text, and our files that it imports. Parsing it with `ast` would slow every command."""
+    text, modules = path.read_bytes(), list[str]()
+    for origin, listed in _IMPORT.findall("\n" + text.decode(errors="replace")):
+        names = re.findall(r"([\w.]+)(?:\s+as\s+\w+)?", re.sub("#.*", "", listed))
+        if origin.startswith(".") and path.is_relative_to(_ROOT):
+            origin = resolve_name(origin, ".".join(path.relative_to(_ROOT).parent.parts))
+        if origin:  # each name may be a module of that package
+            modules += [origin, *(f"{origin}.{name}" for name in names)]
+        else:  # `import a.b` gives `a` too
+            modules += [name.rsplit(".", up)[0] for name in names for up in range(name.count(".") + 1)]
+    ours = [module for module in modules if module.partition(".")[0] in _OWN_PACKAGES]
+    return text, list(dict.fromkeys(filter(None, map(_file_of, ours))))
+
+
+@cache
+def _file_of(module: str) -> Path | None:
+    base = os.path.join(_ROOT, *module.split("."))
+    return next(map(Path, filter(os.path.isfile, (os.path.join(base, "__init__.py"), f"{base}.py"))), None)

@@ -281,7 +281,7 @@ def test_the_cache_of_machine_code_never_serves_stale_or_damaged_code(tmp_path, 
         from games import jit
 
         (path := tmp_path / "edited.py").write_text(f"def answer():\n    return {answer}\n")
-        jit._sources_digest.cache_clear()
+        jit.sources_digest.cache_clear()
         jit._source.cache_clear()
         exec(compile(path.read_text(), path, "exec"), vars(module))
         function = jit.kernel(module.answer)
