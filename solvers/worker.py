@@ -8,6 +8,7 @@ from typing import Any
 
 from games.errors import CoupsurError, InputError, TimeUp
 
+_PACKAGES = ("coupsur", "games", "solvers")
 _SHARE_OF_MEMORY = 0.7  # Dask pauses a worker at 0.8 of its limit, and kills it at 0.95
 
 
@@ -15,8 +16,10 @@ _SHARE_OF_MEMORY = 0.7  # Dask pauses a worker at 0.8 of its limit, and kills it
 def code_digest() -> str:
     """Of all that computes a value. Workers and their client must agree on it."""
     root, digest = Path(__file__).parent.parent, hashlib.sha256()
-    for path in sorted([*root.glob("games/**/*.py"), *root.glob("solvers/**/*.py")], key=Path.as_posix):
-        digest.update(path.read_bytes().replace(b"\r\n", b"\n"))
+    for name in sorted(
+        path.relative_to(root).as_posix() for package in _PACKAGES for path in (root / package).rglob("*.py")
+    ):
+        digest.update(name.encode() + b"\0" + (root / name).read_bytes().replace(b"\r\n", b"\n"))
     return digest.hexdigest()
 
 
