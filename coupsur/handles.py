@@ -66,7 +66,8 @@ class Game:
         return hash(self._key())
 
     def _key(self) -> tuple[Any, ...]:
-        return self.name, self._definition.source_digest, *sorted(self.rules.items())
+        known = self._definition._provenance
+        return self.name, self._definition.source_digest, known and known.frozen, *sorted(self.rules.items())
 
     def __repr__(self) -> str:
         return f"coupsur.game({', '.join([repr(self.name), *(f'{k}={v!r}' for k, v in self.rules.items())])})"

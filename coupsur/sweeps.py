@@ -1,7 +1,7 @@
 """Compare variants of a game's rules."""
 
 from collections import ChainMap
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from itertools import product
 from math import prod
@@ -11,7 +11,7 @@ from coupsur.handles import Game
 from coupsur.limits import Limits, start_run
 from coupsur.naming import GameLike, game, kept_options, option_texts
 from coupsur.solving import answer
-from games.errors import InputError, LimitError
+from games.errors import CoupsurError, InputError, LimitError
 from games.options import settle
 from solvers.choose import engine_for
 from solvers.run import Run
@@ -71,20 +71,63 @@ def sweep_rows(
 
     choices = [[read(key, value) for value in each] for key, each in lists.items()]
     choices += [[read(key, value)] for key, value in fixed.items()]
-    if isinstance(name, Game) and not base.source_digest and base.storable:
+    if isinstance(name, Game) and not base._provenance:
         name, kept = base.name, kept_options(base, lists)
     else:
         kept = {}
     variants = [dict(zip(lists, values, strict=True)) for values in product(*lists.values())]
     options = [kept | dict(ChainMap(*parts)) for parts in product(*choices)]
-    rows = run.spread(partial(_row, name, position), options)
+    if run.cluster and base._provenance:
+        rows = _rows_of_own_game(name, position, run, options)
+    else:
+        rows = run.spread(partial(_row, name, position), options)
     return [{"game": base.name, "varied": variant} | row for variant, row in zip(variants, rows, strict=True)]
 
 
+def _rows_of_own_game(
+    name: GameLike, position: str | None, run: Run, options: list[dict[str, str]]
+) -> list[dict[str, Any]]:
+    """Each variant is made here and sent whole, since a worker's files and environment may differ from ours."""
+    from coupsur.shipping import Unshippable, parcel
+
+    rows: dict[int, dict[str, Any]] = {}
+    places: list[int] = []
+
+    def parcels() -> Iterator[tuple[bytes, dict[str, str]]]:
+        for place, given in enumerate(options):
+            try:
+                packed = parcel(game(name, **given)._definition)
+            except Unshippable:
+                rows[place] = _row(name, position, run, given)
+            except (InputError, LimitError) as error:
+                rows[place] = _refusal(given, error)
+            else:
+                places.append(place)
+                yield packed, given
+
+    tasks = list(parcels()) if len(options) == 1 else parcels()  # a task that is alone has a whole worker
+    for index, row in run.stream(partial(_row_of_parcel, position), tasks):
+        rows[places[index]] = row
+    return [rows[place] for place in range(len(options))]
+
+
+def _row_of_parcel(position: str | None, run: Run, task: tuple[bytes, dict[str, str]]) -> dict[str, Any]:
+    from coupsur.shipping import unpack
+
+    chosen = Game(unpack(task[0]))
+    return _solved(lambda: chosen, position, run, task[1])
+
+
 def _row(name: GameLike, position: str | None, run: Run, options: dict[str, str]) -> dict[str, Any]:
+    return _solved(lambda: game(name, **options), position, run, options)
+
+
+def _solved(
+    make: Callable[[], Game], position: str | None, run: Run, options: dict[str, str]
+) -> dict[str, Any]:
     run.begin()
     try:
-        root = game(name, **options).position(position)
+        root = make().position(position)
         rules = root.game._definition
         if rules.has_chance:
             from coupsur import chance
@@ -92,11 +135,15 @@ def _row(name: GameLike, position: str | None, run: Run, options: dict[str, str]
             return {"rules": root.game.rules} | chance.sweep_row(root.game, run, root)
         found = answer(engine_for(rules, root._state, run, "auto"), root, {}).to_dict()
     except (InputError, LimitError) as error:
-        return {
-            "rules": options,
-            "value": None,
-            "proven": False,
-            "error": str(error),
-            "exit_status": error.exit_status,
-        }
+        return _refusal(options, error)
     return {"rules": root.game.rules} | {field: found[field] for field in _FIELDS}
+
+
+def _refusal(options: dict[str, str], error: CoupsurError) -> dict[str, Any]:
+    return {
+        "rules": options,
+        "value": None,
+        "proven": False,
+        "error": str(error),
+        "exit_status": error.exit_status,
+    }

@@ -1,21 +1,19 @@
 """Load a user's own game, from a `.py` file or a class, and compile its kernels."""
 
-import hashlib
 import inspect
 import re
-import sys
 import traceback
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 
 import numpy as np
 from numba.core.errors import NumbaError
-from numba.extending import register_jitable
 
-from coupsur.files import decode
+from coupsur.freezing import Snapshot
+from coupsur.game_files import Source, from_file
+from coupsur.shipping import reduce_for_worker
 from games.chance import (
     CHANCE_SIGNATURES,
     CHOOSE,
@@ -28,99 +26,83 @@ from games.chance import (
     THROW,
     ChanceRules,
 )
-from games.contract import SIGNATURES, Rules
-from games.errors import CoupsurError, InputError, UnknownGame
-from games.jit import checked_kernel
+from games.contract import SIGNATURES, Provenance, Rules
+from games.errors import CoupsurError, InputError
 
 
-def load(source: Any, options: Callable[[type[Rules]], Mapping[str, str]]) -> Rules:
-    """`options` gives the rule options, once the class is known."""
-    if isinstance(source, type):
-        if not issubclass(source, Rules):
-            raise InputError(f"{source.__name__} is not a subclass of coupsur.Rules")
-        where, definition = source.__name__, source
-    else:
-        where = str(source)
-        with _blaming(where):
-            definition = _from_file(Path(source).expanduser())
-    with _blaming(where):
-        if not _is_compiled(definition):
-            definition = _compiled(definition, digest="")
-        rules = definition(options(definition))
+def load(given: Any, options: Callable[[type[Rules]], Mapping[str, str]]) -> Rules:
+    """`given` is a path or a class. `options` gives the rule options, once the class is known."""
+    is_class = isinstance(given, type)
+    if is_class and not issubclass(given, Rules):
+        raise InputError(f"{given.__name__} is not a subclass of coupsur.Rules")
+    with _blaming(given.__name__ if is_class else str(given)):
+        if not is_class:
+            rules = _instance(from_file(Path(given).expanduser()), options)
+        elif given.__module__.startswith("games."):
+            rules = given(options(given))
+        else:
+            rules = _instance(vars(given).get("_game_source") or Source(given), options)
         _check(rules)
     return rules
 
 
-def _from_file(path: Path) -> type[Rules]:
-    if not path.is_file():
-        raise UnknownGame(f"cannot read the game {path}: there is no such file")
-    content, folder = path.read_bytes(), path.resolve().parent
-    module = ModuleType("coupsur_game_" + hashlib.sha256(bytes(path.resolve()) + content).hexdigest()[:16])
-    module.__file__ = str(path.resolve())
-    sys.modules[module.__name__] = module  # Numba's cache finds a kernel's globals by this name
-    with _neighbours(folder) as imported:
-        exec(compile(decode(content), module.__file__, "exec"), vars(module))
-    own = [c for c in vars(module).values() if isinstance(c, type) and c.__module__ == module.__name__]
-    found = [c for c in own if issubclass(c, Rules) and not any(c in other.__bases__ for other in own)]
-    if len(found) != 1:
-        raise InputError(f"{path} must define one subclass of coupsur.Rules, and it defines {len(found)}")
-    if "name" not in vars(found[0]):
-        found[0].name = path.stem
-    sources = [content, *(file.read_bytes() for file in imported)]
-    return _compiled(found[0], hashlib.sha256(b"\0".join(sources)).hexdigest())
-
-
-@contextmanager
-def _neighbours(folder: Path) -> Iterator[list[Path]]:
-    """Let a game import the files beside it, afresh, and list those that it does."""
-    before, imported, writes_bytecode = set(sys.modules), list[Path](), not sys.dont_write_bytecode
-    sys.path.append(str(folder))
-    sys.dont_write_bytecode = True  # it is keyed on whole seconds, and would hide a quick edit
-    try:
-        yield imported
-    finally:
-        sys.path.remove(str(folder))
-        sys.dont_write_bytecode = not writes_bytecode
-        for name, module in sorted(sys.modules.items()):
-            file = Path(getattr(module, "__file__", None) or "")
-            top = folder / name.split(".")[0]
-            is_beside = file == top.with_suffix(".py") or top in file.parents
-            if is_beside and top.name not in ("coupsur", "solvers", "games", "cli"):
-                imported.append(file)
-                if name not in before:
-                    del sys.modules[name]
-
-
-def _compiled(definition: type[Rules], digest: str) -> type[Rules]:
-    """A subclass whose kernels are compiled. With no digest of its source, nothing is kept between runs."""
-    parts: dict[str, Any] = {"__module__": __name__, "source_digest": digest, "storable": bool(digest)}
-    parts |= {"__doc__": definition.__doc__, "name": getattr(definition, "name", definition.__name__.lower())}
+def _instance(source: Source, options: Callable[[type[Rules]], Mapping[str, str]]) -> Rules:
+    definition = source.definition
     needed = "after_throw" if definition.has_chance else "moves"
     if not hasattr(definition, needed):
         raise InputError(f"{definition.__name__} has no `{needed}`")
+    before = Snapshot(_kernels(definition), source)
+    source.first_frozen = source.first_frozen or before.digest
+    rules = subclass(source, before)(options(definition))
+
+    # `setup` may have changed a value that the kernels read, or given the game kernels of its own.
+    after = Snapshot(_kernels(definition), source)
+    follows = source.settles_kernels and after.digest == source.first_frozen
+    if not vars(rules).keys().isdisjoint(SIGNATURES | CHANCE_SIGNATURES):
+        after = Snapshot(_kernels(definition, vars(rules)), source)
+    if after.code_digest != before.code_digest:
+        vars(rules).update(after.compiled())
+    rules.storable = bool(source.digest) and (follows or after.is_whole)
+    # Release 0.1.0 could run the code of one version of an imported file under the digest of another.
+    rules._provenance = Provenance(after.digest, follows, source.is_one_file, reduce_for_worker)
+    rules._kernel_snapshot = after  # type: ignore[attr-defined]
+    return rules
+
+
+def _kernels(definition: type[Rules], replaced: Mapping[str, Any] = {}) -> dict[str, Any]:
+    """The Python function of each kernel that the user wrote."""
+    found = {}
     for name, signature in (CHANCE_SIGNATURES if definition.has_chance else SIGNATURES).items():
-        function = getattr(definition, name)
-        if getattr(function, "__module__", "games.").startswith("games."):
-            continue
-        function = getattr(function, "py_func", function)
-        if len(inspect.signature(function).parameters) != len(signature.args):
-            raise InputError(f"`{name}` must be a static method of {len(signature.args)} arguments")
-        _allow_helpers(function, set())
-        # Cached code names its module, whose name changes when the file is moved or copied.
-        kernel = checked_kernel(function, digest and digest + function.__module__)
-        kernel.compile(signature)
-        parts[name] = staticmethod(kernel)
+        function = replaced.get(name, getattr(definition, name))
+        if not getattr(function, "__module__", "games.").startswith("games."):
+            found[name] = getattr(function, "py_func", function)
+            if len(inspect.signature(found[name]).parameters) != len(signature.args):
+                raise InputError(f"`{name}` must be a static method of {len(signature.args)} arguments")
+    return found
+
+
+def subclass(source: Source, snapshot: Snapshot) -> type[Rules]:
+    """The game's class, with compiled kernels, and with what they froze in the identity of its tables."""
+    definition = source.definition
+
+    def identity(self: Rules) -> dict[str, Any]:
+        known, usual = self._provenance, definition.identity(self)
+        if known is None or known.follows_from_source or not source.digest:
+            return usual
+        return usual | {"frozen": known.frozen, "sides": len(self.sides)}
+
+    parts: dict[str, Any] = {name: staticmethod(kernel) for name, kernel in snapshot.compiled().items()}
+    parts |= {
+        "__module__": __name__,
+        "__doc__": definition.__doc__,
+        "_game_source": source,
+        "identity": identity,
+    }
+    parts |= {
+        "name": getattr(definition, "name", definition.__name__.lower()),
+        "source_digest": source.digest,
+    }
     return type(definition.__name__, (definition,), parts)
-
-
-def _allow_helpers(function: Any, seen: set[Any]) -> None:
-    """Compile the plain functions that a kernel calls, so that the user need not decorate them."""
-    for name in function.__code__.co_names:
-        helper = function.__globals__.get(name)
-        if inspect.isfunction(helper) and helper not in seen:
-            seen.add(helper)
-            register_jitable(boundscheck=True)(helper)
-            _allow_helpers(helper, seen)
 
 
 def _check(rules: Rules) -> None:
@@ -155,10 +137,6 @@ def _check_chance(rules: ChanceRules) -> None:
     for rule, is_broken in faults.items():
         if is_broken:
             raise InputError(f"{rules.name}: {rule}")
-
-
-def _is_compiled(definition: type[Rules]) -> bool:
-    return definition.__module__ == __name__ or definition.__module__.startswith("games.")
 
 
 @contextmanager

@@ -7,7 +7,8 @@ the same bits as an `int64` row. A move is known by the position that it leads t
 import hashlib
 import json
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, ClassVar, NamedTuple, TypeAlias
 
 import numpy as np
@@ -66,6 +67,18 @@ def no_opinion(data: Array, position: Array) -> int:
     return 0
 
 
+@dataclass
+class Provenance:
+    """What is known of a user's game beyond its rules. A game of the catalogue has none."""
+
+    frozen: str  # a digest of the values that its kernels froze
+    follows_from_source: bool  # whether `Rules.source_digest` alone settles those values
+    trusts_unstamped: bool  # whether a stored part that does not record `frozen` can be read unverified
+    reduce: Callable[["Rules"], tuple[Any, ...]]  # pickles the game for a worker, as `__reduce__` would
+    is_checked: bool = False  # whether its promises have passed the quick check
+    checked_stores: set[str] = field(default_factory=set)  # the folders whose table of it may be read
+
+
 class Rules(ABC):
     """A game under one choice of options. docs/adding-a-game.md describes each part."""
 
@@ -102,6 +115,7 @@ class Rules(ABC):
     start_reaches_all = False  # whether every arrangement of the pieces can arise
     source_digest = ""  # of the files that define a user's game
     storable = True  # False where `identity` cannot vouch for the rules
+    _provenance: Provenance | None = None
 
     def __init__(self, given: Mapping[str, str] | None = None) -> None:
         self.given = dict(given or {})

@@ -2,6 +2,7 @@
 
 import asyncio
 import atexit
+import io
 import logging
 import pickle
 import queue
@@ -11,6 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any
 
+from games.contract import Rules
 from games.errors import CoupsurError, InputError, excerpt
 from solvers.worker import code_digest, serve
 
@@ -50,18 +52,14 @@ class Cluster:
         waiting: Callable[[], None],
     ) -> Generator[tuple[int, Any], None, None]:
         """Items are drawn only as they are sent. `waiting` is called often, and may raise to stop the work."""
-        import cloudpickle
-
-        job = cloudpickle.dumps(
-            (function, settings | {"alone": isinstance(items, Sized) and len(items) == 1})
-        )
+        job = _pickled((function, settings | {"alone": isinstance(items, Sized) and len(items) == 1}))
         unsent, sent = enumerate(items), dict[Any, int]()
         ended: queue.SimpleQueue[Any] = queue.SimpleQueue()
         self._manned_at = time.monotonic()
         try:
             while True:
                 while len(sent) < _TASKS_A_THREAD * self.threads and (task := next(unsent, None)):
-                    future = self._submit(job, cloudpickle.dumps(task[1]), -task[0])
+                    future = self._submit(job, _pickled(task[1]), -task[0])
                     sent[future] = task[0]
                     future.add_done_callback(ended.put)
                 if not sent:
@@ -89,6 +87,20 @@ class Cluster:
                 raise CoupsurError(
                     f"the Dask cluster has had no worker for {_SILENT_SECONDS} s: start one with `dask worker`. {_KEPT}"
                 )
+
+
+def _pickled(content: Any) -> bytes:
+    """A user's game goes whole, wherever it is in `content`: by its name, a worker might find another copy."""
+    import cloudpickle
+
+    class Pickler(cloudpickle.Pickler):
+        def reducer_override(self, thing: Any) -> Any:
+            if isinstance(thing, Rules) and thing._provenance:
+                return thing._provenance.reduce(thing)
+            return super().reducer_override(thing)
+
+    Pickler(file := io.BytesIO()).dump(content)
+    return file.getvalue()
 
 
 def _result(future: Any) -> Any:

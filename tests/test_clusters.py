@@ -6,6 +6,7 @@ import signal
 import socket
 import time
 import uuid
+from importlib import import_module
 
 import pytest
 from distributed import Client, LocalCluster
@@ -14,6 +15,7 @@ import coupsur
 from coupsur.limits import start_run
 from solvers import cluster, folders
 from tests.faults import contents
+from tests.own_games import countdown
 
 HUNT = {"size": "4x5", "goats": 3, "captures": 2}  # each tier has two or three chunks
 
@@ -101,6 +103,74 @@ def test_a_sweep(client, tasks, tmp_path):
     local = coupsur.sweep("nim", vary, tables=tmp_path / "local").drop(columns="seconds")
     assert coupsur.sweep("nim", vary, scheduler=client).drop(columns="seconds").equals(local)
     assert len(tasks) == 6
+
+
+HEAP = """
+    options = (coupsur.Option("heap", "12", "The counters.", ("12", "15", "0")),)
+
+    def setup(self):
+        self.start = (int(self.settings["heap"]),)
+        if self.start == (0,):
+            raise coupsur.BadOption("the heap is empty")
+"""
+
+
+def swept(game, client):
+    """The values of twelve and fifteen counters, which differ with the most that a move takes."""
+    rows = coupsur.sweep(game, {"heap": [12, 0, 15]}, scheduler=client)
+    assert rows.error[1] == "the heap is empty"
+    return list(rows.value[::2])
+
+
+def test_a_sweep_solves_our_file_and_not_the_workers_copy(client, tasks, tmp_path, monkeypatch):
+    for folder, most in (("here", 4), ("there", 3)):
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "limits.py").write_text(f"def most(): return {most}")
+        countdown(tmp_path / folder / "game.py", "import limits", "limits.most()", HEAP)
+    monkeypatch.chdir(tmp_path / "here")
+    homes = client.run(os.getcwd)
+    client.run(os.chdir, tmp_path / "there")
+    try:
+        assert swept("game.py", client) == ["win", "loss"]
+    finally:
+        for worker, home in homes.items():
+            client.run(os.chdir, home, workers=[worker])
+    assert len(tasks) == 2
+
+
+def test_a_sweep_takes_values_from_our_environment(client, tasks, tmp_path, monkeypatch):
+    head = "import os, numba\nMOST = int(os.getenv('MOST', 1))\n@numba.njit\ndef most(): return MOST"
+    path = countdown(tmp_path / "game.py", head, "most()", HEAP)
+    for most, values in (("3", ["loss", "win"]), ("4", ["win", "loss"])):
+        monkeypatch.setenv("MOST", most)
+        assert swept(coupsur.game(path), client) == values
+    assert len(tasks) == 4
+
+
+def test_a_class_reaches_a_worker_whole_by_any_route(client, tmp_path, monkeypatch):
+    countdown(tmp_path / "only_here.py", "MOST = 4", body=HEAP)
+    monkeypatch.syspath_prepend(tmp_path)
+    definition = import_module("only_here").Countdown
+    assert swept(definition, client) == ["win", "loss"]
+    rules, run = coupsur.game(definition)._definition, start_run({"scheduler": client})
+    assert run.spread(lambda _, state: len(rules.children(state)), [(12,)]) == [4]
+
+
+def test_a_game_that_cannot_be_sent_is_swept_here(client, tasks, tmp_path):
+    path = countdown(tmp_path / "game.py", "import threading", 4, HEAP + "    lock = threading.Lock()")
+    assert swept(path, client) == ["win", "loss"]
+    assert not tasks
+
+
+@pytest.mark.parametrize("package", ["coupsur", "games", "solvers"])
+def test_the_digest_of_the_code_covers_every_package(package, tmp_path, monkeypatch):
+    monkeypatch.setattr("solvers.worker.__file__", tmp_path / "solvers" / "worker.py")
+    (tmp_path / package).mkdir()
+    digests = set()
+    for text in ("one", "other"):
+        (tmp_path / package / "module.py").write_text(text)
+        digests.add(cluster.code_digest.__wrapped__())
+    assert len(digests) == 2
 
 
 def test_a_time_limit_frees_the_workers(client):

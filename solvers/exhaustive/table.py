@@ -83,6 +83,8 @@ class GraphTable(Table):
             for tier, held in _by_tier(rules, keys)
         ]
         facts |= {"group": group, "census": census} | ({} if rules.hero is None else {"hero": rules.hero})
+        if rules._provenance:
+            facts["frozen"] = rules._provenance.frozen
         table = cls(rules, facts, SortedRows.hold(keys, scores))
         if rules.storable and (name == START or len(keys) >= _WORTH_STORING):
             with run.store.shelf(rules).write(_part_name(rules, name)) as part:
