@@ -34,6 +34,7 @@ COMMANDS = {
     "odds": "odds",
     "pack": "pack",
     "perft": "perft",
+    "check": "check",
     "verify": "verify",
     "tables": "stored",
 }

@@ -44,6 +44,7 @@ _PUBLIC = {
     "coupsur.packing": ["Packing", "Puzzle", "pack"],
     "coupsur.proofs": ["verify_proof"],
     "coupsur.verifying": ["verify"],
+    "coupsur.checking": ["check"],
     "coupsur.chance": ["Odds", "odds"],
     "games.chance": [
         "CHOOSE",
@@ -69,6 +70,7 @@ _PUBLIC = {
     "games.errors": [
         "BadOption",
         "BadProof",
+        "BrokenPromise",
         "CoupsurError",
         "DamagedTable",
         "IllegalMove",

@@ -16,7 +16,9 @@ from coupsur.limits import Limits, start_run
 from coupsur.naming import GameLike, game, side_named
 from games.contract import words
 from games.errors import InputError
+from solvers.admission import check_promises
 from solvers.choose import engine_for
+from solvers.clock import paused
 from solvers.engine import Engine
 from solvers.run import Run
 from solvers.scores import UNKNOWN, value_of
@@ -104,10 +106,13 @@ def walk_from(root: Position, run: Run, depth: int | None, most: int) -> tuple[E
     rules, state = root.game._definition.fitted(root._state), root._state
     if depth is not None and depth < 1:
         raise InputError(f"the depth is at least 1 ply, not {depth}")
-    if run.values_only and rules.can_cycle:
-        raise InputError(
-            f"play can cycle in {rules.name}, so a move needs its remoteness: drop --values-only"
-        )
+    if run.values_only:
+        with paused():
+            check_promises(rules, needs_unmoves=lambda: False)  # it may find that play can cycle after all
+        if rules.can_cycle:
+            raise InputError(
+                f"play can cycle in {rules.name}, so a move needs its remoteness: drop --values-only"
+            )
     is_small = len(rules.sides) == 2 and (rules.reach(state) or _SOLVED_WHOLE) < _SOLVED_WHOLE
     engine = engine_for(rules, state, run, "exhaustive" if is_small and rules.family != "heaps" else "auto")
     advice = f"Give {'a smaller' if depth else 'a'} --depth, or start from a later position."

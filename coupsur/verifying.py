@@ -6,6 +6,8 @@ from coupsur.handles import Game
 from coupsur.limits import Limits, start_run
 from coupsur.naming import GameLike, game, of_skill
 from games.errors import DamagedTable, InputError
+from solvers.admission import check_promises
+from solvers.clock import paused
 from solvers.run import Run
 from solvers.verification.audit import Audit
 
@@ -37,6 +39,8 @@ def verify(
 def findings(chosen: Game, sample: int | None, seed: int, repair: bool, run: Run) -> dict[str, Any]:
     if (sample is not None and sample < 1) or seed < 0:
         raise InputError("a sample has at least one position, and its seed is not negative")
+    with paused():
+        check_promises(of_skill(chosen))
     audit = Audit(of_skill(chosen), run, sample, seed, repair)
     report = vars(audit.report()).copy()
     note = {"note": _CYCLES} if report.pop("has_untimed_cycles") else {}

@@ -36,6 +36,10 @@ class IllegalMove(InputError):
     """The move cannot be played in this position."""
 
 
+class BrokenPromise(InputError):
+    """A game does not keep the contract, so its values could be wrong."""
+
+
 class LimitError(CoupsurError):
     """The work passed, or would pass, a limit on time, memory, disk or size."""
 

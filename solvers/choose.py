@@ -1,6 +1,6 @@
 """Pick the solver for a game: its family's, where it has one, else a general one."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from importlib import import_module
 from typing import Any
 
@@ -31,6 +31,7 @@ def engine_for(rules: Rules, state: State, run: Run, method: str) -> Engine:
     """An engine for any position of the game, chosen to suit this one."""
     if method not in METHODS:
         raise InputError(f"unknown method {excerpt(method)}: it is one of {', '.join(METHODS)}")
+    _admit(rules, run, lambda: method == "exhaustive" or (method == "auto" and _fits(rules, state, run)))
     return _ask(FAMILIES.get(rules.family or ""), "engine", rules, state, run, method) or _ask(
         "solvers.general", "engine", rules, state, run, method
     )
@@ -38,9 +39,24 @@ def engine_for(rules: Rules, state: State, run: Run, method: str) -> Engine:
 
 def table_for(rules: Rules, tiers: Sequence[Tier] | None, run: Run) -> Table:
     """A table that holds at least these tiers, or all of them: stored if it can be, else solved now."""
+    _admit(rules, run, lambda: True)
     return _ask(FAMILIES.get(rules.family or ""), "table", rules, tiers, run) or _ask(
         "solvers.general", "table", rules, tiers, run
     )
+
+
+def _admit(rules: Rules, run: Run, is_solved_whole: Callable[[], bool]) -> None:
+    """Every solver is chosen here, so no game of a user's reaches one unchecked."""
+    if rules._provenance:
+        with paused():
+            from solvers.admission import check_promises, check_stored
+
+            check_promises(rules, needs_unmoves=is_solved_whole)
+            check_stored(rules, run)
+
+
+def _fits(rules: Rules, state: State, run: Run) -> bool:
+    return bool(_ask("solvers.general", "fits", rules, state, run))
 
 
 def _ask(module: str | None, name: str, *arguments: Any) -> Any:

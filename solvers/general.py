@@ -76,7 +76,7 @@ def engine(rules: Rules, state: State, run: Run, method: str) -> Engine:
 
 def _solver_for(rules: Rules, run: Run, method: str, state: State) -> type[Engine]:
     if method == "exhaustive" or (
-        method == "auto" and (_fits(rules, state, run) or _is_stored(rules, state, run))
+        method == "auto" and (fits(rules, state, run) or _is_stored(rules, state, run))
     ):
         return Exhaustive
     with paused():
@@ -84,7 +84,7 @@ def _solver_for(rules: Rules, run: Run, method: str, state: State) -> type[Engin
     return AlphaBeta
 
 
-def _fits(rules: Rules, state: State, run: Run) -> bool:
+def fits(rules: Rules, state: State, run: Run) -> bool:
     """A game is solved whole unless it is known to be too large, or may be so and time is limited."""
     reach = rules.fitted(state).reach(state)
     if reach is None:

@@ -42,6 +42,7 @@ graph nim --out {0}/g.graphml
 sweep nim --vary last=wins
 review nim a1
 perft nim 1
+check nim --sample 10
 pack 3x20 --count --hint
 odds face-du-de
 odds face-du-de --method simulate
