@@ -14,7 +14,7 @@ from distributed import Client, LocalCluster
 import coupsur
 from coupsur.limits import start_run
 from solvers import cluster, folders
-from tests.faults import contents
+from tests.faults import ROOT, contents
 from tests.own_games import countdown
 
 HUNT = {"size": "4x5", "goats": 3, "captures": 2}  # each tier has two or three chunks
@@ -154,6 +154,15 @@ def test_a_class_reaches_a_worker_whole_by_any_route(client, tmp_path, monkeypat
     assert swept(definition, client) == ["win", "loss"]
     rules, run = coupsur.game(definition)._definition, start_run({"scheduler": client})
     assert run.spread(lambda _, state: len(rules.children(state)), [(12,)]) == [4]
+
+
+def test_a_sweep_of_our_own_game_of_chance(client, tasks):
+    local, spread = (
+        coupsur.sweep(ROOT / "examples" / "pig.py", {"goal": [10]}, scheduler=its).drop(columns="seconds")
+        for its in (None, client)
+    )
+    assert spread.equals(local) and "error" not in local
+    assert len(tasks) == 1
 
 
 def test_a_game_that_cannot_be_sent_is_swept_here(client, tasks, tmp_path):
