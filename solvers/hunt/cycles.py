@@ -124,11 +124,12 @@ class Cycles:
             code_of(level),
         )
         marks, pending = children.marks[level], self._pending[side, level]
+        most_edges = int(np.diff(parents.unsteps.first).max())
 
         def push(start: int, stop: int) -> Array:
-            queue, tally = spread.new_queue(), np.zeros(LEVELS, np.int64)
+            queues, tally = spread.new_queues(most_edges), np.zeros(LEVELS, np.int64)
             spread.push(
-                sweeps.index.blocks, self._shape, parents, children, marks, code, queue, tally, start, stop
+                sweeps.index.blocks, self._shape, parents, children, marks, code, queues, tally, start, stop
             )
             return tally
 

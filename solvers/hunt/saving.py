@@ -30,11 +30,11 @@ def save(
 
 
 def set_aside(folder: Folder, run: Run, by_side: list[Array]) -> Part:
-    """Keep an epoch's codes until its stage is done."""
+    """Keep an epoch's codes until its stage is done. They are soon removed, so the quicker codec serves."""
     folder.mkdir()
     part = Part(folder, {}, {})
     for name, codes in zip(ARRAYS, by_side, strict=True):
-        part.create(name, codes.shape, np.int8, CHUNK).write_all(codes, run)
+        part.create(name, codes.shape, np.int8, CHUNK, "shuffle").write_all(codes, run)
     return part
 
 

@@ -7,14 +7,17 @@ Nearly every look misses the cache. So parents wait in a queue while their memor
 queue keeps some of them without a branch.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from games.bits import lowest, prefetch
 from games.jit import Array, kernel, step
 from games.lanes import LANES, below, equal, load
+from games.symmetry import TABLE_WORDS, permute_bytes
 from solvers.hunt.codes import NO_MOVE, WON, backed_up
 from solvers.hunt.edges import Edges
-from solvers.hunt.index import SEGMENT, Blocks, Shape, index_of, matrix, matrix_at, prey_at, turned
+from solvers.hunt.index import MOST_HALF, SEGMENT, Blocks, Shape, index_of, matrix, matrix_at, prey_at
 from solvers.hunt.sides import (
     EDGES_AT_ONCE,
     Side,
@@ -27,18 +30,29 @@ from solvers.hunt.sides import (
 )
 
 _BATCH = 512
-_SEGMENTS_AHEAD = 4
+_SEGMENTS_AHEAD = 6
+_MASK_BYTES = 2 * MOST_HALF // 8
+_CHILD = np.dtype([(name, np.int64) for name in ("block", "offset", "inside", "prey")])
 _PARENT = np.dtype([(name, np.int64) for name in ("index", "block", "prey", "edge", "untried", "child")])
 
 
-def new_queue() -> Array:
-    return np.empty(_BATCH + LANES, _PARENT)
+class Queues(NamedTuple):
+    children: Array
+    parents: Array
+
+
+def new_queues(most_edges: int) -> Queues:
+    return Queues(np.empty(_BATCH + SEGMENT, _CHILD), np.empty(_BATCH + most_edges, _PARENT))
 
 
 @step
-def _after(blocks: Blocks, edges: Edges, edge: int, prey: int) -> tuple[int, int]:
+def _after(blocks: Blocks, side: Side, edges: Edges, edge: int, prey: int) -> tuple[int, int]:
+    """The block and the prey that an edge of this side leads to. Only a hunter's move turns the board."""
     at = np.uint64(edge)
-    return edges.target[at], turned(blocks, edges.symmetry[at], prey ^ edges.flip[at])
+    prey ^= edges.flip[at]
+    if side.captures:
+        prey = permute_bytes(blocks.tables, edges.symmetry[at] * TABLE_WORDS, prey, _MASK_BYTES)
+    return edges.target[at], prey
 
 
 @step
@@ -106,7 +120,9 @@ def _tell_of_win(
                 parent.edge += EDGES_AT_ONCE
                 parent.untried = legal(edges, parent.edge, last, parent.prey)
             if parent.untried:
-                target, child = _after(blocks, edges, parent.edge + lowest(parent.untried), parent.prey)
+                target, child = _after(
+                    blocks, parents, edges, parent.edge + lowest(parent.untried), parent.prey
+                )
                 parent.child = index_of(blocks, shape, target, child)
                 _fetch(children, parent.child, children.captures)
                 if not parent.untried & parent.untried - 1:  # the last child, so it may well be decided
@@ -123,43 +139,113 @@ def _tell_of_win(
 
 
 @step
+def _fetch_next(side: Side, code: int, marks: Array, word: int, segments: int, stop: int) -> tuple[int, int]:
+    """Start loading the next marked segment. `segments` are those of `marks[word]` that are still to load."""
+    while not segments and word + 1 < stop:
+        word += 1
+        segments = marks[word]
+    if segments:
+        low = (word * 64 + lowest(segments)) * SEGMENT
+        for line in range(0, SEGMENT, LANES):
+            prefetch(side.codes, low + line)
+        if code < 0 and side.captures:
+            prefetch(side.open, low >> 6)
+    return word, segments & (segments - 1)
+
+
+@step
+def _find(blocks: Blocks, shape: Shape, side: Side, code: int, low: int, queue: Array, count: int) -> int:
+    """Append the positions with this code in the segment that starts at `low`."""
+    block = np.int64(np.uint64(low) // np.uint64(shape.stride))
+    base = block * shape.stride
+    inside = matrix_at(blocks, shape, block, low - base)
+    for vector in range(low, low + SEGMENT, LANES):
+        found = equal(load(side.codes, vector), code)
+        if code < 0 and side.captures:
+            found &= ~side.open[np.uint64(vector >> 6)]
+        while found:
+            child, offset = queue[np.uint64(count)], vector + lowest(found) - base
+            while matrix(blocks, shape, block, inside + 1)[0] <= offset:
+                inside += 1
+            child.block, child.offset, child.inside = block, offset, inside
+            count, found = count + 1, found & (found - 1)
+    return count
+
+
+@step
+def _first_step(edges: Edges, block: int, prey: int) -> int:
+    """The first edge that applies, or else the end of the block's."""
+    last = edges.first[np.uint64(block + 1)]
+    for first in range(edges.first[np.uint64(block)], last, EDGES_AT_ONCE):
+        found = legal(edges, first, last, prey)
+        if found:
+            return first + lowest(found)
+    return last
+
+
+@step
+def _undoing_first_steps(side: Side, block: int, prey: int, first: int, unmoves: int) -> int:
+    """Of the prey's un-moves from edge `first`, those that undo the first legal step of their parent."""
+    edges, kept = side.steps, 0
+    earliest = _first_step(edges, block, prey)
+    # The child's own first step is legal in the parent too, unless the two steps share a cell.
+    if earliest < first + LANES:
+        apart = equal(load(edges.flip, first) & edges.look[np.uint64(earliest)], 0)
+        unmoves &= ~(apart & -1 << max(earliest - first, 0))
+    while unmoves:
+        edge = first + lowest(unmoves)
+        kept |= (_first_step(edges, block, prey ^ edges.flip[np.uint64(edge)]) == edge) << edge - first
+        unmoves &= unmoves - 1
+    return kept
+
+
+@step
+def _unmove(
+    blocks: Blocks, shape: Shape, parents: Side, code: int, block: int, prey: int, queue: Array, count: int
+) -> int:
+    """Append the parents of one child.
+
+    A parent that is lost at the first level of wins has all its children in that level, so one of them is enough.
+    """
+    edges, reads_codes = parents.unsteps, code < 0 and parents.captures
+    last = edges.first[np.uint64(block + 1)]
+    for first in range(edges.first[np.uint64(block)], last, LANES):
+        unmoves = all_legal(edges, first, last, prey)
+        if code == WON and not parents.captures:
+            unmoves = _undoing_first_steps(parents, block, prey, first, unmoves)
+        while unmoves:
+            target, before = _after(blocks, parents, edges, first + lowest(unmoves), prey)
+            parent, index = queue[np.uint64(count)], index_of(blocks, shape, target, before)
+            _fetch(parents, index, reads_codes)
+            parent.index, parent.block, parent.prey = index, target, before
+            count, unmoves = count + 1, unmoves & (unmoves - 1)
+    return count
+
+
+@step
 def _tell(
     blocks: Blocks,
     shape: Shape,
     parents: Side,
     children: Side,
     code: int,
-    queue: Array,
-    count: int,
+    queues: Queues,
+    found: int,
     tally: Array,
 ) -> None:
-    if code < 0:
-        _tell_of_loss(parents, code, queue, count, tally)
-    else:
-        _tell_of_win(blocks, shape, parents, children, code, queue, count, tally)
-
-
-@step
-def _fetch_next(codes: Array, marks: Array, word: int, segments: int, stop: int) -> tuple[int, int]:
-    """Start loading the next marked segment. `segments` are those of `marks[word]` that are still to load."""
-    while not segments and word + 1 < stop:
-        word += 1
-        segments = marks[word]
-    if segments:
-        for line in range(0, SEGMENT, LANES):
-            prefetch(codes, (word * 64 + lowest(segments)) * SEGMENT + line)
-    return word, segments & (segments - 1)
-
-
-@step
-def _first_step(edges: Edges, block: int, prey: int) -> int:
-    """The first edge that applies, or else the block's last."""
-    last = edges.first[np.uint64(block + 1)]
-    for first in range(edges.first[np.uint64(block)], last, EDGES_AT_ONCE):
-        found = legal(edges, first, last, prey)
-        if found:
-            return first + lowest(found)
-    return last - 1
+    """Tell the parents of the children that have been found."""
+    for child in queues.children[:found]:
+        child.prey = prey_at(blocks, shape, child.block, child.inside, child.offset)
+    row = 0
+    while row < found:
+        count = 0
+        while row < found and count < _BATCH:
+            child, row = queues.children[np.uint64(row)], row + 1
+            count = _unmove(blocks, shape, parents, code, child.block, child.prey, queues.parents, count)
+        if code < 0:
+            _tell_of_loss(parents, code, queues.parents, count, tally)
+        else:
+            _tell_of_win(blocks, shape, parents, children, code, queues.parents, count, tally)
 
 
 @kernel
@@ -170,56 +256,27 @@ def push(
     children: Side,
     marks: Array,
     code: int,
-    queue: Array,
+    queues: Queues,
     tally: Array,
     start: int,
     stop: int,
 ) -> None:
     """Un-move from each child with this code, in the segments that `marks[start:stop]` name."""
-    count, edges, theirs = 0, parents.unsteps, children.codes
-    reads_codes, has_unreal = code < 0 and parents.captures, code < 0 and children.captures
-    # A parent that is lost at the first level of wins has all its children in it, so only the first need tell it.
-    # A step of the prey is not a parent's first if an earlier one, on other cells, is legal in the child.
-    is_first_enough = code == WON and not parents.captures
     ahead, unfetched = start - 1, 0
     for _ in range(_SEGMENTS_AHEAD):
-        ahead, unfetched = _fetch_next(theirs, marks, ahead, unfetched, stop)
-    for word in range(start, stop):
-        segments = marks[word]
-        while segments:
-            low = (word * 64 + lowest(segments)) * SEGMENT
-            segments &= segments - 1
-            ahead, unfetched = _fetch_next(theirs, marks, ahead, unfetched, stop)
-            block = low // shape.stride
-            base, last = block * shape.stride, edges.first[block + 1]
-            inside = matrix_at(blocks, shape, block, low - base)
-            for vector in range(low, low + SEGMENT, LANES):
-                found = equal(load(theirs, vector), code)
-                if has_unreal and found:
-                    found &= ~children.open[np.uint64(vector >> 6)]
-                while found:
-                    offset = vector + lowest(found) - base
-                    found &= found - 1
-                    while matrix(blocks, shape, block, inside + 1)[0] <= offset:
-                        inside += 1
-                    prey = prey_at(blocks, shape, block, inside, offset)
-                    earliest = _first_step(parents.steps, block, prey) if is_first_enough else last
-                    for first in range(edges.first[block], last, LANES):
-                        unmoves = all_legal(edges, first, last, prey)
-                        if earliest < min(first + LANES, last):
-                            apart = equal(load(edges.flip, first) & edges.look[np.uint64(earliest)], 0)
-                            unmoves &= ~(apart & -1 << max(earliest - first, 0))
-                        while unmoves:
-                            target, before = _after(blocks, edges, first + lowest(unmoves), prey)
-                            index = index_of(blocks, shape, target, before)
-                            _fetch(parents, index, reads_codes)
-                            parent = queue[np.uint64(count)]
-                            parent.index, parent.block, parent.prey = index, target, before
-                            count, unmoves = count + 1, unmoves & (unmoves - 1)
-                        if count >= _BATCH:
-                            _tell(blocks, shape, parents, children, code, queue, count, tally)
-                            count = 0
-    _tell(blocks, shape, parents, children, code, queue, count, tally)
+        ahead, unfetched = _fetch_next(children, code, marks, ahead, unfetched, stop)
+    word, segments = start, marks[start]
+    while word < stop:
+        found = 0
+        while word < stop and found < _BATCH:
+            if segments:
+                ahead, unfetched = _fetch_next(children, code, marks, ahead, unfetched, stop)
+                low, segments = (word * 64 + lowest(segments)) * SEGMENT, segments & (segments - 1)
+                found = _find(blocks, shape, children, code, low, queues.children, found)
+            else:
+                word += 1
+                segments = marks[word] if word < stop else 0
+        _tell(blocks, shape, parents, children, code, queues, found, tally)
 
 
 @kernel
