@@ -87,6 +87,7 @@ def main() -> None:
     ):  # accents came as raw bytes
         os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     signal.signal(signal.SIGINT, _interrupt)
+    gc.set_threshold(700, 10, 1000)  # a full collection walks all of Numba, and stops every thread for 0.1 s
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     try:

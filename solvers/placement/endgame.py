@@ -1,6 +1,6 @@
-"""Solve a position that has at most 64 moves left.
+"""Solve a position that has at most 32 moves left.
 
-A set of moves is then one word, and `fits[m]` is the set that can still be played after move `m`. The
+A set of moves then fits a 32-bit lane, and `fits[m]` is the set that can still be played after move `m`. The
 position after a move is `live & fits[m]`, and one vector instruction tries many moves at once.
 """
 
@@ -45,7 +45,7 @@ def new_endgame() -> Endgame:
     return Endgame(aligned(MOST, np.uint32), trail, aligned(1 << _MEMO_BITS), aligned(1))
 
 
-def _solver(width: int) -> tuple[Kernel, Kernel]:
+def _solver(width: int) -> Kernel:
     load = loader(width)
 
     @step
@@ -75,6 +75,7 @@ def _solver(width: int) -> tuple[Kernel, Kernel]:
 
     @step
     def find_fits(fits: Array, moves: Array, count: int) -> None:
+        """Each lane shifts in a bit for one move after another, the last first."""
         low, high = halves(load(moves, 0))
         found, parts = filled(low, 0), moves.view(np.uint32)
         for move in range(count - 1, -1, -1):
@@ -100,7 +101,7 @@ def _solver(width: int) -> tuple[Kernel, Kernel]:
                 move = most_cramping(fits, live, untried)
                 trail[ply, 0], trail[ply, 1], trail[ply, 2] = live, untried ^ 1 << move, move
                 ply += 1
-                live &= np.int64(fits[np.uint64(move)])
+                live &= int(fits[np.uint64(move)])
                 known_lost = memo[quick_slot(live, _MEMO_BITS)] == serial | live
                 untried = 0 if known_lost else promising(fits, live, last_wins)
                 continue

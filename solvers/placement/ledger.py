@@ -58,8 +58,12 @@ class Ledger:
             self._tier(_placed(key))[key] = won
             if store:
                 self._unsaved.append((key, won))
-            if now() - self._saved_at > _SAVE_SECONDS:
-                self.save()
+            self.save_after(_SAVE_SECONDS)
+
+    def save_after(self, seconds: float) -> None:
+        """Save, if the last time was longer ago than this."""
+        if now() - self._saved_at > seconds:
+            self.save()
 
     def save(self) -> None:
         with self._lock:

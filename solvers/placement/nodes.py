@@ -1,7 +1,8 @@
 """Positions near the root, as the prover holds them: the moves still possible, and a key up to symmetry."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property, partial
 from typing import TypeAlias
 
 import numpy as np
@@ -25,13 +26,27 @@ def _count_replies(cells: Array, kinds: Array, out: Array) -> None:
         out[move] = replies
 
 
+@kernel
+def _least_images(images: Array, move_images: Array, moves: Array, out: Array) -> None:
+    for row in range(len(moves)):
+        added = move_images[moves[row]]
+        out[row] = images[0] | added[0]
+        for symmetry in range(1, len(images)):
+            out[row] = min(out[row], images[symmetry] | added[symmetry])
+
+
 @dataclass(frozen=True)
 class Node:
     rules: Placement
     move_images: Array  # the cells of every placement, under each symmetry
     images: Array  # the covered cells, under each symmetry
     played: int
-    moves: Array  # the numbers of the legal placements, ascending
+    find_moves: Callable[[], Array]
+
+    @cached_property
+    def moves(self) -> Array:
+        """The numbers of the legal placements, ascending. Most positions are never searched, and need none."""
+        return self.find_moves()
 
     @property
     def key(self) -> Key:
@@ -46,15 +61,22 @@ class Node:
         played = [piece for piece, mask in enumerate(state) if mask]
         images = _images(self.rules, words([sum(state)]))[0]
         return Node(
-            self.rules, self.move_images, images, sum(1 << p for p in played), self.rules.legal(state)
+            self.rules,
+            self.move_images,
+            images,
+            sum(1 << p for p in played),
+            partial(self.rules.legal, state),
         )
 
     def after(self, move: int) -> "Node":
         images, played = self.images | self.move_images[move], self.played | 1 << int(self.rules.kinds[move])
-        return Node(self.rules, self.move_images, images, played, self.rules.compatible(self.moves, move))
+        return Node(
+            self.rules, self.move_images, images, played, partial(self.rules.compatible, self.moves, move)
+        )
 
     def child_keys(self) -> list[Key]:
-        covered = (self.images | self.move_images[self.moves]).min(axis=1)
+        covered = np.empty(len(self.moves), np.uint64)
+        _least_images(self.images, self.move_images, self.moves, covered)
         played = self.played | 1 << self.rules.kinds[self.moves]
         return list(zip(covered.tolist(), played.tolist(), strict=True))
 
@@ -105,7 +127,7 @@ def _piece_bits(spare: int, played: int, pieces: int) -> Array:
 
 def empty_board(rules: Placement) -> Node:
     images = _images(rules, rules.cells)
-    return Node(rules, images, np.zeros(rules.max_images, np.uint64), 0, rules.legal(rules.start))
+    return Node(rules, images, np.zeros(rules.max_images, np.uint64), 0, partial(rules.legal, rules.start))
 
 
 def _images(rules: Placement, masks: Array) -> Array:

@@ -15,8 +15,9 @@ from solvers.run import Run
 
 # Sizes of positions, in legal moves.
 WORTH_STORING = 400  # and worth sharing among threads, when it is the only position asked
-_LONG_OPENING = 900  # split, so that openings share the positions that they have in common
+_LONG_OPENING = 1000  # split, so that openings share the positions that they have in common
 
+_OPENING_SECONDS = 1  # of work, that is worth storing when an opening is done
 _EXAMPLES = 256  # lost positions that guide the order of an opening's replies
 _TASK_SECONDS = 0.5  # quicker positions go to a cluster several at a time, to pay for the journey
 
@@ -32,12 +33,11 @@ class Prover:
 
     def known(self, node: Node) -> bool | None:
         """Whether the side to move wins, if that takes no search."""
+        if (won := self._ledger.get(node.key)) is not None:
+            return won
         if not len(node.moves):
             return not self.rules.last_wins
-        won = self._ledger.get(node.key)
-        if won is None and len(node.moves) >= WORTH_STORING and self._known_win(node) != NO_WIN:
-            return True
-        return won
+        return True if len(node.moves) >= WORTH_STORING and self._known_win(node) != NO_WIN else None
 
     def winning_moves(self, nodes: Sequence[Node]) -> list[int]:
         """For each position, the number of a placement that wins, or NO_WIN. Each must have a move."""
@@ -114,7 +114,7 @@ class Prover:
             if go_on or not lost:
                 solve(index, self._split)
                 if len(self._places) == 1:
-                    self._ledger.save()
+                    self._ledger.save_after(_OPENING_SECONDS)
         self._places.pop()
         return min(lost, default=None)
 

@@ -2,7 +2,7 @@
 
 A move is one word: the cells that it covers, and a bit for its piece in the place of a cell that no move
 covers. Two moves can both be played if their words share no bit. Each ply lists the moves still possible,
-followed by a vector or more of BLOCKED words, which share a bit with every move.
+followed by a vector of BLOCKED words, which share a bit with every move.
 """
 
 from typing import NamedTuple
@@ -19,16 +19,17 @@ from solvers.placement.transpositions import FEWEST_SLOTS, LOST, OPEN, WON, loca
 
 BLOCKED = -1
 _LAST_RANK = (1 << 32) - 1
-_MOVE_BITS = 13  # the end of a rank is the move's index
+_MOVE_BITS = 13  # the end of a rank is the move's index: 16 pieces, turned 8 ways, on 64 cells
 
 _BLOCK = 16
 _load, _load_block, _load_pieces = loader(WORDS), loader(_BLOCK), loader(MOST_PIECES)
 
-_NEAR_THE_END = 64  # moves
+_NEAR_THE_END = 64  # moves; so small a position goes in the thread's own table
 
 # A move is ranked by the replies that it leaves, less its credit in parts of _WHOLE for recent wins.
-_WHOLE, _MOST_CREDIT = 256, 128
+_WHOLE, _MOST_CREDIT = 256, 160
 _CREDIT_BITS = 14
+_DROPPED_BITS = 2  # of that product, so that a rank fits 32 bits
 
 _PLIES = MOST_PIECES + 1
 # A ply's frame: its count of moves, the index of the move in hand, its slot and key in the table, the least rank
@@ -58,7 +59,7 @@ def _stride(most_moves: int) -> int:
 
 
 def search_bytes(most_moves: int) -> int:
-    return 8 * (2 * _PLIES * _stride(most_moves) + FEWEST_SLOTS) + (_PLIES << _CREDIT_BITS)
+    return _PLIES * (12 * _stride(most_moves) + (16 << _STRUCK_BITS) + (1 << _CREDIT_BITS)) + 8 * FEWEST_SLOTS
 
 
 def new_search(most_moves: int, last_wins: bool, stop: Array) -> Search:
@@ -118,7 +119,7 @@ def _rank(search: Search, ply: int, count: int, credits: Array, board: int) -> N
         store(ranks, start, replies)
     for move in range(count):
         weighted = np.int64(ranks[move]) * (_WHOLE - np.int64(credits[_credit_slot(moves[move], board)]))
-        ranks[move] = weighted >> 2 << _MOVE_BITS | move
+        ranks[move] = weighted >> _DROPPED_BITS << _MOVE_BITS | move
     store(ranks, count, filled(_load_block(ranks, count), _LAST_RANK))
     frame = search.frames[ply]
     frame[_FLOOR], frame[_UNTRIED], frame[_VISIT] = 0, count, frame[_VISIT] + 1
@@ -169,7 +170,7 @@ def winning_move(search: Search, table: Array, count: int, played: int) -> int:
         elif value == LOST:
             credits[credit] += _MOST_CREDIT - credits[credit] >> 1
         else:
-            credits[credit] -= credits[credit] + 15 >> 4
+            credits[credit] -= credits[credit] + 31 >> 5
 
         index = frames[ply, _MOVE] if value == LOST else _next_move(search, ply, count, reply)
         if value == LOST or index == NO_WIN:
