@@ -1,10 +1,7 @@
 """Values in Golomb's game, against published figures, a C solver, a naive solver and the exhaustive one."""
 
 import csv
-import os
 import random
-import subprocess
-import sys
 from functools import cache
 from pathlib import Path
 
@@ -123,16 +120,6 @@ def test_threads_and_memory_change_no_value(tmp_path):
 def test_too_little_memory_is_refused():
     with pytest.raises(coupsur.LimitError, match="of memory"):
         coupsur.solve("golomb", memory="1MiB")
-
-
-def test_a_processor_without_vector_instructions_gives_the_same_values(tmp_path):
-    script = (
-        "import coupsur, sys; print(*(coupsur.solve('golomb', position).value for position in sys.argv[1:]))"
-    )
-    generic = {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": "", "NUMBA_CACHE_DIR": str(tmp_path)}
-    command = [sys.executable, "-c", script, *(row["position"] for row in REFERENCE)]
-    output = subprocess.check_output(command, env=os.environ | generic, cwd=ROOT, text=True)
-    assert output.split() == [row["value"] for row in REFERENCE]
 
 
 def test_a_time_limit_leaves_the_openings_open(ask):

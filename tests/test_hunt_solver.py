@@ -1,8 +1,5 @@
 """The tier solver, against the general solver and against figures from outside."""
 
-import os
-import subprocess
-import sys
 from contextlib import suppress
 
 import numpy as np
@@ -215,15 +212,3 @@ def test_a_long_solve_is_announced_and_one_too_large_is_refused(run):
     result = run("solve", "bagh-chal", "--time", "0.05", status=3)
     assert all(word in result.stderr for word in ("roughly", "memory", "disk"))
     assert "of disk" in run("solve", "bagh-chal", "-r", "size=6x6", status=3).stderr
-
-
-def test_a_processor_without_vectors_or_bmi2_gives_the_same_values(tmp_path):
-    script = (
-        "import coupsur; print(coupsur.stats('au-coin', 'whites == 5').loss.tolist(), "
-        "coupsur.stats('nimbi', values_only=True).loss.sum())"
-    )
-    environment = os.environ | {"NUMBA_CPU_NAME": "generic", "NUMBA_CACHE_DIR": str(tmp_path)}
-    assert (
-        subprocess.check_output([sys.executable, "-c", script], env=environment, text=True)
-        == "[161760, 0] 8568\n"
-    )

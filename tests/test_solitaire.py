@@ -1,9 +1,13 @@
 import random
 from functools import cache
+from itertools import islice
 
 import pytest
 
 import coupsur
+from coupsur.limits import start_run
+from games.contract import words
+from solvers.pegs import sweep
 from tests import reference
 from tests.naive import solitaire as naive
 
@@ -131,3 +135,35 @@ def test_an_illegal_jump_says_why(move, why):
 
 def test_a_census_too_large_is_refused_with_its_size(run):
     assert "iB of memory" in run("stats", "solitaire", "-r", "board=hexagon61", status=3).stderr
+
+
+def plain_levels(game, pegs, depth):
+    rules, levels = game._definition, [{(pegs,)}]
+    for _ in range(depth):
+        levels.append({child for state in levels[-1] for child in rules.children(state)})
+    return [sorted({min(rules.images_of(state))[0] for state in level}) for level in levels if level]
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"board": "triangle", "finish": "any"},
+        {"board": "/".join(["oooooooo"] * 6 + ["ooo.oooo"]) + "/ooo____o"},
+    ],
+    ids=["the cross", "the triangle", "too large for tags"],
+)
+def test_skipping_jumps_that_commute_loses_no_position(monkeypatch, options):
+    monkeypatch.setattr(sweep, "_SLICE", 50)
+    monkeypatch.setattr(sweep, "_MERGED", 256)
+    game, chance = coupsur.game("solitaire", **options), random.Random(0)
+    rules = game._definition
+    levels = sweep.Sweep(rules, rules.symmetries, start_run({})).descend
+    for _ in range(5):
+        pegs = chance.getrandbits(rules.board.size) | chance.getrandbits(rules.board.size)
+        ours = [level.tolist() for level in islice(levels(words([pegs])), 4)]
+        assert ours == plain_levels(game, pegs, 3)
+
+
+def test_a_board_with_no_jump():
+    assert coupsur.stats(coupsur.game("solitaire", board="o./oo")).win.tolist() == [0]
