@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from benchmarks.harness import GIB, Bench, Disagreement, Row, Skipped
+from benchmarks.harness import GIB, YARDSTICKS, Bench, Disagreement, Row, Skipped, hold_to_avx2
 
 Job = Callable[[Bench], Iterable[Row]]
 
@@ -38,19 +38,25 @@ def _line(row: Row) -> str:
 @click.command()
 @click.argument("names", nargs=-1)
 @click.option(
-    "--yardsticks", type=click.Path(exists=True, path_type=Path), help="The folder of C yardsticks."
+    "--yardsticks",
+    type=click.Path(exists=True, path_type=Path),
+    default=YARDSTICKS,
+    help="Another folder of C yardsticks.",
 )
+@click.option("--avx2", is_flag=True, help="Use no AVX-512, on either side.")
 @click.option("--long", "with_long", is_flag=True, help="Also run the jobs that take minutes.")
 @click.option("--keep", type=click.Path(exists=True, path_type=Path), help="Keep the whole hunt tables here.")
 @click.option(
     "--cut-short",
     is_flag=True,
-    help="Stop a long yardstick at its target; run no long job on one thread.",
+    help="Stop a long yardstick once its target is passed.",
 )
 def main(
-    names: tuple[str, ...], yardsticks: Path | None, keep: Path | None, with_long: bool, cut_short: bool
+    names: tuple[str, ...], yardsticks: Path, avx2: bool, keep: Path | None, with_long: bool, cut_short: bool
 ) -> None:
     """Run the quick jobs, or those in NAMES. Leave the machine idle meanwhile."""
+    if avx2:
+        hold_to_avx2()
     modules = [import_module(f"benchmarks.{name}") for name in MODULES]
     quick = [job for module in modules for job in module.QUICK]
     every: dict[str, Job] = {job.__name__: job for job in quick + [j for m in modules for j in m.LONG]}

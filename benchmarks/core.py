@@ -8,11 +8,10 @@ from benchmarks.harness import GIB, Bench, Row, agree, require
 
 
 def nimbi(bench: Bench) -> Iterator[Row]:
-    theirs = bench.yardstick("nimbi", "5", "6", repeat=3)
-    ours = bench.ours("stats", "nimbi", "-r", "size=5x6", "--values-only", repeat=3)
+    ours, theirs = bench.paired(["stats", "nimbi", "-r", "size=5x6", "--values-only"], ["nimbi", "5", "6"])
     agree(sum(tier["loss"] for tier in ours.answer["tiers"]), int(theirs.output.split(",")[4]))
     yield Row(
-        "`stats nimbi -r size=5x6 --values-only`", ours, ours.seconds, "`run nimbi 5 6`", theirs.wall, 1
+        "`stats nimbi -r size=5x6 --values-only`", ours, ours.seconds, "`run nimbi 5 6`", theirs.wall, 3
     )
 
 
@@ -22,10 +21,10 @@ def nimbi_6x6(bench: Bench) -> Iterator[Row]:
 
 
 def solitaire(bench: Bench) -> Iterator[Row]:
-    theirs, ours = bench.yardstick("solitaire"), bench.ours("stats", "solitaire", repeat=3)
+    ours, theirs = bench.paired(["stats", "solitaire"], ["solitaire"])
     levels = [[tier["pegs"], tier["win"] + tier["loss"], tier["win"]] for tier in ours.answer["tiers"]]
     agree(levels, [list(map(int, row)) for row in re.findall(r"pegs,(\d+),(\d+),(\d+)", theirs.output)])
-    yield Row("`stats solitaire`", ours, ours.seconds, "`run solitaire`", theirs.wall, 4, 2 * GIB)
+    yield Row("`stats solitaire`", ours, ours.seconds, "`run solitaire`", theirs.wall, 8, 2 * GIB)
     ours = bench.ours("solve", "solitaire", repeat=3)
     yield Row("`solve solitaire`, with no table", ours, ours.seconds, "`run solitaire`", theirs.wall, 100)
 

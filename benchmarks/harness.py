@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -18,6 +19,8 @@ from typing import Any
 
 THREADS = 2
 GIB = 1 << 30
+YARDSTICKS = Path(__file__).parent / "yardsticks"
+_PAIRS = 5
 _MARGIN = 1.1
 _LONG_SECONDS = 30
 
@@ -70,7 +73,7 @@ class Row:
 
 
 class Bench:
-    def __init__(self, yardsticks: Path | None, keep: Path | None, cuts_short: bool = False) -> None:
+    def __init__(self, yardsticks: Path, keep: Path | None, cuts_short: bool = False) -> None:
         self._yardsticks, self.keep, self._cuts_short = yardsticks, keep, cuts_short
 
     @contextmanager
@@ -90,20 +93,41 @@ class Bench:
         """Run `coupsur ARGUMENTS --json` on two threads, each time with no stored table unless one is given."""
         stored = tables if tables and any(tables.iterdir()) else None
         timing = _ours(arguments, THREADS, repeat, tables)
-        if "--scheduler" not in arguments and not (self._cuts_short and timing.wall > _LONG_SECONDS):
+        if "--scheduler" not in arguments and timing.wall <= _LONG_SECONDS:
             timing.on_one_thread = cache(lambda: _ours(arguments, 1, repeat, stored))
         return timing
 
     def yardstick(self, name: str, *arguments: str, repeat: int = 1, enough: float | None = None) -> Timing:
         """`enough` is the time after which its target is met, and at which it may be cut short."""
-        if self._yardsticks is None:
-            raise Skipped("needs --yardsticks")
+        if not shutil.which("gcc"):
+            raise Skipped("needs gcc")
         command = [str(self._yardsticks / "run"), name, *arguments]
         return (
             _timed(command, _MARGIN * enough)
             if enough and self._cuts_short
             else self.process(command, repeat)
         )
+
+    def paired(self, arguments: Sequence[str], yardstick: Sequence[str]) -> tuple[Timing, Timing]:
+        """Run a short job and its yardstick in turn, several times. Return the pair with the median ratio."""
+        pairs = [(self.ours(*arguments), self.yardstick(*yardstick)) for _ in range(1 + _PAIRS)]
+        del pairs[0]  # which compiled both
+        return sorted(pairs, key=lambda pair: pair[1].wall / pair[0].seconds)[_PAIRS // 2]
+
+
+def hold_to_avx2() -> None:
+    """Keep Numba, NumPy and the yardsticks from using AVX-512, in every process that this one starts."""
+    import numpy as np
+    from llvmlite import binding
+
+    features = binding.get_host_cpu_features()
+    if not features.get("avx2"):
+        raise SystemExit("This processor has no AVX2.")
+    features.update({name: False for name in features if name.startswith(("avx512", "avx10", "evex"))})
+    found = np.show_config(mode="dicts")["SIMD Extensions"].get("found", [])
+    os.environ["NUMBA_CPU_FEATURES"] = features.flatten()
+    os.environ["NPY_DISABLE_CPU_FEATURES"] = " ".join(n for n in found if n.startswith(("AVX512", "X86_V4")))
+    os.environ["CFLAGS"] = "-mno-avx512f"
 
 
 def require(package: str) -> None:

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from benchmarks.harness import GIB, Bench, Row, Timing, agree
 
-MEMORY = 16 * GIB
-LIMIT = ("--memory", str(MEMORY))
+MEMORY, AU_COIN_MEMORY = 16 * GIB, 12 * GIB
+LIMIT, AU_COIN_LIMIT = (("--memory", str(memory)) for memory in (MEMORY, AU_COIN_MEMORY))
 
 
 def _agree_by_tier(ours: Timing, theirs: Timing) -> None:
@@ -31,11 +31,11 @@ def bagh_chal(bench: Bench) -> Iterator[Row]:
     with bench.large_tables() as folder:
         bench.ours("stats", "bagh-chal", "-r", "size=3x3", "-r", "goats=4", "-r", "captures=2")  # compile
         ours = bench.ours("stats", "bagh-chal", *LIMIT, tables=folder)
-        theirs = bench.yardstick("ours_et_chevres", enough=4 * ours.seconds)
+        theirs = bench.yardstick("ours_et_chevres", enough=8 * ours.seconds)
         _agree_by_tier(ours, theirs)
         rival = "`run ours_et_chevres`"
         yield Row(
-            "`stats bagh-chal`", ours, ours.seconds, rival, theirs.wall, 4, MEMORY, 10**10, theirs.is_cut
+            "`stats bagh-chal`", ours, ours.seconds, rival, theirs.wall, 8, MEMORY, 10**10, theirs.is_cut
         )
 
 
@@ -52,26 +52,34 @@ def probes(bench: Bench) -> Iterator[Row]:
             yield Row(job, probe, probe.wall, "`solve nim`", nim.wall, 1 / 2, 500 << 20)
 
 
-def _au_coin(bench: Bench, whites: int, repeat: int) -> Iterator[Row]:
-    job = ("stats", "au-coin", "--where", f"whites<={whites}")
-    bench.ours("stats", "au-coin", "--where", "whites<=5", "--values-only")  # compile
-    values = bench.ours(*job, *LIMIT, "--values-only", repeat=repeat)
-    theirs = bench.yardstick("au_coin", str(whites), enough=1.5 * values.seconds if repeat == 1 else None)
+def _au_coin(whites: int) -> tuple[str, ...]:
+    return ("stats", "au-coin", "--where", f"whites<={whites}")
+
+
+def _au_coin_rows(bench: Bench, whites: int, values: Timing, theirs: Timing, speedup: float) -> Iterator[Row]:
+    job, rival = " ".join(_au_coin(whites)), f"`run au_coin {whites}`"
     _agree_by_tier(values, theirs)
-    name, rival = f"`{' '.join(job)} --values-only`", f"`run au_coin {whites}`"
-    yield Row(name, values, values.seconds, rival, theirs.wall, 1.5, MEMORY, is_bound=theirs.is_cut)
+    yield Row(
+        f"`{job} --values-only`", values, values.seconds, rival, theirs.wall, speedup, is_bound=theirs.is_cut
+    )
     with bench.large_tables() as folder:
-        timed = bench.ours(*job, *LIMIT, tables=folder)
+        timed = bench.ours(*_au_coin(whites), *AU_COIN_LIMIT, tables=folder)
     _agree_by_tier(timed, theirs)
-    yield Row(f"`{' '.join(job)}`", timed, timed.seconds, "ours, values only", values.seconds, 1 / 3, MEMORY)
+    yield Row(f"`{job}`", timed, timed.seconds, "ours, values only", values.seconds, 1 / 3, AU_COIN_MEMORY)
 
 
 def au_coin_9(bench: Bench) -> Iterator[Row]:
-    return _au_coin(bench, 9, repeat=2)
+    return _au_coin_rows(
+        bench, 9, *bench.paired([*_au_coin(9), "--values-only"], ["au_coin", "9"]), speedup=4
+    )
 
 
 def au_coin_15(bench: Bench) -> Iterator[Row]:
-    return _au_coin(bench, 15, repeat=1)
+    bench.ours(*_au_coin(5), "--values-only")  # compile
+    values = bench.ours(*_au_coin(15), *AU_COIN_LIMIT, "--values-only")
+    return _au_coin_rows(
+        bench, 15, values, bench.yardstick("au_coin", "15", enough=1.5 * values.seconds), 1.5
+    )
 
 
 QUICK = [au_coin_9]
