@@ -56,7 +56,7 @@ def limit_options(command: Command) -> Command:
         click.option("--scheduler", metavar="ADDRESS", help="Spread the work over this Dask cluster."),
         click.option("--time", metavar="SECONDS", help="Stop after this long, such as 30 or 5m."),
         click.option("--memory", metavar="SIZE", help="Use at most this much memory, such as 4GiB."),
-        click.option("--threads", type=int, help="Threads to use [all cores]."),
+        click.option("--threads", type=int, help="Threads to use [all usable cores]."),
         click.option("--values-only", is_flag=True, help="Leave out remoteness, for speed and space."),
     ):
         command = option(command)

@@ -64,7 +64,7 @@ class System:
         return bicgstab(
             LinearOperator(shape, self._apply, dtype=float),
             constants,
-            relaxed(constants),
+            x0=relaxed(constants),
             rtol=tolerance,
             maxiter=_ITERATIONS_A_ROUND,
             M=LinearOperator(shape, relaxed, dtype=float),
