@@ -37,7 +37,7 @@ def shift_right(_: Any, word: Any, by: Any) -> Any:
 
 
 def _with_bmi2(name: str, portable: Callable[[int, int], int]) -> Kernel:
-    """LLVM has no fallback for these: it would abort on a processor without them."""
+    """LLVM has no fallback for these: it would abort on a processor without them. Some others run them slowly."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         if not has_fast_pext(context):

@@ -13,7 +13,7 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 
 from games.bits import address
-from games.lanes import Lanes, emit_call, emit_lanewise
+from games.lanes import Lanes, emit_intrinsic, emit_lanewise
 from games.processor import vector_set
 
 WORDS = 8  # of the vector
@@ -62,7 +62,9 @@ def _picks(builder: Any, kind: Any, chosen: Any) -> Any:
 
 def _shuffling(name: str, kind: Any) -> Callable[[Any, Any, Any, Any], None]:
     def store_part(builder: Any, pointer: Any, part: Any, chosen: Any) -> None:
-        shuffled = emit_call(builder, name, kind, builder.bitcast(part, kind), _picks(builder, kind, chosen))
+        shuffled = emit_intrinsic(
+            builder, name, kind, builder.bitcast(part, kind), _picks(builder, kind, chosen)
+        )
         _store(builder, shuffled, pointer)
 
     return store_part

@@ -62,14 +62,14 @@ def _as_flags(builder: Any, chosen: Any, width: int) -> Any:
     return builder.bitcast(_resized(builder, chosen, ir.IntType(width)), ir.VectorType(ir.IntType(1), width))
 
 
-def emit_call(builder: Any, name: str, result: Any, *args: Any) -> Any:
+def emit_intrinsic(builder: Any, name: str, result: Any, *args: Any) -> Any:
     kind = ir.FunctionType(result, [arg.type for arg in args])
     return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), args)
 
 
 def _call(builder: Any, name: str, result: Any, *args: Any) -> Any:
     """Call an LLVM intrinsic that is named after the type of its first argument."""
-    return emit_call(
+    return emit_intrinsic(
         builder, f"llvm.{name}.v{args[0].type.count}i{args[0].type.element.width}", result, *args
     )
 
@@ -188,7 +188,7 @@ def halves(_: Any, lanes: Any) -> Any:
 
 @intrinsic
 def popcounts(_: Any, lanes: Any) -> Any:
-    return lanes(lanes), lambda _c, builder, _s, args: _call(builder, "ctpop", args[0].type, *args)
+    return lanes(lanes), lambda _c, builder, _s, args: emit_lanewise(builder, "ctpop", *args)
 
 
 @intrinsic
@@ -196,7 +196,7 @@ def count_bits(_: Any, lanes: Any) -> Any:
     """The set bits of all lanes together."""
 
     def emit(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
-        counts = builder.zext(_call(builder, "ctpop", args[0].type, *args), ir.VectorType(_WORD, lanes.width))
+        counts = builder.zext(emit_lanewise(builder, "ctpop", *args), ir.VectorType(_WORD, lanes.width))
         return _call(builder, "vector.reduce.add", _WORD, counts)
 
     return types.int64(lanes), emit
@@ -204,7 +204,7 @@ def count_bits(_: Any, lanes: Any) -> Any:
 
 def _choice(name: str) -> Kernel:
     def emit(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
-        return _call(builder, name, args[0].type, args[0], _spread(builder, args[1], args[0].type))
+        return emit_lanewise(builder, name, args[0], _spread(builder, args[1], args[0].type))
 
     return intrinsic(lambda _, lanes, other: (lanes(lanes, other), emit))
 

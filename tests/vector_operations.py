@@ -150,10 +150,10 @@ def object_code(triple, cpu, features):
 
     def hidden_call(builder, name, *rest):
         binding.add_symbol(f"hidden.{name}", 1)
-        return lanes.emit_call(builder, f"hidden.{name}", *rest)
+        return lanes.emit_intrinsic(builder, f"hidden.{name}", *rest)
 
     other = SimpleNamespace(codegen=lambda: SimpleNamespace(magic_tuple=lambda: (triple, cpu, features)))
-    compress.vector_set, compress.emit_call = lambda _: processor.vector_set(other), hidden_call
+    compress.vector_set, compress.emit_intrinsic = lambda _: processor.vector_set(other), hidden_call
     kernel, modules, finalize = step(every_case), [], CPUCodeLibrary._finalize_final_module
     CPUCodeLibrary._finalize_final_module = lambda own: (
         modules.append(str(own._final_module)),

@@ -117,12 +117,8 @@ class Cycles:
         )
 
     def _tell_parents(self, side: int, level: int) -> Array:
-        sweeps, children, parents, code = (
-            self._sweeps,
-            self._sides[side],
-            self._sides[1 - side],
-            code_of(level),
-        )
+        sweeps, code = self._sweeps, code_of(level)
+        children, parents = self._sides[side], self._sides[1 - side]
         marks, pending = children.marks[level], self._pending[side, level]
         most_edges = int(np.diff(parents.unsteps.first).max())
 

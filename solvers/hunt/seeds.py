@@ -10,14 +10,13 @@ from solvers.hunt.codes import NO_MOVE, backed_up
 from solvers.hunt.edges import Edges
 from solvers.hunt.index import Blocks, Shape, closed_up, matrix, prey_at, rows_within
 from solvers.hunt.sides import (
-    EDGES_AT_ONCE,
+    WHOLE_BOARD,
     Side,
     all_legal,
     decide,
     first_lanes,
     is_open,
     lanes_within,
-    load_edges,
     lose,
     losses_in,
     wins_in,
@@ -118,15 +117,13 @@ def _take_stuck(
 @step
 def _allowed(edges: Edges, block: int, prey: int, half: int) -> int:
     """Of a block's first 64 edges, those that one half of the board does not rule out."""
-    first, last, fits = edges.first[block], edges.first[block + 1], 0
-    for at in range(first, min(first + LANES, last), EDGES_AT_ONCE):
-        fits |= equal(load_edges(edges.look, at) & prey, load_edges(edges.need, at) & half) << at - first
-    return fits & first_lanes(last - first) if first < last else 0
+    first, last = edges.first[block], edges.first[block + 1]
+    return all_legal(edges, first, last, prey, half) if first < last else 0
 
 
 @step
 def _is_stuck(edges: Edges, block: int, prey: int) -> bool:
     found = 0
     for first in range(edges.first[block], edges.first[block + 1], LANES):
-        found |= all_legal(edges, first, edges.first[block + 1], prey)
+        found |= all_legal(edges, first, edges.first[block + 1], prey, WHOLE_BOARD)
     return found == 0

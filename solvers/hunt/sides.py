@@ -24,7 +24,8 @@ from solvers.hunt.edges import Edges
 from solvers.hunt.index import SEGMENT
 
 EDGES_AT_ONCE = 8
-load_edges = loader(EDGES_AT_ONCE)
+WHOLE_BOARD = -1
+_load = loader(EDGES_AT_ONCE)
 
 
 class Side(NamedTuple):
@@ -64,17 +65,15 @@ def losses_in(codes: Array, start: int) -> int:
 @step
 def legal(edges: Edges, first: int, last: int, prey: int) -> int:
     """A bit for each edge, of up to EDGES_AT_ONCE from `first`, that applies."""
-    return equal(load_edges(edges.look, first) & prey, load_edges(edges.need, first)) & first_lanes(
-        last - first
-    )
+    return equal(_load(edges.look, first) & prey, _load(edges.need, first)) & first_lanes(last - first)
 
 
 @step
-def all_legal(edges: Edges, first: int, last: int, prey: int) -> int:
-    """The same for up to 64 edges."""
+def all_legal(edges: Edges, first: int, last: int, prey: int, cells: int) -> int:
+    """The same for up to 64 edges, as far as the prey on these cells can tell."""
     found = 0
     for at in range(first, min(first + LANES, last), EDGES_AT_ONCE):
-        found |= equal(load_edges(edges.look, at) & prey, load_edges(edges.need, at)) << at - first
+        found |= equal(_load(edges.look, at) & prey, _load(edges.need, at) & cells) << at - first
     return found & first_lanes(last - first)
 
 

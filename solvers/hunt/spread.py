@@ -20,6 +20,7 @@ from solvers.hunt.edges import Edges
 from solvers.hunt.index import MOST_HALF, SEGMENT, Blocks, Shape, index_of, matrix, matrix_at, prey_at
 from solvers.hunt.sides import (
     EDGES_AT_ONCE,
+    WHOLE_BOARD,
     Side,
     all_legal,
     decide,
@@ -210,7 +211,7 @@ def _unmove(
     edges, reads_codes = parents.unsteps, code < 0 and parents.captures
     last = edges.first[np.uint64(block + 1)]
     for first in range(edges.first[np.uint64(block)], last, LANES):
-        unmoves = all_legal(edges, first, last, prey)
+        unmoves = all_legal(edges, first, last, prey, WHOLE_BOARD)
         if code == WON and not parents.captures:
             unmoves = _undoing_first_steps(parents, block, prey, first, unmoves)
         while unmoves:

@@ -25,7 +25,7 @@ from solvers.workspace import RESERVE, Workspace
 
 # For the estimate, by position of one side: seconds of one thread, and stored bytes. A tier with cycles takes
 # from a quarter of this, where nearly all is drawn, to four times it, where little is.
-_SECONDS, _CYCLE_SECONDS = 7e-9, 25e-9
+_SECONDS, _CYCLE_SECONDS = 9e-9, 15e-9
 _STORED, _STORED_VALUES = 0.25, 0.08
 _WORTH_ANNOUNCING = 5  # seconds
 _LEAST_MEMORY = RESERVE + (64 << 20)
@@ -144,9 +144,8 @@ class TierSolver:
         """The codes by side. `earlier` gets the codes of every epoch but the last."""
         cycles, below = Cycles(self._sweeps, self._table.shape(stage.prey)), self._epochs_below(stage)
         cycles.seed(HUNTERS, self._exits(stage))
-        if (
-            below or not self._chase.chains or (stage, LANDED) not in still_read
-        ):  # or `_landed` reads them again
+        needs_exits_again = self._chase.chains and (stage, LANDED) in still_read and not below  # in `_landed`
+        if not needs_exits_again:
             self._keep(still_read)
         cycles.seed(PREY)
         for epoch in count():
