@@ -30,15 +30,15 @@ def _measure() -> None:
     import numpy as np
 
     import coupsur
-    from coupsur.limits import start_run
-    from games.families.hunt.chase import HUNTERS
-    from solvers.hunt.index import Index
-    from solvers.hunt.sweeps import Children, Sweeps
-    from solvers.workspace import Workspace
+    from coupsur.games.families.hunt.chase import HUNTERS
+    from coupsur.model.limits import start_run
+    from coupsur.solvers.families.hunt.index import Index
+    from coupsur.solvers.families.hunt.sweeps import Children, Sweeps
+    from coupsur.solvers.runtime.workspace import Workspace
 
     run, index = (
         start_run({"threads": THREADS, "progress": False}),
-        Index(coupsur.game("bagh-chal")._definition),
+        Index(coupsur.game("bagh-chal").definition),
     )
     sweeps, shape = Sweeps(index, run, Workspace(None, run.memory)), index.shape(GOATS)
     theirs, ours = (sweeps.new_codes(index.length(GOATS)) for _ in range(2))

@@ -5,12 +5,12 @@ import tempfile
 from collections.abc import Iterator
 
 from benchmarks.harness import Bench, Row, Timing
-from games.catalogue import GAMES
+from coupsur.games.catalogue import GAMES
 
 _SOLVE = """
 import contextlib, json, sys, coupsur
-from games.errors import LimitError
-from solvers.clock import now
+from coupsur.games.contract.errors import LimitError
+from coupsur.solvers.runtime.clock import now
 solve, started = coupsur.solve, now()
 with contextlib.suppress(LimitError):
     solve(sys.argv[1], time=2, progress=False)
@@ -29,7 +29,9 @@ def _importing(bench: Bench) -> float:
 
 
 def cold_start(bench: Bench) -> Iterator[Row]:
-    ours = min((_cold(bench, "-m", "cli", "solve", "nim") for _ in range(3)), key=lambda timing: timing.wall)
+    ours = min(
+        (_cold(bench, "-m", "coupsur.cli", "solve", "nim") for _ in range(3)), key=lambda timing: timing.wall
+    )
     yield Row(
         "`solve nim`, with nothing compiled", ours, ours.wall, "`import numba`", _importing(bench), 1 / 15
     )

@@ -146,7 +146,7 @@ def _ours(arguments: Sequence[str], threads: int, repeat: int, tables: Path | No
         with tempfile.TemporaryDirectory() as empty:
             folder = tables or Path(empty)
             options = ["--json", "--threads", str(threads), "--tables", str(folder)]
-            timing = _timed([sys.executable, "-m", "cli", *arguments, *options])
+            timing = _timed([sys.executable, "-m", "coupsur.cli", *arguments, *options])
             timing.disk = sum(file.stat().st_size for file in folder.rglob("*") if file.is_file())
         timings.append(timing)
     return min(timings, key=lambda timing: timing.wall)

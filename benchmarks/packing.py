@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import product
 
 from benchmarks.harness import Bench, Row, agree, require
-from games.polyominoes import PENTOMINOES, SHAPES, placements
+from coupsur.games.equipment.polyominoes import PENTOMINOES, SHAPES, placements
 
 ROWS, COLUMNS = 6, 10
 

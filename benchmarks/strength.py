@@ -14,11 +14,11 @@ import click
 
 import coupsur
 from coupsur.commands.shared import heading, rule_option
-from coupsur.handles import Game
-from coupsur.limits import start_run
-from games.errors import CoupsurError
-from solvers import general
-from solvers.engine import Engine
+from coupsur.games.contract.errors import CoupsurError
+from coupsur.model.game import Game
+from coupsur.model.limits import start_run
+from coupsur.solvers.contract import Engine
+from coupsur.solvers.general import solver as general
 
 RESULTS = ("won", "lost", "drawn", "repeated", "unfinished")
 MOST_MOVES = 200  # for each side
@@ -36,7 +36,7 @@ class Match:
 
     def play(self, game: Game, number: int) -> str:
         """The search takes each seat in turn. Against two plies, a random opening is played from every seat."""
-        rules, seats = game._definition, len(game.sides)
+        rules, seats = game.definition, len(game.sides)
         chance, hero = random.Random(number // seats), game.sides[number % seats]
         strong, weak = self._engines_for(game)
         position, history = game.start, [rules.start]
@@ -45,7 +45,7 @@ class Match:
                 return "repeated" if ended[0] is None else "won" if game.sides[ended[0]] == hero else "lost"
             if len(history) > (self.most_plies or MOST_MOVES * seats):
                 return "unfinished"
-            state, child = position._state, None
+            state, child = position.state, None
             is_opening = self.against == "two-ply" and len(history) <= seats
             if position.to_move == hero and not is_opening:
                 child = strong.choose(state, history)
@@ -59,10 +59,10 @@ class Match:
             history.append(child)
         if position.winner:
             return "won" if position.winner == hero else "lost"
-        return "lost" if strong.scores_for(number % seats, [position._state])[0] < 0 else "drawn"
+        return "lost" if strong.scores_for(number % seats, [position.state])[0] < 0 else "drawn"
 
     def _engines_for(self, game: Game) -> tuple[Engine, Engine]:
-        rules = game._definition
+        rules = game.definition
         if self._engines is None or self._engines[0].rules is not rules:
             untimed = general.engine(rules, rules.start, start_run({"threads": self.threads}), "alpha-beta")
             untimed.prepare([rules.start])  # stores the endgame table, which the timed search then reads
@@ -107,7 +107,7 @@ def main(
             game = named = coupsur.game(name, **rules)
         except CoupsurError as error:
             raise click.UsageError(str(error)) from None
-        if len(game.sides) < 2 or game._definition.has_chance:
+        if len(game.sides) < 2 or game.definition.has_chance:
             raise click.UsageError(f"{game.name} is not a game of skill between sides")
         match, results, started = Match(against, seconds, threads, plies), Counter[str](), time.monotonic()
         for number in range(first, first + games):

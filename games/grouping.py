@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from games.jit import Array
+from coupsur.games.compiling.jit import Array
 
 _SMALL = 1 << 16
 

@@ -13,13 +13,13 @@ from itertools import cycle
 
 import numpy as np
 
-from games.contract import Provenance, Rules
-from games.errors import BrokenPromise, DamagedTable
-from games.grid import GridRules
-from games.jit import Array, Kernel, checked_kernel
-from games.promises import Breach, Inspection
-from solvers.run import Run
-from solvers.store import Damage, Shelf
+from coupsur.games.compiling.jit import Array, Kernel, checked_kernel
+from coupsur.games.contract.checker import Breach, Inspection
+from coupsur.games.contract.errors import BrokenPromise, DamagedTable
+from coupsur.games.contract.rules import Provenance, Rules
+from coupsur.games.families.grid.rules import GridRules
+from coupsur.solvers.runtime.run import Run
+from coupsur.solvers.storage.store import Damage, Shelf
 
 QUICK_POSITIONS = 300
 
@@ -129,7 +129,7 @@ def _doubtful_parts(shelf: Shelf, known: Provenance) -> list[tuple[str, dict[str
 
 
 def _verify(rules: Rules, run: Run, shelf: Shelf) -> None:
-    from solvers.verification.audit import Audit
+    from coupsur.solvers.verification.audit import Audit
 
     unhurried = copy(run)
     unhurried.seconds = None

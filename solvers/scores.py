@@ -7,7 +7,7 @@
 
 import numpy as np
 
-from games.jit import Array
+from coupsur.games.compiling.jit import Array
 
 END = 1 << 30
 UNTIMED = 1 << 20

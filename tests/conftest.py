@@ -4,7 +4,7 @@ import shutil
 import pytest
 from click.testing import CliRunner
 
-from cli import commands
+from coupsur.commands.group import commands
 
 
 @pytest.fixture(autouse=True)

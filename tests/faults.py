@@ -7,7 +7,7 @@ import sys
 import zlib
 from pathlib import Path
 
-from solvers.store import RECORD, Part, _write_sealed
+from coupsur.solvers.storage.store import RECORD, Part, _write_sealed
 
 ROOT = Path(__file__).parent.parent
 _DROP_CAPABILITY, _OVERRIDE_PERMISSIONS = 24, 1

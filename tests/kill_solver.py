@@ -12,8 +12,8 @@ import sys
 import time
 
 import coupsur
-from coupsur.limits import start_run
-from coupsur.outcomes import census
+from coupsur.frames.counts import census
+from coupsur.model.limits import start_run
 
 
 def solve(tables):

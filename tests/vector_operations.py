@@ -13,11 +13,21 @@ from numba import types
 from numba.core.codegen import CPUCodeLibrary
 from numba.extending import intrinsic
 
-from games import compress, lanes, processor
-from games.bits import deposit, extract
-from games.compress import store_chosen
-from games.jit import step
-from games.lanes import (
+from coupsur.games.compiling import compress, processor
+from coupsur.games.compiling import vectors as lanes
+from coupsur.games.compiling.bits import deposit, extract
+from coupsur.games.compiling.compress import store_chosen
+from coupsur.games.compiling.jit import step
+from coupsur.games.compiling.tiles import (
+    load_rows,
+    lower_rows,
+    pick_columns,
+    place_of,
+    raised,
+    store_tile,
+    transposed,
+)
+from coupsur.games.compiling.vectors import (
     below,
     count_bits,
     equal,
@@ -37,7 +47,6 @@ from games.lanes import (
     where,
     zeros_of,
 )
-from solvers.hunt.tiles import load_rows, lower_rows, pick_columns, place_of, raised, store_tile, transposed
 
 # A case is a row of words: 128 of data, the starts of 16 rows, the order of 32 columns, and a set of lanes.
 CASES, GIVEN, FOUND = 256, 177, 640

@@ -13,7 +13,7 @@ from coupsur.commands.shared import (
     print_json,
     rule_option,
 )
-from coupsur.limits import Limits, start_run
+from coupsur.model.limits import Limits, start_run
 
 
 @click.command("check")
@@ -30,7 +30,7 @@ def check_command(
 
     Each broken promise is named, with a position that shows it, and the exit status is then 2.
     """
-    from coupsur.checking import findings, refuse_faults
+    from coupsur.analysis.checking import findings, refuse_faults
 
     with opened(name, rules) as game:
         found = findings(game, sample, seed, start_run(cast(Limits, limits)))

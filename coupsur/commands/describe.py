@@ -13,7 +13,7 @@ _WIDTH = 88
 @json_option
 def list_command(as_json: bool) -> None:
     """Every game: how far it is solved, and what it is checked against."""
-    from coupsur.naming import game_rows
+    from coupsur.model.loading import game_rows
 
     if as_json:
         print_json(game_rows())

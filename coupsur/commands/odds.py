@@ -21,9 +21,9 @@ from coupsur.commands.shared import (
 )
 
 if TYPE_CHECKING:
-    from coupsur.chance import Odds
-    from coupsur.handles import Game, Position
-    from solvers.run import Run
+    from coupsur.answers.odds import Odds
+    from coupsur.model.game import Game, Position
+    from coupsur.solvers.runtime.run import Run
 
 _WIDTH = 88
 _BARS, _BAR_WIDTH, _SHARE_DRAWN = 12, 40, 0.99
@@ -177,7 +177,7 @@ def _method(answer: dict[str, Any]) -> str:
 def show_review(
     root: "Position", moves: Sequence[str], file: str | None, picture: str | None, as_json: bool, run: "Run"
 ) -> None:
-    from coupsur.chance.reviews import review_frame, reviewed
+    from coupsur.analysis.dice_reviews import review_frame, reviewed
 
     found = reviewed(root, moves, file, run)
     if as_json:

@@ -15,7 +15,7 @@ from coupsur.commands.shared import (
     print_rows,
     rule_option,
 )
-from coupsur.limits import Limits, start_run
+from coupsur.model.limits import Limits, start_run
 
 _where_option = click.option(
     "--where", metavar="CONDITION", help="Keep what meets this, such as 'counters<=8'."
@@ -30,7 +30,7 @@ _where_option = click.option(
 @limit_options
 def stats_command(name: str, rules: dict[str, str], where: str | None, as_json: bool, **limits: Any) -> None:
     """Wins, draws and losses by tier, for the side to move. Only the tiers needed are solved."""
-    from coupsur.outcomes import COUNTS, census
+    from coupsur.frames.counts import COUNTS, census
 
     with opened(name, rules) as game:
         found = census(game, where, start_run(cast(Limits, limits)))

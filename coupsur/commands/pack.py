@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from coupsur.commands.shared import json_option, limit_options, print_json, rule_option
-from coupsur.files import replacing
-from games.errors import BadOption, InputError, TimeUp, excerpt, suggest
+from coupsur.formats.output import replacing
+from coupsur.games.contract.errors import BadOption, InputError, TimeUp, excerpt, suggest
 
 if TYPE_CHECKING:
     from coupsur.packing import Packing
@@ -52,7 +52,8 @@ def pack_command(
     in their letters, or one of 8x8-centre, 8x8-ring, 8x8-diagonals and 8x8-corners. The rules are `pieces`
     (such as LNPUY, Y*10 or a file) and `flips` (yes or no).
     """
-    from coupsur.packing import pack, pictures
+    from coupsur.packing import pack
+    from coupsur.render import packings as pictures
 
     if every and (count or hint):
         raise InputError(f"give either --all or --{'count' if count else 'hint'}, not both")

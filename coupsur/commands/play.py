@@ -17,12 +17,12 @@ from coupsur.commands.shared import (
     print_rows,
     rule_option,
 )
-from coupsur.files import is_file
-from coupsur.limits import Limits, start_run
-from games.errors import InputError, LimitError
+from coupsur.formats.text import is_file
+from coupsur.games.contract.errors import InputError, LimitError
+from coupsur.model.limits import Limits, start_run
 
 if TYPE_CHECKING:
-    from coupsur.playing import Match
+    from coupsur.answers.match import Match
 
 _HELP = "Type a move, or: hint, moves, undo, help, quit."
 
@@ -56,15 +56,15 @@ def play_command(
     `easy` looks two plies ahead and `medium` four. `perfect` solves the game first, or on one too large for that,
     searches for --time a move.
     """
-    from coupsur.naming import side_named
+    from coupsur.model.loading import side_named
 
     with opened(name, rules) as game:
         root = given_position(game, position)
         words = {word.lower() for word in sides} or {root.to_move}
         named = [game.sides[side_named(game, word)] for word in sorted(words - {"both", "all", "none"})]
         human = list(game.sides) if words & {"both", "all"} else named
-        if game._definition.has_chance:
-            from coupsur.chance.play import play
+        if game.definition.has_chance:
+            from coupsur.commands.dice_play import play
 
             play(game, root, human, seed, start_run(cast(Limits, limits)))
             return
@@ -151,17 +151,17 @@ def review_command(
     **limits: Any,
 ) -> None:
     """The value after each move of a played game, where it changed hands, and what was better."""
-    from coupsur.position_files import one_position
-    from coupsur.reviews import review_frame, reviewed
+    from coupsur.analysis.reviews import review_frame, reviewed
+    from coupsur.formats.position_files import one_position
 
     if picture is not None:
-        from coupsur.plots import check_picture
+        from coupsur.render.plots import check_picture
 
         check_picture(picture)
     if file is None and len(moves) == 1 and "." in moves[0] and is_file(moves[0]):
         file, moves = moves[0], ()
     with opened(name, rules) as game:
-        if game._definition.has_chance:
+        if game.definition.has_chance:
             from coupsur.commands.odds import show_review
 
             root = one_position(game, position) if position else game.start

@@ -8,7 +8,7 @@ import click
 from coupsur.commands.shared import heading, print_rows
 
 if TYPE_CHECKING:
-    from coupsur.handles import Position
+    from coupsur.model.game import Position
 
 _WIDTH = 88
 

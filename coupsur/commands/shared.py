@@ -10,11 +10,11 @@ import click
 from click.shell_completion import CompletionItem
 
 import coupsur
-from games.catalogue import GAMES
-from games.errors import BadOption, CoupsurError, excerpt
+from coupsur.games.catalogue import GAMES
+from coupsur.games.contract.errors import BadOption, CoupsurError, excerpt
 
 if TYPE_CHECKING:
-    from coupsur.handles import Game, Position
+    from coupsur.model.game import Game, Position
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -50,7 +50,7 @@ tables_option = click.option(
 
 
 def limit_options(command: Command) -> Command:
-    """Add the options that are passed on as `coupsur.limits.Limits`."""
+    """Add the options that are passed on as `coupsur.model.limits.Limits`."""
     for option in (
         tables_option,
         click.option("--scheduler", metavar="ADDRESS", help="Spread the work over this Dask cluster."),
@@ -90,16 +90,16 @@ def opened(name: str, rules: Mapping[str, str]) -> Iterator["Game"]:
     except (CoupsurError, click.exceptions.Exit, click.ClickException, OSError, MemoryError):
         raise
     except Exception as error:
-        if not game._definition.source_digest:
+        if not game.definition.source_digest:
             raise
-        from coupsur.user_games import fault_in
+        from coupsur.user_games.building import fault_in
 
         raise fault_in(name, error) from None
 
 
 def given_position(game: "Game", words: Sequence[str]) -> "Position":
     """The start, or a position that may come unquoted, or as the name of a file that holds it."""
-    from coupsur.position_files import one_position
+    from coupsur.formats.position_files import one_position
 
     return one_position(game, " ".join(words)) if words else game.start
 

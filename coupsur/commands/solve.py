@@ -16,11 +16,11 @@ from coupsur.commands.shared import (
     print_json,
     rule_option,
 )
-from games.errors import CoupsurError, InputError, LimitError
+from coupsur.games.contract.errors import CoupsurError, InputError, LimitError
 
 if TYPE_CHECKING:
-    from coupsur.handles import Game, Position
-    from coupsur.solving import Solution
+    from coupsur.answers.solution import Solution
+    from coupsur.model.game import Game, Position
 
 
 def _question(command: Command) -> Command:
@@ -46,7 +46,7 @@ def _root(game: "Game", words: tuple[str, ...], moves: str | None) -> "Position"
 
 def _show(solution: "Solution", moves: bool, boards: bool, as_json: bool) -> int:
     """Print an answer, and return its exit status."""
-    if solution.game._definition.has_chance:
+    if solution.game.definition.has_chance:
         from coupsur.commands.odds import show_odds
 
         show_odds(cast(Any, solution), moves, as_json)
@@ -112,8 +112,8 @@ def analyse_command(
             raise click.exceptions.Exit(_show(solution, not no_moves, boards, as_json))
         if position or play:
             raise InputError("give either --file or a position, not both")
-        from coupsur.batch import answers
-        from coupsur.limits import Limits, start_run
+        from coupsur.analysis.batch import answers
+        from coupsur.model.limits import Limits, start_run
 
         statuses = set()
         for line, found in answers(game, file, method, start_run(cast(Limits, limits))):

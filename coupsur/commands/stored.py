@@ -11,9 +11,9 @@ from coupsur.commands.shared import json_option, print_json, print_rows, tables_
 @tables_option
 def tables_command(remove: str | None, as_json: bool, tables: str | None) -> None:
     """List the stored tables with their sizes, or remove some."""
-    from coupsur.stored import remove_tables, table_rows
-    from solvers.progress import size_text
-    from solvers.store import Store
+    from coupsur.analysis.stored_tables import remove_tables, table_rows
+    from coupsur.solvers.runtime.progress import size_text
+    from coupsur.solvers.storage.store import Store
 
     folder = Store(tables).folder
     if remove is not None:

@@ -40,7 +40,7 @@ def strategy_command(
     **options: Any,
 ) -> None:
     """What to play in each position that can arise when one side follows the table."""
-    from coupsur.booklet import outlook
+    from coupsur.render.booklet import outlook
 
     with opened(name, rules) as game:
         root = given_position(game, position)
@@ -81,7 +81,7 @@ def graph_command(
     name: str, position: tuple[str, ...], rules: dict[str, str], out: str, as_json: bool, **options: Any
 ) -> None:
     """Save the graph of the positions that can follow one, with their values."""
-    from coupsur.plots import check_picture
+    from coupsur.render.plots import check_picture
 
     if not out.lower().endswith(".graphml"):
         check_picture(out, also=".graphml")

@@ -14,9 +14,9 @@ from coupsur.commands.shared import (
     print_rows,
     rule_option,
 )
-from coupsur.files import replacing
-from coupsur.limits import Limits, start_run
-from games.errors import BadOption, LimitError, excerpt
+from coupsur.formats.output import replacing
+from coupsur.games.contract.errors import BadOption, LimitError, excerpt
+from coupsur.model.limits import Limits, start_run
 
 
 def _read_varied(
@@ -52,13 +52,13 @@ def sweep_command(
     **limits: Any,
 ) -> None:
     """One row for each combination of rules. A time limit is for each row."""
-    from coupsur.sweeps import flat, sweep_rows
+    from coupsur.analysis.sweeps import flat, sweep_rows
 
     with opened(name, {}) as game, ExitStack() as stack:
         if out is not None:
             import pandas as pd
 
-            from coupsur.export import checked_suffix, write_frame
+            from coupsur.formats.exports import checked_suffix, write_frame
 
             checked_suffix(out)
             draft = stack.enter_context(replacing(out))

@@ -14,8 +14,8 @@ from coupsur.commands.shared import (
     print_json,
     rule_option,
 )
-from coupsur.limits import Limits, start_run
-from games.errors import InputError
+from coupsur.games.contract.errors import InputError
+from coupsur.model.limits import Limits, start_run
 
 
 @click.command("verify")
@@ -51,7 +51,7 @@ def verify_command(
         return
     if name is None:
         raise InputError("give the GAME whose stored table is to be checked, or --proof FILE")
-    from coupsur.verifying import findings, refuse_faults
+    from coupsur.analysis.verifying import findings, refuse_faults
 
     with opened(name, rules) as game:
         found = findings(game, sample, seed, repair, start_run(cast(Limits, limits)))
@@ -60,8 +60,8 @@ def verify_command(
 
 
 def _print_findings(title: str, found: dict[str, Any]) -> None:
-    from coupsur.verifying import describe
-    from solvers.progress import size_text
+    from coupsur.analysis.verifying import describe
+    from coupsur.solvers.runtime.progress import size_text
 
     for fault in found["mended"]:
         click.echo(f"{fault['action'].capitalize()}: {describe(fault)}.")

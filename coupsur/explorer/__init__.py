@@ -2,10 +2,10 @@
 
 from typing import TYPE_CHECKING, Unpack
 
-from coupsur.files import extra
-from coupsur.handles import Position
-from coupsur.limits import Limits, start_run
-from coupsur.naming import GameLike, game
+from coupsur.formats.extras import extra
+from coupsur.model.game import Position
+from coupsur.model.limits import Limits, start_run
+from coupsur.model.loading import GameLike, game
 
 if TYPE_CHECKING:
     from coupsur.explorer.widget import Explorer

@@ -2,21 +2,21 @@
 
 from typing import Any
 
-from coupsur.handles import Position
-from coupsur.naming import of_skill
-from coupsur.pictures import is_path, move_cells, picture
-from coupsur.solving import move_rows
-from games.contract import State
-from games.errors import CoupsurError, InputError
-from games.grid import GridRules
-from solvers.choose import engine_for
-from solvers.run import Run
+from coupsur.answers.solution import move_rows
+from coupsur.games.contract.errors import CoupsurError, InputError
+from coupsur.games.contract.rules import State
+from coupsur.games.families.grid.rules import GridRules
+from coupsur.model.game import Position
+from coupsur.model.loading import of_skill
+from coupsur.render.positions import is_path, move_cells, picture
+from coupsur.solvers.runtime.run import Run
+from coupsur.solvers.selection import engine_for
 
 
 class Session:
     def __init__(self, root: Position, run: Run) -> None:
         self._game, self._rules, self._run = root.game, of_skill(root.game), run
-        self._engine = engine_for(self._rules, root._state, run, "auto")
+        self._engine = engine_for(self._rules, root.state, run, "auto")
         self._selected: list[str] = []
         self._draft: State | None = None  # the board while it is being set up
         self._error = ""
@@ -44,7 +44,7 @@ class Session:
                 del self._trail[kept + 1 :], self.moves[kept:]
                 self._selected, self._draft = [], None
             elif action == "edit" and self._draft is None:
-                self._selected, self._draft = [], self.position._state
+                self._selected, self._draft = [], self.position.state
             elif action in ("edit", "set"):
                 self._set_up(
                     text if action == "set" or self._draft is None else self._rules.write(self._draft)
@@ -54,7 +54,7 @@ class Session:
 
     def _set_up(self, text: str) -> None:
         root = self._game.position(text)
-        self._engine = engine_for(self._rules, root._state, self._run, "auto")
+        self._engine = engine_for(self._rules, root.state, self._run, "auto")
         self._trail, self.moves, self._selected, self._draft = [(root, self._rows(root))], [], [], None
 
     def _play(self, move: str) -> None:
@@ -105,7 +105,7 @@ class Session:
         for row, cells in self._next_cells(self._selected) if self._draft is None else ():
             for cell in cells or self._selected[-1:]:
                 badges.setdefault(cell, _label(row))
-        state = self._draft or position._state
+        state = self._draft or position.state
         return {
             "svg": picture(self._rules, state, selected=self._selected, badges=badges, scale=1.2),
             "position": self._rules.write(state),

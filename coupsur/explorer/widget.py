@@ -7,7 +7,7 @@ import anywidget
 import traitlets
 
 from coupsur.explorer.session import Session
-from coupsur.handles import Position
+from coupsur.model.game import Position
 
 _HERE = Path(__file__).parent
 

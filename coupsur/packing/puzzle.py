@@ -6,16 +6,16 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 
-from coupsur.limits import Limits, start_run
+from coupsur.games.compiling.jit import Array
+from coupsur.games.contract.errors import BadOption, InputError, TimeUp, excerpt
+from coupsur.games.contract.options import Option
+from coupsur.games.equipment.figures import Figure, Placed
+from coupsur.games.equipment.polyominoes import PENTOMINOES, Piece, write_pieces
+from coupsur.model.limits import Limits, start_run
 from coupsur.packing.reading import Source, Texts, conditions_from, figure_from, pieces_from, several
 from coupsur.packing.solution import Packing
-from games.errors import BadOption, InputError, TimeUp, excerpt
-from games.figures import Figure, Placed
-from games.jit import Array
-from games.options import Option
-from games.polyominoes import PENTOMINOES, Piece, write_pieces
-from solvers.packing.packer import AUTO, ENGINES, Packer
-from solvers.packing.problem import Conditions, check_size
+from coupsur.solvers.families.packing.packer import AUTO, ENGINES, Packer
+from coupsur.solvers.families.packing.problem import Conditions, check_size
 
 if TYPE_CHECKING:
     import pandas as pd

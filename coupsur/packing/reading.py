@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TypeAlias
 
-from coupsur.files import is_file, read_text
-from games.errors import BadOption, InputError, excerpt, suggest
-from games.figures import HOLES, Figure, drawn_figure, known_figure, piece_named
-from games.polyominoes import Piece, read_pieces
-from solvers.packing.problem import Conditions, Pair
+from coupsur.formats.text import is_file, read_text
+from coupsur.games.contract.errors import BadOption, InputError, excerpt, suggest
+from coupsur.games.equipment.figures import HOLES, Figure, drawn_figure, known_figure, piece_named
+from coupsur.games.equipment.polyominoes import Piece, read_pieces
+from coupsur.solvers.families.packing.problem import Conditions, Pair
 
 Source: TypeAlias = str | os.PathLike[str]
 Texts: TypeAlias = str | Iterable[str]

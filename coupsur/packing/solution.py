@@ -4,8 +4,8 @@ import os
 from dataclasses import dataclass, field
 from typing import Any
 
-from coupsur.packing import pictures
-from games.figures import Figure, Placed
+from coupsur.games.equipment.figures import Figure, Placed
+from coupsur.render import packings as pictures
 
 _LAYER_GAP = "   "
 

@@ -3,8 +3,8 @@
 import re
 import unicodedata
 
-from games.catalogue.registry import GAMES, Entry
-from games.errors import UnknownGame, excerpt, suggest
+from coupsur.games.catalogue.registry import GAMES, Entry
+from coupsur.games.contract.errors import UnknownGame, excerpt, suggest
 
 
 def find(name: str) -> Entry:

@@ -5,20 +5,20 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from games.contract import Rules
+    from coupsur.games.contract.rules import Rules
 
 
 @dataclass(frozen=True)
 class Entry:
     name: str
-    home: str  # module.Class, in this package
+    home: str  # folder.module.Class, in this package
     reach: str  # how far the game is solved
     checked: str  # what the results are tested against
     aliases: tuple[str, ...] = ()
 
     def load(self) -> "type[Rules]":
-        module, name = self.home.split(".")
-        return getattr(import_module(f"games.catalogue.{module}"), name)
+        module, name = self.home.rsplit(".", 1)
+        return getattr(import_module(f"{__package__}.{module}"), name)
 
 
 _DRAUGHTS = "endgame tables, and small boards whole; the full game by a search that proves only forced wins"
@@ -33,54 +33,54 @@ GAMES = (
     # The seven main games
     Entry(
         "nim",
-        "nim.Nim",
+        "main.nim.Nim",
         "every position: small rows by table, large rows by theory",
         "Bouton (1901), a naive solver",
         ("1-3-5-7", "marienbad"),
     ),
     Entry(
         "nimbi",
-        "nimbi.Nimbi",
+        "main.nimbi.Nimbi",
         "every position up to 36 cells; with remoteness as memory allows",
         "HAKMEM item 74, a C solver, a naive solver",
         ("tactix",),
     ),
     Entry(
         "solitaire",
-        "solitaire.Solitaire",
+        "main.solitaire.Solitaire",
         "every position of the cross and the triangle; larger boards by search",
         "OEIS A112737, Beasley (1964), Butler's tables, a C solver",
         ("solitaire-francais", "peg-solitaire"),
     ),
     Entry(
         "au-coin",
-        "au_coin.AuCoin",
+        "main.au_coin.AuCoin",
         "every position, with remoteness",
         "a C solver, a naive solver",
     ),
     Entry(
         "ours-et-chevres",
-        "ours_et_chevres.OursEtChevres",
+        "main.ours_et_chevres.OursEtChevres",
         "every position, with remoteness where a win can be forced",
         "Lim and Nievergelt's Tigers and Goats, a C solver, a naive solver",
     ),
     Entry(
         "bagh-chal",
-        "ours_et_chevres.BaghChal",
+        "main.ours_et_chevres.BaghChal",
         "every position, with remoteness",
         "Lim and Nievergelt's Tigers and Goats, a C solver, a naive solver",
         ("tigers-and-goats",),
     ),
     Entry(
         "golomb",
-        "golomb.Golomb",
+        "main.golomb.Golomb",
         "any position up to 64 cells, by search; the empty 8×8 board is proven",
         "Orman (1996), a C solver, a separate proof checker",
         ("jeu-de-golomb",),
     ),
     Entry(
         "pentaminos",
-        "pentaminos.Pentaminos",
+        "main.pentaminos.Pentaminos",
         "every packing of a figure counted, or a proof that there is none",
         "published counts, CP-SAT against the bitboard counter",
         ("pentominoes",),
@@ -88,162 +88,173 @@ GAMES = (
     # Lines, sieges and draughts
     Entry(
         "queue-leu-leu",
-        "moulins.QueueLeuLeu",
+        "board.moulins.QueueLeuLeu",
         "every position, with remoteness",
         "Tapatan's published openings, a naive solver",
         ("mets-toi-a-la-queue-leu-leu",),
     ),
-    Entry("trois-sur-trois", "moulins.TroisSurTrois", "every position, with remoteness", "a naive solver"),
+    Entry(
+        "trois-sur-trois", "board.moulins.TroisSurTrois", "every position, with remoteness", "a naive solver"
+    ),
     Entry(
         "moulin-a-neuf",
-        "moulins.MoulinANeuf",
+        "board.moulins.MoulinANeuf",
         "the start is proven, by search; smaller versions whole",
         "a naive solver",
         ("jeu-du-moulin-a-neuf",),
     ),
-    Entry("halte", "halte.Halte", _SIEGE, "a naive solver", ("halte-on-ne-passe-pas",)),
+    Entry("halte", "board.halte.Halte", _SIEGE, "a naive solver", ("halte-on-ne-passe-pas",)),
     Entry(
         "loups-et-brebis",
-        "loups_et_brebis.LoupsEtBrebis",
+        "board.loups_et_brebis.LoupsEtBrebis",
         _SIEGE,
         "a naive solver",
         ("les-loups-et-les-brebis",),
     ),
     Entry(
         "essaie-de-m-attraper",
-        "essaie_de_m_attraper.EssaieDeMAttraper",
+        "board.essaie_de_m_attraper.EssaieDeMAttraper",
         "every position, with remoteness",
         "Leslie-Hurd's fox and hounds, a naive solver",
     ),
     Entry(
         "saut-des-puces",
-        "saut_des_puces.SautDesPuces",
+        "board.saut_des_puces.SautDesPuces",
         "every position, with remoteness",
         "a naive solver",
         ("le-saut-des-puces",),
     ),
     Entry(
         "frantz-ahikeskoss",
-        "frantz_ahikeskoss.FrantzAhikeskoss",
+        "board.frantz_ahikeskoss.FrantzAhikeskoss",
         "every position, with remoteness, by theory",
         "OEIS A159257, the exhaustive solver, a naive solver",
     ),
     Entry(
         "dames",
-        "dames.Dames",
+        "board.dames.Dames",
         _DRAUGHTS,
         "OEIS A133046, OpenSpiel, a naive solver",
         ("jeu-de-dames", "draughts"),
     ),
-    Entry("dames-a-perdre", "dames.DamesAPerdre", _DRAUGHTS, "a naive solver", ("jeu-de-dames-a-perdre",)),
-    Entry("dames-diagonal", "dames.DamesDiagonal", _DRAUGHTS, "a naive solver", ("jeu-de-dames-diagonal",)),
+    Entry(
+        "dames-a-perdre", "board.dames.DamesAPerdre", _DRAUGHTS, "a naive solver", ("jeu-de-dames-a-perdre",)
+    ),
+    Entry(
+        "dames-diagonal", "board.dames.DamesDiagonal", _DRAUGHTS, "a naive solver", ("jeu-de-dames-diagonal",)
+    ),
     # Armies, towers and the tangram
     Entry(
         "je-t-attrape",
-        "je_t_attrape.JeTAttrape",
+        "board.je_t_attrape.JeTAttrape",
         "endgame tables, and small boards whole; the 8×8 start by search, which is no proof",
         "a naive solver",
         ("je-t-attrape-je-t-attrape",),
     ),
     Entry(
         "quatre-cavaliers",
-        "quatre_cavaliers.QuatreCavaliers",
+        "board.quatre_cavaliers.QuatreCavaliers",
         "small boards whole, and the last moves of 8×8; its start by search, which is no proof",
         "Song and Müller's 4×5, OpenSpiel's moves, a naive solver",
         ("les-quatre-cavaliers", "amazons"),
     ),
     Entry(
         "en-avant",
-        "en_avant.EnAvant",
+        "board.en_avant.EnAvant",
         "small boards and small armies whole; the 8×8 start by search, which is no proof",
         "a naive solver",
         ("halma",),
     ),
     Entry(
         "saut-des-kangourous",
-        "saut_des_kangourous.SautDesKangourous",
+        "board.saut_des_kangourous.SautDesKangourous",
         "endgame tables, and small boards whole; the 8×8 start by search, which is no proof",
         "a naive solver",
         ("le-saut-des-kangourous",),
     ),
     Entry(
         "bataille-rangee",
-        "bataille_rangee.BatailleRangee",
+        "board.bataille_rangee.BatailleRangee",
         "small boards whole, and endgame tables when all must be taken; the 8×8 start by search, which is no proof",
         "OpenSpiel's moves for Lines of Action, a naive solver",
     ),
     Entry(
         "gratte-ciel",
-        "gratte_ciel.GratteCiel",
+        "board.gratte_ciel.GratteCiel",
         "the 8×8 start proven by pairing; small boards whole and endgames; the rest by search, which is no proof",
         "a naive solver",
         ("jeu-des-gratte-ciel",),
     ),
     Entry(
         "tangram",
-        "tangram.Tangram",
+        "board.tangram.Tangram",
         "any figure on the grid of the pieces: every solution, or a proof that there is none",
         "the 13 convex figures of Wang and Hsiung (1942), a naive solver",
     ),
     # Pile ou Face
     *(
-        Entry(f"pile-ou-face-{number}", f"pile_ou_face.{home}", _SEARCHED, "a naive solver, on small boards")
+        Entry(
+            f"pile-ou-face-{number}",
+            f"board.pile_ou_face.{home}",
+            _SEARCHED,
+            "a naive solver, on small boards",
+        )
         for number, home in enumerate(_MARBLE_GAMES, start=1)
     ),
     Entry(
         "pile-ou-face-8",
-        "pile_ou_face_8.MarbleSolitaire",
+        "board.pile_ou_face_8.MarbleSolitaire",
         "the fewest marbles, by search; proven when it meets the bound from position classes",
         "a naive solver, and lines replayed by naive rules",
     ),
     # Dice and races
     Entry(
         "jeu-de-l-oie",
-        "jeu_de_l_oie.JeuDeLOie",
+        "dice.jeu_de_l_oie.JeuDeLOie",
         "exact odds for up to three players; four are simulated",
         _SIMULATION,
         ("oie", "goose", "game-of-the-goose"),
     ),
     Entry(
         "toiles-et-chaines",
-        "toiles_et_chaines.ToilesEtChaines",
+        "dice.toiles_et_chaines.ToilesEtChaines",
         "exact odds for two players, and for any number who share squares; otherwise simulated",
         f"Althoen, King and Schilling (1993), {_SIMULATION}",
         ("snakes-and-ladders",),
     ),
     Entry(
         "petits-chevaux",
-        "petits_chevaux.PetitsChevaux",
+        "dice.petits_chevaux.PetitsChevaux",
         "exact odds with one horse each, for up to three players; the whole game is simulated under a policy",
         _SIMULATION,
         ("les-petits-chevaux",),
     ),
     Entry(
         "cours-petit-cheval",
-        "cours_petit_cheval.CoursPetitCheval",
+        "dice.cours_petit_cheval.CoursPetitCheval",
         _ANY_SEATS,
         _SIMULATION,
         ("cours-cours-petit-cheval",),
     ),
     Entry(
         "course-la-plus-lente",
-        "course_la_plus_lente.CourseLaPlusLente",
+        "dice.course_la_plus_lente.CourseLaPlusLente",
         _ANY_SEATS,
         _SIMULATION,
         ("la-course-la-plus-lente-du-monde",),
     ),
-    Entry("cible-l-arrivee", "cible_l_arrivee.CibleLArrivee", _ANY_SEATS, _SIMULATION),
-    Entry("grand-butin", "grand_butin.GrandButin", _ANY_SEATS, _CLOSED, ("le-grand-butin",)),
-    Entry("la-liste", "la_liste.LaListe", _ANY_SEATS, _CLOSED),
-    Entry("peur-du-3", "peur_du_3.PeurDu3", _ANY_SEATS, _CLOSED, ("as-tu-peur-du-nombre-3",)),
-    Entry("face-du-de", "face_du_de.FaceDuDe", _ANY_SEATS, _CLOSED, ("la-face-du-de",)),
+    Entry("cible-l-arrivee", "dice.cible_l_arrivee.CibleLArrivee", _ANY_SEATS, _SIMULATION),
+    Entry("grand-butin", "dice.grand_butin.GrandButin", _ANY_SEATS, _CLOSED, ("le-grand-butin",)),
+    Entry("la-liste", "dice.la_liste.LaListe", _ANY_SEATS, _CLOSED),
+    Entry("peur-du-3", "dice.peur_du_3.PeurDu3", _ANY_SEATS, _CLOSED, ("as-tu-peur-du-nombre-3",)),
+    Entry("face-du-de", "dice.face_du_de.FaceDuDe", _ANY_SEATS, _CLOSED, ("la-face-du-de",)),
     Entry(
         "compte-jusqu-a-20",
-        "compte_jusqu_a_20.CompteJusquA20",
+        "dice.compte_jusqu_a_20.CompteJusquA20",
         f"{_ANY_SEATS}, with the best choices",
         _SIMULATION,
     ),
-    Entry("collecto-puces", "collecto_puces.CollectoPuces", _ANY_SEATS, _CLOSED),
-    Entry("de-contre-de", "de_contre_de.DeContreDe", "exact odds", _CLOSED),
-    Entry("les-faces", "les_faces.LesFaces", "exact odds", _CLOSED),
+    Entry("collecto-puces", "dice.collecto_puces.CollectoPuces", _ANY_SEATS, _CLOSED),
+    Entry("de-contre-de", "dice.de_contre_de.DeContreDe", "exact odds", _CLOSED),
+    Entry("les-faces", "dice.les_faces.LesFaces", "exact odds", _CLOSED),
 )

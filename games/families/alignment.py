@@ -9,15 +9,15 @@ from math import comb
 
 import numpy as np
 
-from games.bits import lowest, popcount
-from games.board import Board, Permutation, mask_of, permuted
-from games.contract import LOSS, ONGOING, WIN, State, Tier
-from games.drawing import shape
-from games.errors import BadOption, ImpossiblePosition
-from games.grid import OWN, GridRules
-from games.jit import Array, kernel, step
-from games.options import Option, whole_number
-from games.subsets import spread_over, unrank_subsets
+from coupsur.games.compiling.bits import lowest, popcount
+from coupsur.games.compiling.jit import Array, kernel, step
+from coupsur.games.contract.errors import BadOption, ImpossiblePosition
+from coupsur.games.contract.options import Option, whole_number
+from coupsur.games.contract.rules import LOSS, ONGOING, WIN, State, Tier
+from coupsur.games.equipment.board import Board, Permutation, mask_of, permuted
+from coupsur.games.equipment.drawing import shape
+from coupsur.games.equipment.subsets import spread_over, unrank_subsets
+from coupsur.games.families.grid.rules import OWN, GridRules
 
 SIDE = 2
 MOST_CELLS = 40

@@ -3,8 +3,8 @@
 from functools import cached_property
 from itertools import takewhile
 
-from games.contract import State, Tier
-from games.grid import GridRules
+from coupsur.games.contract.rules import State, Tier
+from coupsur.games.families.grid.rules import GridRules
 
 _LARGEST_TIER = 50_000_000
 

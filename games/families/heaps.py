@@ -5,9 +5,9 @@ from typing import Self
 
 import numpy as np
 
-from games.contract import LOSS, ONGOING, WIN, Lines, Rules, State, Tier
-from games.errors import LimitError
-from games.jit import Array, Sized, kernel, step
+from coupsur.games.compiling.jit import Array, Sized, kernel, step
+from coupsur.games.contract.errors import LimitError
+from coupsur.games.contract.rules import LOSS, ONGOING, WIN, Lines, Rules, State, Tier
 
 _EMPTY_OUTCOME, _MOST, _START = range(3)  # the words of `data`
 _MOST_TIERS = 1_000_000
@@ -75,7 +75,7 @@ class Heaps(Rules):
         return tuple(sorted(state))
 
     def read_many(self, lines: Lines) -> tuple[Array, Array]:
-        from games.bulk import read_numbers
+        from coupsur.games.families.grid.bulk_reading import read_numbers
 
         positions, is_read = super().read_many(lines)
         read_numbers(lines, positions, is_read)

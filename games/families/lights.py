@@ -10,13 +10,13 @@ from math import comb
 
 import numpy as np
 
-from games.bits import popcount
-from games.board import EMPTY, ORTHOGONAL, Board, cells_of, mask_of
-from games.contract import LOSS, ONGOING, WIN, State, Tier, words
-from games.drawing import NO_CELL
-from games.errors import ImpossiblePosition
-from games.grid import OWN, GridRules
-from games.jit import Array, kernel
+from coupsur.games.compiling.bits import popcount
+from coupsur.games.compiling.jit import Array, kernel
+from coupsur.games.contract.errors import ImpossiblePosition
+from coupsur.games.contract.rules import LOSS, ONGOING, WIN, State, Tier, words
+from coupsur.games.equipment.board import EMPTY, ORTHOGONAL, Board, cells_of, mask_of
+from coupsur.games.equipment.drawing import NO_CELL
+from coupsur.games.families.grid.rules import OWN, GridRules
 
 FACES, SIDE, CHOOSING = range(3)
 MOST_CELLS = 30  # of one side

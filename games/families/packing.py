@@ -4,13 +4,13 @@ import random
 
 import numpy as np
 
-from games.bits import popcount
-from games.board import Board, Permutation, cells_of, mask_of, permuted
-from games.contract import ONGOING, WIN, State
-from games.figures import Figure, Placed, split
-from games.grid import MOST_CELLS, OWN, GridRules, occupied_by
-from games.jit import Array, kernel
-from games.polyominoes import Piece, placements
+from coupsur.games.compiling.bits import popcount
+from coupsur.games.compiling.jit import Array, kernel
+from coupsur.games.contract.rules import ONGOING, WIN, State
+from coupsur.games.equipment.board import Board, Permutation, cells_of, mask_of, permuted
+from coupsur.games.equipment.figures import Figure, Placed, split
+from coupsur.games.equipment.polyominoes import Piece, placements
+from coupsur.games.families.grid.rules import MOST_CELLS, OWN, GridRules, occupied_by
 
 # The family's own words of `data`: the cells to cover, or 0 if the pieces have another area, then for each
 # placement its kind, the cells that all copies of that kind cover, and its mask.

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from games.bits import popcount
-from games.board import Board, Permutation, cells_of, mask_of, permuted
-from games.contract import ONGOING, WIN, State, Tier
-from games.drawing import NO_CELL
-from games.errors import ImpossiblePosition
-from games.grid import OWN, GridRules
-from games.jit import Array, kernel, step
+from coupsur.games.compiling.bits import popcount
+from coupsur.games.compiling.jit import Array, kernel, step
+from coupsur.games.contract.errors import ImpossiblePosition
+from coupsur.games.contract.rules import ONGOING, WIN, State, Tier
+from coupsur.games.equipment.board import Board, Permutation, cells_of, mask_of, permuted
+from coupsur.games.equipment.drawing import NO_CELL
+from coupsur.games.families.grid.rules import OWN, GridRules
 
 _FINISH, _JUMPS = range(2)  # the family's own words of `data`; a jump is its pegs before, then its peg after
 

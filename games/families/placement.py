@@ -5,13 +5,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from games.board import Board, cells_of, mask_of
-from games.contract import LOSS, ONGOING, WIN, State, words
-from games.errors import ImpossiblePosition, InputError
-from games.grid import OWN, GridRules, occupied_by
-from games.jit import Array, kernel, step
-from games.options import Option
-from games.polyominoes import PENTOMINOES, placements, read_pieces, standard_pieces
+from coupsur.games.compiling.jit import Array, kernel, step
+from coupsur.games.contract.errors import ImpossiblePosition, InputError
+from coupsur.games.contract.options import Option
+from coupsur.games.contract.rules import LOSS, ONGOING, WIN, State, words
+from coupsur.games.equipment.board import Board, cells_of, mask_of
+from coupsur.games.equipment.polyominoes import PENTOMINOES, placements, read_pieces, standard_pieces
+from coupsur.games.families.grid.rules import OWN, GridRules, occupied_by
 
 MOST_PIECES = 16
 _SAMPLED_GAMES = 64

@@ -5,13 +5,13 @@ from math import comb
 
 import numpy as np
 
-from games.bits import popcount
-from games.board import Board
-from games.contract import LOSS, ONGOING, WIN, State, Tier
-from games.grid import OWN, GridRules
-from games.jit import Array, kernel
-from games.options import Option
-from games.subsets import unrank_subsets
+from coupsur.games.compiling.bits import popcount
+from coupsur.games.compiling.jit import Array, kernel
+from coupsur.games.contract.options import Option
+from coupsur.games.contract.rules import LOSS, ONGOING, WIN, State, Tier
+from coupsur.games.equipment.board import Board
+from coupsur.games.equipment.subsets import unrank_subsets
+from coupsur.games.families.grid.rules import OWN, GridRules
 
 LAST = Option("last", "loses", "What happens to whoever takes the last counter.", ("loses", "wins"))
 

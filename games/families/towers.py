@@ -13,15 +13,15 @@ from math import comb
 
 import numpy as np
 
-from games.arrangements import Arrangements
-from games.bits import popcount
-from games.board import Board, cells_of, mask_of
-from games.contract import State, Tier, words
-from games.errors import ImpossiblePosition, InputError, UnreadablePosition, excerpt
-from games.families.endgames import Endgames
-from games.grid import OWN
-from games.jit import Array, kernel, step
-from games.polyominoes import Piece, placements, read_pieces, standard_pieces
+from coupsur.games.compiling.bits import popcount
+from coupsur.games.compiling.jit import Array, kernel, step
+from coupsur.games.contract.errors import ImpossiblePosition, InputError, UnreadablePosition, excerpt
+from coupsur.games.contract.rules import State, Tier, words
+from coupsur.games.equipment.arrangements import Arrangements
+from coupsur.games.equipment.board import Board, cells_of, mask_of
+from coupsur.games.equipment.polyominoes import Piece, placements, read_pieces, standard_pieces
+from coupsur.games.families.endgames import Endgames
+from coupsur.games.families.grid.rules import OWN
 
 COVERED, SIDE, HANDS = range(3)
 _BITS, MOST_COPIES, MOST_KINDS = 4, 15, 15

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 import coupsur
-from games import catalogue
-from games.families.dice.horses import POLICIES
+from coupsur.games import catalogue
+from coupsur.games.families.dice.horses import POLICIES
 
 GAMES = [entry for entry in catalogue.GAMES if entry.load().has_chance]
 COVERS = tuple(entry.name for entry in GAMES)

@@ -29,7 +29,7 @@ def special_starts() -> Starts:
 
 def row(game: coupsur.Game, starts: Starts) -> dict[str, object]:
     """`positions` is an estimate or an upper bound, up to symmetry, so it keeps two figures."""
-    rules = game._definition
+    rules = game.definition
     board, positions = getattr(rules, "board", None), rules.reach(rules.start)
     found = {
         "game": game.name,
@@ -47,7 +47,7 @@ def row(game: coupsur.Game, starts: Starts) -> dict[str, object]:
 
 def table(names: list[str]) -> pd.DataFrame:
     starts, games = special_starts(), map(coupsur.game, names)
-    rows = pd.DataFrame([row(game, starts) for game in games if not game._definition.has_chance])
+    rows = pd.DataFrame([row(game, starts) for game in games if not game.definition.has_chance])
     listed = coupsur.list_games().rename(columns={"checked_against": "checked"})
     return rows.merge(listed, on="game").reindex(columns=COLUMNS).convert_dtypes()
 

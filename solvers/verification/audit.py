@@ -8,17 +8,17 @@ from typing import Any
 
 import numpy as np
 
-from games.contract import Rules
-from games.errors import InputError
-from games.jit import Array
-from solvers.clock import paused
-from solvers.progress import Task
-from solvers.run import Run
-from solvers.store import MANIFEST, Damage, Part
-from solvers.verification.parts import Entries, Parts
-from solvers.verification.values import MOST_FLAWS, Flaw, causes_first, find_flaws
+from coupsur.games.compiling.jit import Array
+from coupsur.games.contract.errors import InputError
+from coupsur.games.contract.rules import Rules
+from coupsur.solvers.runtime.clock import paused
+from coupsur.solvers.runtime.progress import Task
+from coupsur.solvers.runtime.run import Run
+from coupsur.solvers.storage.store import MANIFEST, Damage, Part
+from coupsur.solvers.verification.parts import Entries, Parts
+from coupsur.solvers.verification.values import MOST_FLAWS, Flaw, causes_first, find_flaws
 
-_FAMILIES = {"take-away": "takeaway", "pegs": "pegs", "hunt": "hunts"}
+_FAMILIES = {"take-away": "takeaway", "pegs": "pegs", "hunt": "hunt"}
 _MOST_NAMED = 5  # positions of a part
 
 
@@ -41,7 +41,9 @@ class Audit:
         self.shelf, self._report = run.store.shelf(rules), Report()
         family = _FAMILIES.get(rules.family or "")
         with paused():
-            kind = import_module(f"solvers.verification.{family}").FamilyParts if family else Parts
+            kind = (
+                import_module(f"coupsur.solvers.families.{family}.verifier").FamilyParts if family else Parts
+            )
         self._parts: Parts = kind(rules, run)
 
     def report(self) -> Report:

@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from games.contract import Rules
-from games.jit import Array
-from solvers.engine import Count, Table
-from solvers.exhaustive.table import START, GraphTable
-from solvers.run import Run
-from solvers.several import contest
-from solvers.store import Part
+from coupsur.games.compiling.jit import Array
+from coupsur.games.contract.rules import Rules
+from coupsur.solvers.contract import Count, Table
+from coupsur.solvers.general.exhaustive.table import START, GraphTable
+from coupsur.solvers.general.multiplayer import contest
+from coupsur.solvers.runtime.run import Run
+from coupsur.solvers.storage.store import Part
 
 
 class Entries:

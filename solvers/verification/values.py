@@ -10,13 +10,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from games.contract import LOSS, ONGOING, Rules, State, as_states
-from games.jit import Array, kernel
-from solvers.calls import Game, bind, generate, judge
-from solvers.progress import Task
-from solvers.run import Run
-from solvers.scores import END, UNKNOWN, UNTIMED, remoteness_of, value_of
-from solvers.verification.parts import Entries
+from coupsur.games.compiling.jit import Array, kernel
+from coupsur.games.contract.rules import LOSS, ONGOING, Rules, State, as_states
+from coupsur.solvers.general.calls import Game, bind, generate, judge
+from coupsur.solvers.runtime.progress import Task
+from coupsur.solvers.runtime.run import Run
+from coupsur.solvers.scores import END, UNKNOWN, UNTIMED, remoteness_of, value_of
+from coupsur.solvers.verification.parts import Entries
 
 MOST_FLAWS = 32  # of a tier: the search for more then stops
 _BATCH, _CHILDREN, _SPAN = 1 << 14, 1 << 17, 1 << 19

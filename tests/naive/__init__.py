@@ -7,5 +7,14 @@ Each module is named after a game, and defines:
     moves(position, rules)   {move: position after it}; empty when the game is over
     result(position, rules)  "win", "draw" or "loss" for the side to move, when there is no move
 
-`rules` is `Game.rules`. tests/test_conformance.py holds every registered game to its module.
+`rules` is `Game.rules`. tests/games/test_conformance.py holds every registered game to its module.
 """
+
+from importlib import import_module
+from pathlib import Path
+
+
+def rules_of(game):
+    """The module of the game with this name, from whichever folder holds it."""
+    (file,) = Path(__file__).parent.glob(f"*/{game.replace('-', '_')}.py")
+    return import_module(f"tests.naive.{file.parent.name}.{file.stem}")

@@ -1,7 +1,7 @@
 """Values from outside this code.
 
-`solitaire_levels.csv` is OEIS A112737 and A112738. The other files come from separate one-thread C solvers,
-the yardsticks of docs/performance.md.
+`solitaire_levels.csv` is OEIS A112737 and A112738, and `fingerprints.csv` is from release 0.1.0. The other files
+come from separate one-thread C solvers, the yardsticks of docs/performance.md.
 """
 
 import csv

@@ -7,15 +7,15 @@ from math import comb
 
 import numpy as np
 
-from games.arrangements import Arrangements
-from games.bits import popcount
-from games.board import cells_of, mask_of
-from games.contract import DRAW, LOSS, ONGOING, WIN, State, Tier, as_states, words
-from games.errors import ImpossiblePosition
-from games.families.armies.field import CELLS, EVERY_WAY, RULES, around, queen_moves
-from games.families.armies.rules import Armies
-from games.grid import OWN
-from games.jit import Array, kernel, step
+from coupsur.games.compiling.bits import popcount
+from coupsur.games.compiling.jit import Array, kernel, step
+from coupsur.games.contract.errors import ImpossiblePosition
+from coupsur.games.contract.rules import DRAW, LOSS, ONGOING, WIN, State, Tier, as_states, words
+from coupsur.games.equipment.arrangements import Arrangements
+from coupsur.games.equipment.board import cells_of, mask_of
+from coupsur.games.families.armies.field import CELLS, EVERY_WAY, RULES, around, queen_moves
+from coupsur.games.families.armies.rules import Armies
+from coupsur.games.families.grid.rules import OWN
 
 ARROWS, SIDE = 2, 3
 _LAST_ARROW = RULES  # the game ends when so many are on the board

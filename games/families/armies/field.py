@@ -9,9 +9,9 @@ is the opposite one:
     6 3 7
 """
 
-from games.bits import lowest, shift_right
-from games.board import DIAGONAL, ORTHOGONAL, Board, mask_of
-from games.jit import Array, step
+from coupsur.games.compiling.bits import lowest, shift_right
+from coupsur.games.compiling.jit import Array, step
+from coupsur.games.equipment.board import DIAGONAL, ORTHOGONAL, Board, mask_of
 
 LONGEST_SIDE = 8
 WAYS = (*ORTHOGONAL, *DIAGONAL)

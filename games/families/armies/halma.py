@@ -11,15 +11,15 @@ from statistics import fmean
 
 import numpy as np
 
-from games.arrangements import Arrangements
-from games.bits import lowest, popcount
-from games.board import cells_of
-from games.contract import LOSS, ONGOING, WIN, State, Tier
-from games.errors import BadOption, ImpossiblePosition, UnreadablePosition, excerpt
-from games.families.armies.field import EVERY_WAY, RULES, around, shifted
-from games.families.armies.rules import Armies
-from games.grid import OWN
-from games.jit import Array, kernel, step
+from coupsur.games.compiling.bits import lowest, popcount
+from coupsur.games.compiling.jit import Array, kernel, step
+from coupsur.games.contract.errors import BadOption, ImpossiblePosition, UnreadablePosition, excerpt
+from coupsur.games.contract.rules import LOSS, ONGOING, WIN, State, Tier
+from coupsur.games.equipment.arrangements import Arrangements
+from coupsur.games.equipment.board import cells_of
+from coupsur.games.families.armies.field import EVERY_WAY, RULES, around, shifted
+from coupsur.games.families.armies.rules import Armies
+from coupsur.games.families.grid.rules import OWN
 
 SIDE, MADE = 2, 3
 _DEADLINE, _CAMPS, _COSTS = RULES, RULES + 1, RULES + 3  # a deadline of 0 is none; 64 costs for each side

@@ -7,15 +7,15 @@ from itertools import islice
 
 import numpy as np
 
-from games.arrangements import Arrangements
-from games.board import EMPTY, Board, cells_of, permuted
-from games.contract import State, Tier
-from games.drawing import NO_CELL, setting
-from games.errors import BadOption, ImpossiblePosition, InputError
-from games.families.armies.field import EVERY_WAY, LONGEST_SIDE, STRAIGHT, WAYS, field_words
-from games.families.endgames import Endgames
-from games.jit import Array
-from games.options import Option, read_size, rows_and_columns
+from coupsur.games.compiling.jit import Array
+from coupsur.games.contract.errors import BadOption, ImpossiblePosition, InputError
+from coupsur.games.contract.options import Option, read_size, rows_and_columns
+from coupsur.games.contract.rules import State, Tier
+from coupsur.games.equipment.arrangements import Arrangements
+from coupsur.games.equipment.board import EMPTY, Board, cells_of, permuted
+from coupsur.games.equipment.drawing import NO_CELL, setting
+from coupsur.games.families.armies.field import EVERY_WAY, LONGEST_SIDE, STRAIGHT, WAYS, field_words
+from coupsur.games.families.endgames import Endgames
 
 SHORTEST_SIDE = 3
 

@@ -5,14 +5,14 @@ from math import comb
 
 import numpy as np
 
-from games.arrangements import Arrangements
-from games.board import cells_of
-from games.contract import State, Tier
-from games.errors import ImpossiblePosition
-from games.families.armies import skirmish_kernels as kernels
-from games.families.armies.rules import Armies
-from games.families.armies.skirmish_kernels import FLANK, LEAP, MARCH, SIDE
-from games.jit import Array
+from coupsur.games.compiling.jit import Array
+from coupsur.games.contract.errors import ImpossiblePosition
+from coupsur.games.contract.rules import State, Tier
+from coupsur.games.equipment.arrangements import Arrangements
+from coupsur.games.equipment.board import cells_of
+from coupsur.games.families.armies import skirmish_kernels as kernels
+from coupsur.games.families.armies.rules import Armies
+from coupsur.games.families.armies.skirmish_kernels import FLANK, LEAP, MARCH, SIDE
 
 
 class Skirmish(Armies):

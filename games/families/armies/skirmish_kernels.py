@@ -1,10 +1,10 @@
 """The moves of armies that capture. A position is the mask of each army, then the side to move."""
 
-from games.bits import popcount
-from games.contract import LOSS, ONGOING, WIN
-from games.families.armies.field import BACK, CELLS, RULES, ahead, between, ray, shifted, slides
-from games.grid import OWN
-from games.jit import Array, kernel, step
+from coupsur.games.compiling.bits import popcount
+from coupsur.games.compiling.jit import Array, kernel, step
+from coupsur.games.contract.rules import LOSS, ONGOING, WIN
+from coupsur.games.families.armies.field import BACK, CELLS, RULES, ahead, between, ray, shifted, slides
+from coupsur.games.families.grid.rules import OWN
 
 SIDE = 2
 

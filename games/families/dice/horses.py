@@ -9,10 +9,10 @@ of a position is the throw that waits for a choice. Each seat counts from its ow
 A choice is the bit of the horse that moves.
 """
 
-from games.bits import lowest
-from games.chance import CHOOSE, NEXT, OWN, SEAT, THROW, WON
-from games.families.dice.seats import MOST_RACERS, PLAYERS, unsigned
-from games.jit import Array, kernel, step
+from coupsur.games.compiling.bits import lowest
+from coupsur.games.compiling.jit import Array, kernel, step
+from coupsur.games.contract.dice import CHOOSE, NEXT, OWN, SEAT, THROW, WON
+from coupsur.games.families.dice.seats import MOST_RACERS, PLAYERS, unsigned
 
 STEPS, STABLE, SIX = 6, 62, 6
 LENGTH, TOP_NEEDS_SIX, ANY_SIX_REPLAYS, STARTS = 1, 2, 3, 4  # in `data`; a start for each seat

@@ -8,12 +8,12 @@ from abc import abstractmethod
 
 import numpy as np
 
-from games.chance import NEW_TURN, NEXT, OWN, SEAT, WON, Race
-from games.contract import State
-from games.errors import ImpossiblePosition
-from games.families.dice.seats import PLAYERS, Own, Seats, number, unsigned
-from games.jit import Array, kernel
-from games.options import Option, whole_number
+from coupsur.games.compiling.jit import Array, kernel
+from coupsur.games.contract.dice import NEW_TURN, NEXT, OWN, SEAT, WON, Race
+from coupsur.games.contract.errors import ImpossiblePosition
+from coupsur.games.contract.options import Option, whole_number
+from coupsur.games.contract.rules import State
+from coupsur.games.families.dice.seats import PLAYERS, Own, Seats, number, unsigned
 
 _GOAL, _RACES, _THROWS, _STARTERS = 1, 2, 3, 4  # in `data`; the table of places follows the starters
 

@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from games.errors import InputError, excerpt
+from coupsur.games.contract.errors import InputError, excerpt
 
 MOST_SQUARES, MOST_WAIT = 10_000, 9
 START = 0  # as the end of a link: wherever the pieces start

@@ -10,11 +10,11 @@ from typing import Any
 
 import numpy as np
 
-from games.chance import CHOOSE, OWN, SEAT, SEATS, STAGE, THROW, TIED, WON, ChanceRules
-from games.contract import State
-from games.errors import ImpossiblePosition, InputError, excerpt
-from games.jit import Array
-from games.options import Option, whole_number
+from coupsur.games.compiling.jit import Array
+from coupsur.games.contract.dice import CHOOSE, OWN, SEAT, SEATS, STAGE, THROW, TIED, WON, ChanceRules
+from coupsur.games.contract.errors import ImpossiblePosition, InputError, excerpt
+from coupsur.games.contract.options import Option, whole_number
+from coupsur.games.contract.rules import State
 
 PLAYERS = 0
 MOST_RACERS = (

@@ -6,13 +6,13 @@ A seat's words are its square and the turns that it has still to miss.
 from collections.abc import Mapping, Sequence
 from typing import ClassVar
 
-from games.chance import CHOOSE, NEXT, OWN, SEAT, THROW, WON, Race, dice
-from games.contract import State
-from games.errors import BadOption, ImpossiblePosition
-from games.families.dice.layout import MOST_WAIT, START, read_layout
-from games.families.dice.seats import MOST_RACERS, PLAYERS, Own, Seats, number, players, unsigned
-from games.jit import Array, kernel, step
-from games.options import Option
+from coupsur.games.compiling.jit import Array, kernel, step
+from coupsur.games.contract.dice import CHOOSE, NEXT, OWN, SEAT, THROW, WON, Race, dice
+from coupsur.games.contract.errors import BadOption, ImpossiblePosition
+from coupsur.games.contract.options import Option
+from coupsur.games.contract.rules import State
+from coupsur.games.families.dice.layout import MOST_WAIT, START, read_layout
+from coupsur.games.families.dice.seats import MOST_RACERS, PLAYERS, Own, Seats, number, players, unsigned
 
 _OCCUPIED = ("share", "next", "swap", "start")
 _SHARE, _GO_ON, _SWAP, _SEND_BACK = range(4)

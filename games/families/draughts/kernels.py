@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
-from games.bits import lowest, popcount
-from games.board import Board, cells_of, mask_of
-from games.contract import LOSS, ONGOING, WIN
-from games.errors import LimitError
-from games.families.draughts.ways import KINGS, MOST_CELLS, Ways
-from games.grid import KINDS, OWN
-from games.jit import Array, kernel, step
+from coupsur.games.compiling.bits import lowest, popcount
+from coupsur.games.compiling.jit import Array, kernel, step
+from coupsur.games.contract.errors import LimitError
+from coupsur.games.contract.rules import LOSS, ONGOING, WIN
+from coupsur.games.equipment.board import Board, cells_of, mask_of
+from coupsur.games.families.draughts.ways import KINGS, MOST_CELLS, Ways
+from coupsur.games.families.grid.rules import KINDS, OWN
 
 # The family's own words of `data`: these, the two sides' crowning cells, then a row for each kind and cell.
 _BOARD, _COMPULSORY, _MEN_TAKE_KINGS, _CROWNING_STOPS, _BARE_WINS, _BLOCKED_WINS, _MOST_MOVES = range(7)

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from games.board import cells_of
-from games.contract import ONGOING, State
-from games.errors import IllegalMove, ImpossiblePosition, excerpt
-from games.families.draughts.ways import KINGS, Ways
-from games.grid import GridRules
+from coupsur.games.contract.errors import IllegalMove, ImpossiblePosition, excerpt
+from coupsur.games.contract.rules import ONGOING, State
+from coupsur.games.equipment.board import cells_of
+from coupsur.games.families.draughts.ways import KINGS, Ways
+from coupsur.games.families.grid.rules import GridRules
 
 
 def army(state: State, side: int) -> int:

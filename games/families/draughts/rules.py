@@ -5,12 +5,12 @@ from itertools import product
 
 import numpy as np
 
-from games.board import Board, cells_of
-from games.contract import State, Tier
-from games.families.draughts import kernels
-from games.families.draughts.notation import DraughtsNotation, army
-from games.families.draughts.ways import KINGS, Ways
-from games.jit import Array
+from coupsur.games.compiling.jit import Array
+from coupsur.games.contract.rules import State, Tier
+from coupsur.games.equipment.board import Board, cells_of
+from coupsur.games.families.draughts import kernels
+from coupsur.games.families.draughts.notation import DraughtsNotation, army
+from coupsur.games.families.draughts.ways import KINGS, Ways
 
 _MOST_INDEXED = 1 << 62
 _MOST_IN_AN_ENDGAME = 5

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from games.board import Board, Permutation, Point, mask_of, permuted
+from coupsur.games.equipment.board import Board, Permutation, Point, mask_of, permuted
 
 KINGS = 2
 MOST_CELLS = 63

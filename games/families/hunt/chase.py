@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
 
-from games.board import DIAGONAL, ORTHOGONAL, Board, Permutation, Point, mask_of, permuted
+from coupsur.games.equipment.board import DIAGONAL, ORTHOGONAL, Board, Permutation, Point, mask_of, permuted
 
 PREY, HUNTERS, SIDE, CAPTURED = range(4)  # the words of a position; the first two are also the sides
 MOST_CELLS = 63

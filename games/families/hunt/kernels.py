@@ -2,12 +2,12 @@
 
 from math import comb
 
-from games.bits import deposit, lowest, popcount
-from games.contract import LOSS, ONGOING, WIN
-from games.errors import LimitError
-from games.families.hunt.chase import CAPTURED, HUNTERS, PREY, SIDE, Chase
-from games.grid import OWN
-from games.jit import Array, kernel, step
+from coupsur.games.compiling.bits import deposit, lowest, popcount
+from coupsur.games.compiling.jit import Array, kernel, step
+from coupsur.games.contract.errors import LimitError
+from coupsur.games.contract.rules import LOSS, ONGOING, WIN
+from coupsur.games.families.grid.rules import OWN
+from coupsur.games.families.hunt.chase import CAPTURED, HUNTERS, PREY, SIDE, Chase
 
 _MOST_CHAINS = 1 << 14
 

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from games.board import cells_of, mask_of
-from games.contract import ONGOING, State
-from games.errors import ImpossiblePosition, UnreadablePosition, excerpt
-from games.families.hunt.chase import CAPTURED, HUNTERS, PREY, SIDE, Chase
-from games.grid import GridRules
+from coupsur.games.contract.errors import ImpossiblePosition, UnreadablePosition, excerpt
+from coupsur.games.contract.rules import ONGOING, State
+from coupsur.games.equipment.board import cells_of, mask_of
+from coupsur.games.families.grid.rules import GridRules
+from coupsur.games.families.hunt.chase import CAPTURED, HUNTERS, PREY, SIDE, Chase
 
 
 class HuntNotation(GridRules):

@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from games.board import Board, cells_of
-from games.contract import State, Tier
-from games.families.hunt import kernels
-from games.families.hunt.chase import CAPTURED, HUNTERS, PREY, SIDE, Chase
-from games.families.hunt.notation import HuntNotation
-from games.jit import Array
-from games.subsets import spread_over, unrank_subsets
+from coupsur.games.compiling.jit import Array
+from coupsur.games.contract.rules import State, Tier
+from coupsur.games.equipment.board import Board, cells_of
+from coupsur.games.equipment.subsets import spread_over, unrank_subsets
+from coupsur.games.families.hunt import kernels
+from coupsur.games.families.hunt.chase import CAPTURED, HUNTERS, PREY, SIDE, Chase
+from coupsur.games.families.hunt.notation import HuntNotation
 
 
 class Hunt(HuntNotation):

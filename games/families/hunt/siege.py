@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from games.board import Board, cells_of
-from games.contract import State
-from games.drawing import setting
-from games.families.hunt.chase import MOST_CELLS, PREY, along_lines, never_down, travel
-from games.families.hunt.rules import Hunt
-from games.options import Option
+from coupsur.games.contract.options import Option
+from coupsur.games.contract.rules import State
+from coupsur.games.equipment.board import Board, cells_of
+from coupsur.games.equipment.drawing import setting
+from coupsur.games.families.hunt.chase import MOST_CELLS, PREY, along_lines, never_down, travel
+from coupsur.games.families.hunt.rules import Hunt
 
 
 def board_option(starts: Mapping[str, str], pieces: str, marks: str) -> Option:

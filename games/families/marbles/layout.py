@@ -4,9 +4,9 @@ A position is a mask for each player, then the player to move, then in some game
 byte each. In teams, players 0 and 2 are side 0, and players 1 and 3 are side 1.
 """
 
-from games.bits import deposit, extract
-from games.board import Board, mask_of
-from games.jit import Array, step
+from coupsur.games.compiling.bits import deposit, extract
+from coupsur.games.compiling.jit import Array, step
+from coupsur.games.equipment.board import Board, mask_of
 
 WAYS = ((0, 1), (1, 1), (1, 0), (0, -1), (-1, -1), (-1, 0))  # clockwise; the first three lead to higher cells
 BORDER, FEWEST, SURROUND, RING, LINE, GROUPS, SANDWICH = range(7)  # the goals

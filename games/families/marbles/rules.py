@@ -9,15 +9,15 @@ from math import comb
 
 import numpy as np
 
-from games.board import TRIANGULAR, Board, cells_of, mask_of
-from games.contract import ONGOING, State
-from games.errors import BadOption, ImpossiblePosition, UnreadablePosition, excerpt
-from games.families.marbles import taking, walking
-from games.families.marbles.layout import COUNTER_BITS, FEWEST, SANDWICH, SURROUND, WAYS, tables
-from games.families.pegs import hexagon
-from games.grid import GridRules
-from games.jit import Array
-from games.options import Option, whole_number
+from coupsur.games.compiling.jit import Array
+from coupsur.games.contract.errors import BadOption, ImpossiblePosition, UnreadablePosition, excerpt
+from coupsur.games.contract.options import Option, whole_number
+from coupsur.games.contract.rules import ONGOING, State
+from coupsur.games.equipment.board import TRIANGULAR, Board, cells_of, mask_of
+from coupsur.games.families.grid.rules import GridRules
+from coupsur.games.families.marbles import taking, walking
+from coupsur.games.families.marbles.layout import COUNTER_BITS, FEWEST, SANDWICH, SURROUND, WAYS, tables
+from coupsur.games.families.pegs import hexagon
 
 COLOURS = ("red", "blue", "yellow", "green")
 TEAMS = ("red-yellow", "blue-green")

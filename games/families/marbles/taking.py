@@ -3,10 +3,12 @@
 A player's counter is 1 if that player's last turn was a pass by choice.
 """
 
-from games.bits import popcount
-from games.contract import DRAW, LOSS, ONGOING, WIN
-from games.errors import LimitError
-from games.families.marbles.layout import (
+from coupsur.games.compiling.bits import popcount
+from coupsur.games.compiling.jit import Array, kernel, step
+from coupsur.games.contract.errors import LimitError
+from coupsur.games.contract.rules import DRAW, LOSS, ONGOING, WIN
+from coupsur.games.families.grid.rules import OWN
+from coupsur.games.families.marbles.layout import (
     CORNERS,
     COUNTER_BITS,
     IS_STRICT,
@@ -22,8 +24,6 @@ from games.families.marbles.layout import (
     team_marbles,
     write_pass,
 )
-from games.grid import OWN
-from games.jit import Array, kernel, step
 
 MOST_CHAINS = 16_384
 _TOO_MANY = f"a position here has more than {MOST_CHAINS:,} chains of jumps, which is more than are listed"

@@ -1,8 +1,10 @@
 """Kernels of the games where a marble steps or jumps without taking, and wins or captures by where it lands."""
 
-from games.bits import highest, lowest, popcount
-from games.contract import LOSS, ONGOING, WIN
-from games.families.marbles.layout import (
+from coupsur.games.compiling.bits import highest, lowest, popcount
+from coupsur.games.compiling.jit import Array, kernel, step
+from coupsur.games.contract.rules import LOSS, ONGOING, WIN
+from coupsur.games.families.grid.rules import OWN
+from coupsur.games.families.marbles.layout import (
     BORDER,
     CORNERS,
     COUNTER_BITS,
@@ -29,8 +31,6 @@ from games.families.marbles.layout import (
     team_marbles,
     write_pass,
 )
-from games.grid import OWN
-from games.jit import Array, kernel, step
 
 _A_CAPTURE = 400  # in an evaluation
 _FAR = 4  # holes: greater distances are not told apart

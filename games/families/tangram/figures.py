@@ -6,9 +6,9 @@ from fractions import Fraction
 from itertools import pairwise, product
 from math import dist, isqrt
 
-from games.drawing import NO_CELL, crop, grid
-from games.errors import InputError
-from games.families.tangram.geometry import (
+from coupsur.games.contract.errors import InputError
+from coupsur.games.equipment.drawing import NO_CELL, crop, grid
+from coupsur.games.families.tangram.geometry import (
     EAST,
     NORTH,
     QUARTERS,

@@ -11,12 +11,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from games.board import letters, mask_of
-from games.contract import ONGOING, WIN, Rules, State, words
-from games.errors import ImpossiblePosition, UnreadablePosition, excerpt
-from games.families.tangram.figures import to_area
-from games.families.tangram.geometry import SCALE, Polygon, Region, filled, layings, quarter_at
-from games.jit import Array, kernel
+from coupsur.games.compiling.jit import Array, kernel
+from coupsur.games.contract.errors import ImpossiblePosition, UnreadablePosition, excerpt
+from coupsur.games.contract.rules import ONGOING, WIN, Rules, State, words
+from coupsur.games.equipment.board import letters, mask_of
+from coupsur.games.families.tangram.figures import to_area
+from coupsur.games.families.tangram.geometry import SCALE, Polygon, Region, filled, layings, quarter_at
 
 NOTHING_LAID = "empty"
 _MASK, _FIRST_WORD, _LAST_WORD, _PLACEMENT_WORDS = range(4)  # `data` is a list of placements

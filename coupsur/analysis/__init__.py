@@ -1,0 +1,1 @@
+"""The questions that span many answers: batches, reviews, sweeps, puzzles and checks."""

@@ -1,0 +1,54 @@
+"""Test a game against the contract, at length."""
+
+from typing import Any, Unpack
+
+from coupsur.games.contract.checker import Inspection
+from coupsur.games.contract.errors import BrokenPromise, InputError
+from coupsur.model.game import Game
+from coupsur.model.limits import Limits, start_run
+from coupsur.model.loading import GameLike, game
+from coupsur.solvers.admission import explain
+from coupsur.solvers.runtime.run import Run
+
+
+def check(name: GameLike, *, sample: int = 10_000, seed: int = 0, **limits: Unpack[Limits]) -> dict[str, Any]:
+    """Check a game's promises on up to `sample` positions of random play: fewer if they have many moves.
+
+    Return what `coupsur check GAME --json` prints, or raise BrokenPromise, which names each with a position.
+    """
+    found = findings(game(name), sample, seed, start_run(limits))
+    refuse_faults(found)
+    return found
+
+
+def findings(chosen: Game, sample: int, seed: int, run: Run) -> dict[str, Any]:
+    if sample < 1 or seed < 0:
+        raise InputError("a sample has at least one position, and its seed is not negative")
+    rules = chosen.definition
+    if rules._provenance and rules._provenance.is_checked:  # solving may have put its broken promises aside
+        rules = game(type(rules), **rules.given).definition
+    inspection = Inspection(rules, sample, seed, run.check_time)
+    faults = [
+        {
+            "promise": breach.promise,
+            "position": inspection.written(breach.state),
+            "problem": breach.problem,
+            "message": explain(inspection, breach),
+        }
+        for breach in inspection.breaches
+    ]
+    return {
+        "game": chosen.name,
+        "rules": chosen.rules,
+        "ok": not faults,
+        "promises": inspection.promises,
+        "checked": inspection.examined,
+        "seed": seed,
+        "faults": faults,
+        "seconds": round(run.elapsed(), 6),
+    }
+
+
+def refuse_faults(found: dict[str, Any]) -> None:
+    if found["faults"]:
+        raise BrokenPromise("\n".join(fault["message"] for fault in found["faults"]))

@@ -1,0 +1,62 @@
+"""Several positions side by side, as one picture."""
+
+import os
+import re
+from dataclasses import dataclass
+
+import pandas as pd
+
+from coupsur.formats.output import replacing
+from coupsur.games.contract.errors import InputError, LimitError
+from coupsur.model.loading import GameLike, game
+from coupsur.render.booklet import worth
+from coupsur.render.positions import picture
+
+MOST_PICTURES = 200
+_PAGE_WIDTH, _GAP, _SCALE = 760, 10, 0.75
+
+
+@dataclass(frozen=True, repr=False)
+class Gallery:
+    """It draws itself in Jupyter."""
+
+    svg: str
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        with replacing(path) as draft:
+            draft.write_text(self.svg, encoding="utf-8")
+
+    def _repr_svg_(self) -> str:
+        return self.svg
+
+    def __repr__(self) -> str:
+        return "<gallery of positions>"
+
+
+def gallery(name: GameLike, rows: pd.DataFrame, *, answers: bool = True) -> Gallery:
+    """Draw the `position` of each row. With `answers`, mark its `best_move` and give its value."""
+    if "position" not in rows:
+        raise InputError("a gallery needs a DataFrame with a `position` column")
+    if len(rows) > MOST_PICTURES:
+        raise LimitError(
+            f"a gallery takes at most {MOST_PICTURES} positions, not {len(rows):,}: take its `head()`"
+        )
+    chosen, placed, x, y, bottom, right = game(name), [], 0.0, 0.0, 0.0, 0.0
+    for row in rows.to_dict("records"):
+        position = chosen.position(row["position"])
+        move = row["best_move"] if answers and pd.notna(row.get("best_move")) else None
+        has_turns = chosen.definition.side_to_move(position.state) is not None
+        parts = [
+            position.to_move if has_turns else "",
+            f"{move}," if move else "",
+            worth(row) if answers else "",
+        ]
+        caption = " ".join(filter(None, parts)) + ("" if answers or not has_turns else " to move")
+        drawing = picture(chosen.definition, position.state, move=move, caption=caption, scale=_SCALE)
+        width, height = (float(size) for size in re.findall(r' (?:width|height)="([\d.]+)"', drawing)[:2])
+        if x and x + width > _PAGE_WIDTH:
+            x, y = 0, bottom + _GAP
+        placed.append(f'<g transform="translate({x:g} {y:g})">{drawing}</g>')
+        x, bottom, right = x + width + _GAP, max(bottom, y + height), max(right, x + width)
+    size = f'width="{right:g}" height="{bottom:g}" viewBox="0 0 {right:g} {bottom:g}"'
+    return Gallery(f'<svg xmlns="http://www.w3.org/2000/svg" {size}>{"".join(placed)}</svg>')

@@ -1,0 +1,190 @@
+"""Ready answers about a solved game, each a DataFrame that `coupsur.plot` or `coupsur.gallery` can draw."""
+
+from collections import Counter
+from typing import Unpack
+
+import numpy as np
+import pandas as pd
+
+from coupsur.answers.solution import answer, move_rows
+from coupsur.frames.endless import all_under_rules
+from coupsur.frames.lookup import scores_of
+from coupsur.frames.value_tables import Selection, Test, about
+from coupsur.games.compiling.jit import Array
+from coupsur.games.contract.errors import InputError, LimitError
+from coupsur.games.contract.rules import State, as_states, words
+from coupsur.games.families.grid.rules import GridRules
+from coupsur.model.game import Position
+from coupsur.model.limits import Limits, start_run
+from coupsur.model.loading import GameLike, game, of_skill
+from coupsur.render.positions import touched_cells
+from coupsur.solvers.contract import Table
+from coupsur.solvers.general.best_moves import best_children
+from coupsur.solvers.general.walk import classes_of
+from coupsur.solvers.scores import END, UNTIMED
+from coupsur.solvers.selection import engine_for
+
+MOST_SCANNED = 200_000_000  # positions
+_SCANNED_FOR_RECORDS = 5_000_000  # a larger tier gives only the longest position that it has on record
+
+
+def remoteness_spread(
+    name: GameLike,
+    where: str | None = None,
+    *,
+    sample: int | None = None,
+    seed: int = 0,
+    **limits: Unpack[Limits],
+) -> pd.DataFrame:
+    """How many positions are won, and how many lost, in each number of plies."""
+    selection = _timed_selection(name, where, limits, sample, seed)
+    counts: Counter[int] = Counter()
+    if sample is not None:
+        for batch in selection.batches():
+            timed = batch.dropna(subset="remoteness")
+            counts.update((np.where(timed["value"] == "win", 1, -1) * (END - timed["remoteness"])).tolist())
+    else:
+        for solve in (False, True):
+            if (size := selection.rows_to_read(solve)) > MOST_SCANNED:
+                raise LimitError(
+                    f"that would read {size:,} positions, and the limit is {MOST_SCANNED:,}. "
+                    "Narrow it with `where`, or take a `sample`."
+                )
+        for count in selection.solve():
+            for _, scores in selection.scores(count.tier):
+                distinct, times = np.unique(scores[np.abs(scores) > UNTIMED], return_counts=True)
+                counts.update(dict(zip(distinct.tolist(), times.tolist(), strict=True)))
+    plies = sorted({END - abs(score) for score in counts})
+    columns = {"win": [counts[END - n] for n in plies], "loss": [counts[n - END] for n in plies]}
+    frame = pd.DataFrame({"remoteness": plies, **columns}, dtype="int64")
+    frame.attrs = about(selection.game) | {"sample": sample}
+    return frame
+
+
+def longest_wins(
+    name: GameLike, where: str | None = None, *, most: int = 10, **limits: Unpack[Limits]
+) -> pd.DataFrame:
+    """The wins that take longest, no two of them images of each other, with a best `line` for each.
+
+    The first is the longest there is. A tier of over five million positions contributes only its own longest.
+    """
+    selection = _timed_selection(name, where, limits)
+    rules, run = selection.game.definition, selection.run
+    engine = engine_for(rules, rules.start, run, "auto")
+    best: dict[State, tuple[int, State]] = {}  # by class
+    for count in sorted(selection.solve(), key=lambda count: -(count.longest or 0)):
+        ranked = sorted(score for score, _ in best.values())
+        if not count.longest or (len(ranked) >= most > 0 and END - ranked[most - 1] >= count.longest):
+            break
+        if count.longest_at and count.win + count.draw + count.loss > _SCANNED_FOR_RECORDS:
+            verdict = engine.solve(state := count.longest_at)
+            record = [state if verdict.score > 0 or verdict.best is None else verdict.best]
+            batches = iter([selection.passing(words(record))])
+        else:
+            batches = selection.scores(count.tier)
+        for positions, scores in batches:
+            wins = np.flatnonzero(scores > UNTIMED)
+            wins = wins[np.argsort(scores[wins], kind="stable")[: most * max(rules.max_images, 24)]]
+            states = as_states(positions[wins])
+            for key, state, score in zip(
+                classes_of(rules, states), states, scores[wins].tolist(), strict=True
+            ):
+                best.setdefault(key, (score, state))
+    chosen = sorted(best.values())[: max(most, 0)]
+    positions = words([state for _, state in chosen]).reshape(-1, rules.width)
+    frame = selection.rows_of(positions, np.array([score for score, _ in chosen], np.int32))
+    lines = [answer(engine, Position(selection.game, state), {}).line for _, state in chosen]
+    frame["best_move"] = pd.array([line[0] if line else None for line in lines], "string")
+    frame["line"] = pd.array([" ".join(line) for line in lines], "string")
+    frame.attrs = about(selection.game)
+    return frame
+
+
+def puzzles(
+    name: GameLike,
+    where: str | None = None,
+    *,
+    most: int | None = 10,
+    seed: int = 0,
+    **limits: Unpack[Limits],
+) -> pd.DataFrame:
+    """Positions with several moves, of which one alone wins: `best_move`. Drawn at random; `most=None` gives all."""
+
+    def has_one_win(table: Table, positions: Array, scores: Array) -> Array:
+        passes = scores > 0
+        _, moves, wins = best_children(table, positions[passes])
+        passes[passes] = (moves > 1) & (wins == 1)
+        return passes
+
+    return _found(name, where, most, seed, has_one_win, limits)
+
+
+def zugzwangs(
+    name: GameLike,
+    where: str | None = None,
+    *,
+    most: int | None = 10,
+    seed: int = 0,
+    **limits: Unpack[Limits],
+) -> pd.DataFrame:
+    """Positions where the side to move would do better if it could pass. Drawn at random; `most=None` gives all."""
+    chosen = game(name)
+    rules = chosen.definition
+    if len(rules.sides) != 2:
+        raise InputError(f"a zugzwang needs a game of two sides, and {chosen.name} has {len(rules.sides)}")
+    alone = start_run({**limits, "progress": False, "threads": 1})
+
+    def would_pass(table: Table, positions: Array, scores: Array) -> Array:
+        passes = scores <= 0
+        passes[passes] = best_children(table, positions[passes])[1] > 0
+        passed = rules.passed(positions[passes])
+        theirs = all_under_rules(rules, passed, scores_of(rules, passed, alone, table))
+        passes[passes] = -np.sign(theirs) > np.sign(scores[passes])
+        return passes
+
+    return _found(chosen, where, most, seed, would_pass, limits)
+
+
+def first_moves(
+    name: GameLike, position: str | Position | None = None, **limits: Unpack[Limits]
+) -> pd.DataFrame:
+    """For each cell, how many of the moves that play on it win, draw and lose."""
+    root = game(name).position(position)
+    rules, state = of_skill(root.game), root.state
+    counts: dict[str, Counter[str]] = {}
+    for row in move_rows(engine_for(rules, state, start_run(limits), "auto"), root):
+        for cell in touched_cells(rules, state, row["move"]):
+            counts.setdefault(cell, Counter())[row["value"] or "open"] += 1
+    if isinstance(rules, GridRules):
+        points = dict(zip(rules.board.names, rules.board.points, strict=True))
+    else:  # a heap's moves stand in a row, by the number taken
+        heaps = sorted({cell.rstrip("0123456789") for cell in counts}, key=lambda heap: (len(heap), heap))
+        points = {c: (heaps.index(h := c.rstrip("0123456789")), int(c[len(h) :]) - 1) for c in counts}
+    if not counts:
+        raise InputError(f"no move of {root} plays on a cell; `analyse` lists its moves")
+    values = ["win", "draw", "loss", *(["open"] if any(count["open"] for count in counts.values()) else [])]
+    frame = pd.DataFrame(
+        [
+            [cell, *point, *(counts.get(cell, Counter())[value] for value in values)]
+            for cell, point in points.items()
+        ],
+        columns=["cell", "row", "column", *values],
+    ).sort_values(["row", "column"], ignore_index=True)
+    frame.attrs = about(root.game)
+    return frame
+
+
+def _timed_selection(
+    name: GameLike, where: str | None, limits: Limits, sample: int | None = None, seed: int = 0
+) -> Selection:
+    if limits.get("values_only"):
+        raise InputError("this question is about remoteness, which `values_only` leaves out")
+    of_skill(chosen := game(name))
+    return Selection(chosen, where, start_run(limits), sample, seed)
+
+
+def _found(
+    name: GameLike, where: str | None, most: int | None, seed: int, test: Test, limits: Limits
+) -> pd.DataFrame:
+    of_skill(chosen := game(name))
+    return Selection(chosen, where, start_run(limits), most, seed, test).frame()

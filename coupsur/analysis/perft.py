@@ -1,0 +1,30 @@
+"""Perft by name."""
+
+from typing import Any, Unpack
+
+from coupsur.games.contract.errors import InputError
+from coupsur.model.game import Position
+from coupsur.model.limits import Limits, start_run
+from coupsur.model.loading import GameLike, game
+from coupsur.solvers.general import perft as solver
+
+
+def perft(
+    name: GameLike, depth: int, position: str | Position | None = None, **limits: Unpack[Limits]
+) -> dict[str, Any]:
+    """The leaves of the move tree after exactly `depth` plies: `nodes` in all, and `moves` by first move."""
+    root, run = game(name).position(position), start_run(limits)
+    if depth < 0:
+        raise InputError(f"the depth cannot be negative, as {depth} is")
+    rules = root.game.definition
+    moves: dict[str, int] = {}
+    counted = solver.perft(rules, root.state, depth, run) if depth else []
+    for child, leaves in counted:
+        move = rules.name_move(root.state, child)
+        moves[move] = moves.get(move, 0) + leaves
+    about = {"game": root.game.name, "rules": root.game.rules, "position": str(root), "depth": depth}
+    return about | {
+        "nodes": sum(moves.values()) if depth else 1,
+        "moves": moves,
+        "seconds": round(run.elapsed(), 6),
+    }

@@ -1,0 +1,73 @@
+"""Check the proof that `coupsur.solve(..., proof=FILE)` wrote."""
+
+import json
+import os
+from typing import Any, Unpack
+
+from coupsur.formats.text import MOST_BYTES, opened, too_large
+from coupsur.games.catalogue import find
+from coupsur.games.contract.errors import BadProof, InputError
+from coupsur.games.families.placement import Placement
+from coupsur.model.limits import Limits, start_run
+from coupsur.solvers.families.placement.proof_checker import FORMAT, Checker
+
+_FIELDS = {"game": str, "rules": dict, "position": str, "value": str, "moves": list, "tree": object}
+
+
+def verify_proof(path: str | os.PathLike[str], **limits: Unpack[Limits]) -> dict[str, Any]:
+    """Return what the file proves, as `coupsur verify --proof FILE --json` prints it, or raise BadProof."""
+    run, content = start_run(limits), _read(path)
+    try:
+        proof = _parse(content)
+        # Only the catalogue is asked, and no option names a file: a proof cannot have anything read or run.
+        definition = find(proof["game"]).load()
+        if not issubclass(definition, Placement):
+            raise BadProof(f"{definition.name} has no proofs")
+        rules = definition(proof["rules"])
+        state, won = rules.read(proof["position"]), proof["value"] == "win"
+        checker = Checker(rules, state, proof["moves"], run)
+        checker.check(won, proof["tree"])
+    except (BadProof, InputError) as error:
+        raise BadProof(f"{path} is not a valid proof: {error}") from None
+    side = rules.side_to_move(state)
+    return {
+        "game": rules.name,
+        "rules": rules.settings,
+        "position": rules.write(state),
+        "to_move": rules.sides[side],
+        "value": proof["value"],
+        "winner": rules.sides[side if won else 1 - side],
+        "proven": True,
+        "answers": checker.answers,
+        "searched": len(checker.leaves),
+        "seconds": round(run.elapsed(), 6),
+    }
+
+
+def _read(path: str | os.PathLike[str]) -> bytes:
+    with opened(path, MOST_BYTES) as file:
+        content = file.read(MOST_BYTES + 1)
+    if len(content) > MOST_BYTES:
+        raise too_large(path, MOST_BYTES)
+    return content
+
+
+def _parse(content: bytes) -> dict[str, Any]:
+    try:
+        proof = json.loads(content)
+    except (ValueError, RecursionError):
+        raise BadProof("it is not JSON, or it is cut short") from None
+    if not isinstance(proof, dict) or type(proof.get("format")) is not int or proof["format"] < 1:
+        raise BadProof("it has no format version")
+    if proof["format"] > FORMAT:
+        raise BadProof(
+            f"it has format {proof['format']}, and this release reads up to {FORMAT}. Upgrade coupsur"
+        )
+    for name, kind in _FIELDS.items():
+        if name not in proof or not isinstance(proof[name], kind):
+            raise BadProof(f"its field '{name}' is missing or of the wrong kind")
+    if proof["value"] not in ("win", "loss"):
+        raise BadProof("its value is neither win nor loss")
+    if not all(isinstance(value, str) for value in proof["rules"].values()):
+        raise BadProof("the values of its rules are not all text")
+    return proof

@@ -1,0 +1,21 @@
+"""Read the tables of results/, which hold what takes too long to solve in a notebook."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from coupsur.games.contract.errors import InputError, excerpt, suggest
+
+
+def result(name: str) -> pd.DataFrame:
+    """One file of the project's results/ folder, such as `"hunts/starts.csv"`."""
+    places = [Path(__file__).parents[2], Path.cwd(), *Path.cwd().parents]
+    folder = next((p / "results" for p in places if (p / "results" / "makers").is_dir()), None)
+    if folder is None:
+        raise InputError("the results/ folder comes with a clone of coupsur: run this inside one")
+    known = sorted(path.relative_to(folder).as_posix() for path in folder.glob("*/*.csv"))
+    if name not in known:
+        raise InputError(
+            f"no result is called {excerpt(name)}.{suggest(name, known)} There are {', '.join(known)}."
+        )
+    return pd.read_csv(folder / name, dtype={"position": "string"}, dtype_backend="numpy_nullable")

@@ -1,0 +1,149 @@
+"""Compare variants of a game's rules."""
+
+from collections import ChainMap
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
+from itertools import product
+from math import prod
+from typing import TYPE_CHECKING, Any, Unpack
+
+from coupsur.answers.solution import answer
+from coupsur.games.contract.errors import CoupsurError, InputError, LimitError
+from coupsur.games.contract.options import settle
+from coupsur.model.game import Game
+from coupsur.model.limits import Limits, start_run
+from coupsur.model.loading import GameLike, game, kept_options, option_texts
+from coupsur.solvers.runtime.run import Run
+from coupsur.solvers.selection import engine_for
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+MOST_VARIANTS = 10_000
+_FIELDS = ("value", "winner", "remoteness", "proven", "best_move", "method", "seconds")
+
+Varied = Mapping[str, Iterable[Any] | str]
+
+
+def sweep(
+    name: GameLike, vary: Varied, position: str | None = None, **limits: Unpack[Limits]
+) -> "pd.DataFrame":
+    """A row for each combination of the options in `vary`, such as `{"size": ["3x3", "4x4"]}`.
+
+    A time limit is for each row. A combination that the rules or a limit refuse has its `error`.
+    """
+    import pandas as pd
+
+    from coupsur.frames.value_tables import VALUE, about
+
+    chosen = game(name)
+    frame = pd.DataFrame([flat(row) for row in sweep_rows(name, {}, vary, position, start_run(limits))])
+    kinds = {"value": VALUE, "remoteness": "Int64"}
+    frame = frame.astype({column: kind for column, kind in kinds.items() if column in frame})
+    frame.attrs = about(chosen)
+    return frame
+
+
+def flat(row: dict[str, Any]) -> dict[str, Any]:
+    return row["varied"] | {
+        k: v for k, v in row.items() if k not in ("game", "rules", "varied", "exit_status")
+    }
+
+
+def sweep_rows(
+    name: GameLike, fixed: Mapping[str, str], vary: Varied, position: str | None, run: Run
+) -> list[dict[str, Any]]:
+    """The objects that `coupsur sweep --json` prints."""
+    base = game(name).definition
+    lists = {key: [each] if isinstance(each, str | int) else list(each) for key, each in vary.items()}
+    if not lists or not all(lists.values()):
+        raise InputError("name at least one option to vary, with at least one value, as in --vary size=3x3")
+    if (count := prod(map(len, lists.values()))) > MOST_VARIANTS:
+        raise LimitError(f"that is {count:,} combinations, and a sweep takes at most {MOST_VARIANTS:,}")
+    if both := set(lists) & set(fixed):
+        raise InputError(f"option '{min(both)}' is both fixed and varied")
+
+    def read(key: str, value: Any) -> dict[str, str]:
+        """Files are read here, since a worker may not have them."""
+        given = option_texts(base.options, {key: value})
+        settle(base.name, base.options, given)
+        return given
+
+    choices = [[read(key, value) for value in each] for key, each in lists.items()]
+    choices += [[read(key, value)] for key, value in fixed.items()]
+    if isinstance(name, Game) and not base._provenance:
+        name, kept = base.name, kept_options(base, lists)
+    else:
+        kept = {}
+    variants = [dict(zip(lists, values, strict=True)) for values in product(*lists.values())]
+    options = [kept | dict(ChainMap(*parts)) for parts in product(*choices)]
+    if run.cluster and base._provenance:
+        rows = _rows_of_own_game(name, position, run, options)
+    else:
+        rows = run.spread(partial(_row, name, position), options)
+    return [{"game": base.name, "varied": variant} | row for variant, row in zip(variants, rows, strict=True)]
+
+
+def _rows_of_own_game(
+    name: GameLike, position: str | None, run: Run, options: list[dict[str, str]]
+) -> list[dict[str, Any]]:
+    """Each variant is made here and sent whole, since a worker's files and environment may differ from ours."""
+    from coupsur.user_games.shipping import Unshippable, parcel
+
+    rows: dict[int, dict[str, Any]] = {}
+    places: list[int] = []
+
+    def parcels() -> Iterator[tuple[bytes, dict[str, str]]]:
+        for place, given in enumerate(options):
+            try:
+                packed = parcel(game(name, **given).definition)
+            except Unshippable:
+                rows[place] = _row(name, position, run, given)
+            except (InputError, LimitError) as error:
+                rows[place] = _refusal(given, error)
+            else:
+                places.append(place)
+                yield packed, given
+
+    tasks = list(parcels()) if len(options) == 1 else parcels()  # a task that is alone has a whole worker
+    for index, row in run.stream(partial(_row_of_parcel, position), tasks):
+        rows[places[index]] = row
+    return [rows[place] for place in range(len(options))]
+
+
+def _row_of_parcel(position: str | None, run: Run, task: tuple[bytes, dict[str, str]]) -> dict[str, Any]:
+    from coupsur.user_games.shipping import unpack
+
+    chosen = Game(unpack(task[0]))
+    return _solved(lambda: chosen, position, run, task[1])
+
+
+def _row(name: GameLike, position: str | None, run: Run, options: dict[str, str]) -> dict[str, Any]:
+    return _solved(lambda: game(name, **options), position, run, options)
+
+
+def _solved(
+    make: Callable[[], Game], position: str | None, run: Run, options: dict[str, str]
+) -> dict[str, Any]:
+    run.begin()
+    try:
+        root = make().position(position)
+        rules = root.game.definition
+        if rules.has_chance:
+            from coupsur.answers import odds as chance
+
+            return {"rules": root.game.rules} | chance.sweep_row(root.game, run, root)
+        found = answer(engine_for(rules, root.state, run, "auto"), root, {}).to_dict()
+    except (InputError, LimitError) as error:
+        return _refusal(options, error)
+    return {"rules": root.game.rules} | {field: found[field] for field in _FIELDS}
+
+
+def _refusal(options: dict[str, str], error: CoupsurError) -> dict[str, Any]:
+    return {
+        "rules": options,
+        "value": None,
+        "proven": False,
+        "error": str(error),
+        "exit_status": error.exit_status,
+    }

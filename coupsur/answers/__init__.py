@@ -1,0 +1,1 @@
+"""The answer for one position, and a match that is played move by move."""

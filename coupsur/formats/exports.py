@@ -1,0 +1,181 @@
+"""Stream DataFrames to Parquet, CSV, Excel or JSON Lines, whole or not at all."""
+
+import io
+import json
+import os
+import shutil
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from itertools import chain
+from pathlib import Path
+from typing import Any, Unpack
+
+import numpy as np
+import pandas as pd
+
+from coupsur.formats.extras import extra
+from coupsur.formats.output import replacing
+from coupsur.frames.value_tables import Selection, about
+from coupsur.games.contract.errors import InputError, LimitError
+from coupsur.model.limits import Limits, start_run
+from coupsur.model.loading import GameLike, game
+
+EXCEL_ROWS = (1 << 20) - 1  # under the header
+_BYTES_A_ROW = {".parquet": 8, ".csv": 30, ".jsonl": 90, ".xlsx": 30}  # at the least
+_MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+_CONVERTED = "|".join(
+    [
+        r"[=+@-].*",  # a formula
+        r"\d*[.,]?\d+(e[+-]?\d+)?%?|\d{1,3}([ ,.]\d{3})+",  # a number
+        rf"\d{{1,4}}([-/:.]\d{{1,4}}){{1,2}}|\d{{1,2}} [ap]m?|\d+[- ]?{_MONTH}|{_MONTH}[- ]?\d+",  # a date or a time
+        "true|false",
+    ]
+)
+_NEVER_FLOATS = {"string", "integer", "boolean", "categorical", "empty"}  # as `infer_dtype` names them
+
+Batches = Iterator[pd.DataFrame]
+
+
+def export_table(
+    name: GameLike,
+    out: str | os.PathLike[str],
+    where: str | None = None,
+    *,
+    sample: int | None = None,
+    seed: int = 0,
+    **limits: Unpack[Limits],
+) -> dict[str, Any]:
+    """Write the outcome table in the format that the file's ending names. Return what was written."""
+    suffix, run = checked_suffix(out), start_run(limits)
+    selection = Selection(game(name), where, run, sample, seed)
+    facts = about(selection.game)
+    with replacing(out) as draft:
+        most = shutil.disk_usage(draft).free // _BYTES_A_ROW[suffix]
+        why = f"the disk has room for at most {most:,}"
+        if suffix == ".xlsx" and most > EXCEL_ROWS:
+            most, why = EXCEL_ROWS, f"Excel takes at most {EXCEL_ROWS:,}"
+        rows = write_batches(selection.refuse_above(most, f"{why}. Use --where or --sample."), draft, facts)
+    return facts | {"out": str(out), "rows": rows, "seconds": round(run.elapsed(), 6)}
+
+
+def checked_suffix(out: str | os.PathLike[str], also: str = "") -> str:
+    """Find out before any solving that the file cannot be written in its format."""
+    suffix = Path(out).suffix.lower()
+    if suffix not in _WRITERS:
+        raise InputError(
+            f"cannot tell the format of {out}: its name must end in {', '.join([*_WRITERS, *also.split()])}"
+        )
+    if suffix in _NEEDS:
+        extra(*_NEEDS[suffix])
+    return suffix
+
+
+def write_frame(frame: pd.DataFrame, path: Path) -> None:
+    """Write a DataFrame that has its game and rules in `attrs`."""
+    if path.suffix.lower() == ".xlsx" and len(frame) > EXCEL_ROWS:
+        raise LimitError(f"the table has {len(frame):,} rows, and Excel takes at most {EXCEL_ROWS:,}")
+    write_batches(iter([frame]), path, frame.attrs)
+
+
+def write_batches(batches: Batches, path: Path, about: dict[str, Any]) -> int:
+    """`about` is kept in the file, where its format allows. Return the number of rows."""
+    sizes = []
+
+    def counted() -> Batches:
+        for batch in batches:
+            sizes.append(len(batch))
+            yield batch
+
+    _WRITERS[path.suffix.lower()](counted(), path, about)
+    return sum(sizes)
+
+
+def _parquet(batches: Batches, path: Path, about: dict[str, Any]) -> None:
+    import pyarrow
+    import pyarrow.parquet
+
+    first = next(batches)
+    # pandas 2 keeps text as objects, to which Arrow gives no type in a column that is empty or all missing.
+    texts = [name for name in first if first[name].dtype == object and first[name].isna().all()]
+    schema = pyarrow.Schema.from_pandas(first.astype(dict.fromkeys(texts, "string")), preserve_index=False)
+    schema = schema.with_metadata(schema.metadata | {b"PANDAS_ATTRS": json.dumps(about)})  # DataFrame.attrs
+    with pyarrow.parquet.ParquetWriter(path, schema, compression="zstd") as writer:
+        for batch in filter(len, chain([first], batches)):
+            writer.write_table(pyarrow.Table.from_pandas(batch, schema, preserve_index=False))
+
+
+def _csv(batches: Batches, path: Path, _about: dict[str, Any]) -> None:
+    """A CSV cell has no type, so text that a spreadsheet would convert gets an apostrophe before it."""
+    with path.open("w", encoding="utf-8", newline="") as file:
+        for number, batch in enumerate(batches):
+            for name in {"position", "best_move", "move", "better"} & set(batch.columns):
+                texts = batch[name].astype("string")
+                if (is_at_risk := texts.str.fullmatch(_CONVERTED, case=False).fillna(False)).any():
+                    batch = batch.assign(**{name: texts.mask(is_at_risk, "'" + texts)})
+            batch.to_csv(file, index=False, header=number == 0, lineterminator="\n")
+
+
+def _json_lines(batches: Batches, path: Path, _about: dict[str, Any]) -> None:
+    with path.open("w", encoding="utf-8", newline="") as file:
+        for batch in filter(len, batches):
+            file.write(_json_text(batch))
+
+
+def _json_text(batch: pd.DataFrame) -> str:
+    """pandas is several times faster than `json`, but it keeps at most 15 decimals of a float."""
+    if all(pd.api.types.infer_dtype(column) in _NEVER_FLOATS for _, column in batch.items()):
+        return str(batch.to_json(orient="records", lines=True).replace("\\/", "/"))
+    encode, names = json.JSONEncoder(separators=(",", ":")).encode, list(batch.columns)
+    return "".join(encode(dict(zip(names, cells, strict=True))) + "\n" for cells in _rows(batch))
+
+
+def _rows(batch: pd.DataFrame) -> Iterator[tuple[Any, ...]]:
+    """Python's own values. None stands for what is missing or infinite, which neither JSON nor Excel can hold."""
+    is_held = batch.notna() & ~batch.isin([np.inf, -np.inf])
+    return iter(batch.astype(object).where(is_held, None).itertuples(index=False, name=None))
+
+
+def _excel(batches: Batches, path: Path, about: dict[str, Any]) -> None:
+    """Text is written as text, so no position becomes a date, a number or a formula."""
+    import xlsxwriter
+
+    class ExactSheet(xlsxwriter.worksheet.Worksheet):
+        def _xml_number_element(self, number: float, attributes: Iterable[tuple[str, Any]] = ()) -> None:
+            """xlsxwriter has no setting for its 16 digits, and a float may need 17."""
+            self._xml_start_tag("c", attributes)
+            self.fh.write(f"<v>{number}</v></c>")
+
+    options = {"constant_memory": True, "strings_to_formulas": False, "strings_to_urls": False}
+    content = io.BytesIO()  # xlsxwriter cannot close a file that it failed to write
+    with _plain_errors(), xlsxwriter.Workbook(content, options) as book:
+        sheet, rules, row = book.add_worksheet("table", ExactSheet), book.add_worksheet("rules"), 0
+        for number, pair in enumerate({"game": about["game"], **about["rules"]}.items()):
+            rules.write_row(number, 0, pair)
+        sheet.add_write_handler(str, lambda sheet, *cell: sheet.write_string(*cell))
+        sheet.freeze_panes(1, 0)
+        sheet.set_column(0, 0, 40)
+        for number, batch in enumerate(batches):
+            if number == 0:
+                sheet.write_row(0, 0, batch.columns)
+            for cells in _rows(batch):
+                sheet.write_row(row := row + 1, 0, cells)
+    path.write_bytes(content.getbuffer())
+
+
+@contextmanager
+def _plain_errors() -> Iterator[None]:
+    from xlsxwriter.exceptions import FileCreateError
+
+    try:
+        yield
+    except FileCreateError as error:
+        raise error.args[0] from None
+
+
+_WRITERS: dict[str, Callable[[Batches, Path, dict[str, Any]], None]] = {
+    ".parquet": _parquet,
+    ".csv": _csv,
+    ".xlsx": _excel,
+    ".jsonl": _json_lines,
+}
+_NEEDS = {".parquet": ("pyarrow", "parquet"), ".xlsx": ("xlsxwriter", "excel")}

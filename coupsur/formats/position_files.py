@@ -1,0 +1,127 @@
+"""Find the positions in a file, as people type and save them. Only a few lines are held at a time."""
+
+import csv
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import chain, islice
+
+from coupsur.formats.text import is_file, read_text
+from coupsur.games.contract.errors import InputError, UnreadablePosition
+from coupsur.games.equipment.drawing import SHEET_ERROR
+from coupsur.model.game import Game, Position
+
+_HEADER_LINES = 20
+_MOST_LINES_A_ROW = 30  # of a table, whose quoted cells may hold line breaks
+_PADDING = ' \t,;"\xa0'
+_FENCE = re.compile(r"\s*```")
+
+Line = tuple[int, str]
+Found = tuple[int, Position | InputError]
+
+
+def one_position(chosen: Game, text: str) -> Position:
+    """A position as typed, or else the one in the file of that name."""
+    found = _read(chosen, text)
+    if isinstance(found, UnreadablePosition) and is_file(text):
+        content = read_text(text)
+        positions = [position for _, position in islice(read_positions(chosen, content.split("\n")), 2)]
+        if [isinstance(position, Position) for position in positions] == [True, True]:
+            raise InputError(f"{text} holds several positions: use `coupsur analyse --file`")
+        found = positions[0] if len(positions) == 1 else _read(chosen, content)
+    if isinstance(found, InputError):
+        raise found
+    return found
+
+
+def read_positions(chosen: Game, text: Iterable[str]) -> Iterator[Found]:
+    """Positions stand one a line, in the `position` column of a table, or drawn over several lines."""
+    lines = enumerate(text, start=1)
+    head = list(islice(lines, _HEADER_LINES))
+    start = 0
+    for number, header in head:
+        for delimiter in sorted(",;\t|", key=header.count, reverse=True):
+            names = [name.strip(_PADDING).lower() for name in header.split(delimiter)]
+            if columns := [n for n, name in enumerate(names) if name in ("position", "positions")]:
+                if sum(map(bool, names)) > 1:
+                    return _from_column(
+                        chosen, chain(head[number:], lines), delimiter, columns[0], len(names)
+                    )
+                start = (
+                    start or number
+                )  # a title, or the only column: Nim's own commas are then no separators
+    return _from_lines(chosen, chain(head[start:], lines))
+
+
+def _from_lines(chosen: Game, lines: Iterator[Line]) -> Iterator[Found]:
+    ranks, is_first = str(chosen.start).count("/") + 1, True
+    comment = re.compile(
+        r"[\s\"]*#" + (r"\s+\w\w" if "#" in getattr(chosen.definition, "pieces", "") else "")
+    )
+    lines = (
+        (number, line)
+        for number, line in lines
+        if line.strip(_PADDING)
+        and (not comment.match(line) or SHEET_ERROR.search(line))
+        and not _FENCE.match(line)
+    )
+    ahead: list[Line] = []
+    while ahead := ahead + list(islice(lines, ranks + 3 - len(ahead))):
+        number, line = ahead[0]
+        found, used = _read(chosen, line.strip(_PADDING)), 1
+        if isinstance(found, UnreadablePosition) and "/" not in line and ranks > 1:
+            found, used = _read_drawn(chosen, [line for _, line in ahead], ranks) or (found, 1)
+        if not (is_first and isinstance(found, UnreadablePosition) and _is_title(line)):
+            is_first = False
+            yield number, found
+        del ahead[:used]
+
+
+def _is_title(line: str) -> bool:
+    has_word = any(len(set(word)) > 3 for word in re.findall(r"[^\W\d_]+", SHEET_ERROR.sub("", line)))
+    return (has_word and line.count("/") < 3) or line.strip(_PADDING).lower() == "sep="
+
+
+def _read(chosen: Game, text: str) -> Position | InputError:
+    try:
+        return chosen.position(text.removeprefix("'"))  # which keeps a spreadsheet from converting it
+    except InputError as error:
+        return error.with_traceback(None)
+
+
+def _read_drawn(chosen: Game, lines: list[str], ranks: int) -> tuple[Position | InputError, int] | None:
+    """The drawing that these lines open with, and its length: a ruler or the side to move may add lines."""
+    for used in range(len(lines), ranks - 1, -1):
+        found = _read(chosen, "\n".join(lines[:used]))
+        if not isinstance(found, UnreadablePosition):
+            return found, used
+    return None
+
+
+def _from_column(
+    chosen: Game, lines: Iterator[Line], delimiter: str, column: int, width: int
+) -> Iterator[Found]:
+    ahead: list[Line] = []
+    while ahead := ahead + list(islice(lines, _MOST_LINES_A_ROW - len(ahead))):
+        (number, line), (row, used) = ahead[0], _row(ahead, delimiter)
+        del ahead[:used]
+        cells = [cell.strip() for cell in row] + [""] * width
+        is_comment = line.lstrip().startswith("#") and not any(cells[1:]) and not SHEET_ERROR.search(line)
+        if not any(cells) or is_comment or _FENCE.match(line):
+            continue
+        if any(cells[width:]):
+            yield number, InputError("it has more cells than the header: put the position in quotes")
+        elif not cells[column]:
+            yield number, InputError("its position is empty")
+        else:
+            yield number, _read(chosen, cells[column])
+
+
+def _row(lines: list[Line], delimiter: str) -> tuple[list[str], int]:
+    """The cells of the first row, and its number of lines. A quote that is never closed spoils only its own."""
+    reader = csv.reader(
+        (line + "\n" for _, line in lines), delimiter=delimiter, skipinitialspace=True, strict=True
+    )
+    with suppress(csv.Error):
+        return next(reader), reader.line_num
+    return next(csv.reader([lines[0][1]], delimiter=delimiter, skipinitialspace=True), []), 1

@@ -1,0 +1,1 @@
+"""Tables, strategies and graphs of many positions."""

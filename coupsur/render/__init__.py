@@ -1,0 +1,1 @@
+"""Pictures of positions, plots and booklets."""

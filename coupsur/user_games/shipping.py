@@ -1,0 +1,75 @@
+"""Send a user's game to a worker as it stands here: its class, its state and the snapshot of its kernels.
+
+The worker opens none of the game's files and runs no `setup`, so its own copies of those do not matter.
+"""
+
+import pickle
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any
+
+from coupsur.games.compiling.snapshot import Snapshot
+from coupsur.games.contract.errors import InputError
+from coupsur.games.contract.rules import Rules
+from coupsur.user_games.sources import Source
+
+_OUR_PACKAGES = ("coupsur", "abc", "builtins")
+
+
+class Unshippable(InputError):
+    """No worker could be trusted to have this very game."""
+
+
+def reduce_for_worker(rules: Rules) -> tuple[Any, ...]:
+    return unpack, (parcel(rules),)
+
+
+def parcel(rules: Rules) -> bytes:
+    import cloudpickle
+
+    state, source = vars(rules).copy(), vars(type(rules))["_game_source"]
+    snapshot, refusal = state.pop("_kernel_snapshot"), f"the game {rules.name} cannot be sent to a worker"
+    if not snapshot.is_whole:
+        raise Unshippable(f"{refusal}: a kernel uses an object that cannot be copied. Drop --scheduler")
+    # The check may have put kernels aside, and the worker's own check will do the same.
+    state = {name: value for name, value in state.items() if name not in snapshot.kernels}
+    state["_provenance"] = replace(state["_provenance"], is_checked=False, checked_stores=set())
+    try:
+        with _by_value(source):
+            return cloudpickle.dumps((source, snapshot.kernels, state))
+    except (pickle.PicklingError, TypeError, ValueError) as error:
+        raise Unshippable(f"{refusal}: {error}. Drop --scheduler") from None
+
+
+def unpack(content: bytes) -> Rules:
+    from coupsur.user_games.building import subclass
+
+    try:
+        source, kernels, state = pickle.loads(content)
+    except (ImportError, AttributeError) as error:
+        raise InputError(f"a worker lacks something that the game imports: {error}") from None
+    snapshot = Snapshot(kernels, bool(source.digest))
+    if snapshot.digest != state["_provenance"].frozen:
+        raise InputError("the game's kernels read other values on a worker: install the same libraries there")
+    rules = object.__new__(subclass(source, snapshot))
+    vars(rules).update(state, _kernel_snapshot=snapshot)
+    return rules
+
+
+@contextmanager
+def _by_value(source: Source) -> Iterator[None]:
+    """Have cloudpickle copy what the game's modules define. It would only name what it can import here."""
+    import cloudpickle
+
+    names = {*source.modules, *(base.__module__ for base in source.definition.__mro__)}
+    names -= cloudpickle.list_registry_pickle_by_value()
+    modules = [sys.modules[n] for n in names & sys.modules.keys() if n.partition(".")[0] not in _OUR_PACKAGES]
+    for module in modules:
+        cloudpickle.register_pickle_by_value(module)
+    try:
+        yield
+    finally:
+        for module in modules:
+            cloudpickle.unregister_pickle_by_value(module)

@@ -1,0 +1,1 @@
+"""The main games, which have solvers of their own."""

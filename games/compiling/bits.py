@@ -1,0 +1,162 @@
+"""Single machine instructions on `int64` words, for use inside kernels. LLVM supplies the fallbacks."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+from coupsur.games.compiling.jit import Kernel, step
+from coupsur.games.compiling.processor import has_fast_pext
+
+_GOLDEN_RATIO = 0x9E3779B97F4A7C15 - (1 << 64)
+_SCATTER = 0x2545F4914F6CDD1D
+_FALSE = ir.Constant(ir.IntType(1), 0)
+_WORD = types.int64
+
+
+def _unary(emit: Callable[[Any, Any], Any]) -> Kernel:
+    def typed(_: Any, word: Any) -> Any:
+        return _WORD(_WORD), lambda _c, builder, _s, args: emit(builder, args[0])
+
+    return intrinsic(typed)
+
+
+popcount = _unary(lambda builder, word: builder.ctpop(word))
+lowest = _unary(lambda builder, word: builder.cttz(word, _FALSE))  # the lowest set bit's index; 64 if none
+highest = _unary(lambda builder, word: builder.sub(word.type(63), builder.ctlz(word, _FALSE)))  # -1 if none
+
+
+@intrinsic
+def shift_right(_: Any, word: Any, by: Any) -> Any:
+    """Shift in zeros, where `>>` would copy the sign. `by` is below 64."""
+    return _WORD(_WORD, _WORD), lambda _c, builder, _s, args: builder.lshr(*args)
+
+
+def _with_bmi2(name: str, portable: Callable[[int, int], int]) -> Kernel:
+    """LLVM has no fallback for these: it would abort on a processor without them. Some others run them slowly."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        if not has_fast_pext(context):
+            return context.compile_internal(builder, portable, signature, args)
+        kind = ir.FunctionType(args[0].type, [args[0].type] * 2)
+        return builder.call(
+            cgutils.get_or_insert_function(builder.module, kind, f"llvm.x86.bmi.{name}.64"), args
+        )
+
+    return intrinsic(lambda _, word, mask: (_WORD(_WORD, _WORD), emit))
+
+
+def _extract(word: int, mask: int) -> int:
+    packed, bit = 0, 1
+    while mask:
+        packed |= bit if word & mask & -mask else 0
+        mask, bit = mask & (mask - 1), bit << 1
+    return packed
+
+
+def _deposit(word: int, mask: int) -> int:
+    spread = 0
+    while mask:
+        spread |= mask & -mask if word & 1 else 0
+        mask, word = mask & (mask - 1), word >> 1
+    return spread
+
+
+extract = _with_bmi2("pext", _extract)  # the word's bits under the mask, closed up
+deposit = _with_bmi2("pdep", _deposit)  # the word's low bits, spread over the mask
+
+
+@step
+def mix(word: int) -> int:
+    """Hash a word. Every bit of the result is usable."""
+    word = (word ^ shift_right(word, 32)) * _GOLDEN_RATIO
+    word = (word ^ shift_right(word, 29)) * _GOLDEN_RATIO
+    return word ^ shift_right(word, 32)
+
+
+@step
+def quick_slot(word: int, bits: int) -> np.uint64:
+    """A cheaper hash, for a table of 2 ** `bits` slots."""
+    return np.uint64(shift_right(word * _SCATTER, 64 - bits))
+
+
+def address(context: Any, builder: Any, signature: Any, args: Any, first: int = 0) -> Any:
+    """For an intrinsic whose arguments `first` and `first + 1` are a flat array and an index."""
+    array = context.make_array(signature.args[first])(context, builder, args[first])
+    return builder.gep(array.data, [args[first + 1]])
+
+
+def emit_prefetch(builder: Any, pointer: Any) -> None:
+    kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[cgutils.int32_t] * 3])
+    function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+    read, keep, data = (cgutils.int32_t(flag) for flag in (0, 3, 1))
+    builder.call(function, [builder.bitcast(pointer, cgutils.voidptr_t), read, keep, data])
+
+
+@intrinsic
+def prefetch(_: Any, array: Any, index: Any) -> Any:
+    """Start loading `array[index]` into the cache."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        emit_prefetch(builder, address(context, builder, signature, args))
+
+    return types.void(array, _WORD), emit
+
+
+@intrinsic
+def atomic_load(_: Any, array: Any, index: Any) -> Any:
+    """Read `array[index]` afresh, and see all that its writer wrote before it."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        pointer = address(context, builder, signature, args)
+        return builder.load_atomic(pointer, "acquire", array.dtype.bitwidth // 8)
+
+    return array.dtype(array, _WORD), emit
+
+
+@intrinsic
+def atomic_store(_: Any, array: Any, index: Any, value: Any) -> Any:
+    """Write `array[index]`, after all earlier writes."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        pointer = address(context, builder, signature, args)
+        builder.store_atomic(args[2], pointer, "release", array.dtype.bitwidth // 8)
+
+    return types.void(array, _WORD, array.dtype), emit
+
+
+@intrinsic
+def atomic_add(_: Any, array: Any, index: Any, amount: Any) -> Any:
+    """Add to `array[index]`, and return what it held before."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.atomic_rmw("add", address(context, builder, signature, args), args[2], "acq_rel")
+
+    return array.dtype(array, _WORD, array.dtype), emit
+
+
+def _atomic(operation: str) -> Kernel:
+    """Combine `array[index]` with some bits, though other threads change the same word."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        builder.atomic_rmw(operation, address(context, builder, signature, args), args[2], "monotonic")
+
+    return intrinsic(lambda _, array, index, bits: (types.void(array, _WORD, array.dtype), emit))
+
+
+atomic_or, atomic_and = _atomic("or"), _atomic("and")
+
+
+@intrinsic
+def compare_and_swap(_: Any, array: Any, index: Any, expected: Any, new: Any) -> Any:
+    """Write `new` if `array[index]` holds `expected`, and say whether it did."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        pointer = address(context, builder, signature, args)
+        return builder.extract_value(builder.cmpxchg(pointer, args[2], args[3], "acq_rel", "acquire"), 1)
+
+    return types.boolean(array, _WORD, array.dtype, array.dtype), emit

@@ -1,0 +1,99 @@
+"""How kernels are compiled and cached.
+
+Kernels work on `int64` words throughout, because Numba turns a mix of signed and unsigned words into
+floats. They release the GIL, and count no references, so threads that share an array never contend
+for it. The price is that a kernel cannot allocate or assign one array to another: the caller passes
+every buffer.
+"""
+
+import hashlib
+import os
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from importlib.util import resolve_name
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import numba
+import numpy as np
+
+from coupsur.games.compiling.code_cache import CodeCache
+
+Array: TypeAlias = np.ndarray[Any, Any]
+Kernel: TypeAlias = Any
+Sized: TypeAlias = Any  # an integer that a kernel casts to a NumPy type, which to Numba is an integer still
+
+_ROOT = Path(__file__).parents[2]  # the folder that holds `games` and `solvers`
+_OWN_PACKAGES = ("coupsur.games.", "coupsur.solvers.")
+_IMPORT = re.compile(r"\n *(?:from ([\w.]+) )?import (\((?:#.*|[^)#])*\)|.*)")
+
+
+def is_ours(thing: Any) -> bool:
+    """Whether a class, a function or a kernel comes from our games, and not from a user's."""
+    return str(getattr(thing, "__module__", "")).startswith("coupsur.games.")
+
+
+def kernel(function: Callable[..., Any], also_reads: Path | None = None) -> Kernel:
+    """Compile at the first call, and keep the machine code on disk.
+
+    `also_reads` is a source that goes into the code though the function's file does not import it.
+    """
+    dispatcher = numba.njit(nogil=True, error_model="numpy", _nrt=False)(function)
+    return _cached(dispatcher, Path(function.__code__.co_filename), *filter(None, [also_reads]))
+
+
+def step(function: Callable[..., Any]) -> Kernel:
+    """A named step of a kernel, which LLVM inlines. Python cannot call it."""
+    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "forceinline": True}
+    return numba.njit(error_model="numpy", _nrt=False, **options)(function)
+
+
+def checked_kernel(function: Callable[..., Any], stamp: str) -> Kernel:
+    """Compile a user's function: it may allocate, and an index out of bounds raises.
+
+    It is cached only under a `stamp`, which must vouch for its code and for every value that it freezes.
+    """
+    dispatcher = numba.njit(nogil=True, boundscheck=True)(function)
+    return _cached(dispatcher, Path(__file__), extra=stamp) if stamp else dispatcher
+
+
+def _cached(dispatcher: Kernel, *sources: Path, extra: str = "") -> Kernel:
+    """Key the disk cache on every source that the kernel imports. Numba looks at its own file only."""
+    with suppress(RuntimeError, OSError):  # no source file or nowhere to write: compile on each run
+        dispatcher._cache = CodeCache(dispatcher.py_func, "".join(map(sources_digest, sources)) + extra)
+    return dispatcher
+
+
+@cache
+def sources_digest(path: Path) -> str:
+    """Of a file, and of all our modules that it imports, directly or not."""
+    digest, sources = hashlib.sha256(), [path]
+    for source in sources:
+        text, imported = _source(source)
+        digest.update(text)
+        sources += [file for file in imported if file not in sources]
+    return digest.hexdigest()
+
+
+@cache
+def _source(path: Path) -> tuple[bytes, list[Path]]:
+    """A file's text, and our files that it imports. Parsing it with `ast` would slow every command."""
+    text, modules = path.read_bytes(), list[str]()
+    for origin, listed in _IMPORT.findall("\n" + text.decode(errors="replace")):
+        names = re.findall(r"([\w.]+)(?:\s+as\s+\w+)?", re.sub("#.*", "", listed))
+        if origin.startswith(".") and path.is_relative_to(_ROOT):
+            origin = resolve_name(origin, ".".join(["coupsur", *path.relative_to(_ROOT).parent.parts]))
+        if origin:  # each name may be a module of that package
+            modules += [origin, *(f"{origin}.{name}" for name in names)]
+        else:  # `import a.b` gives `a` too
+            modules += [name.rsplit(".", up)[0] for name in names for up in range(name.count(".") + 1)]
+    ours = [module for module in modules if f"{module}.".startswith(_OWN_PACKAGES)]
+    return text, list(dict.fromkeys(filter(None, map(_file_of, ours))))
+
+
+@cache
+def _file_of(module: str) -> Path | None:
+    base = os.path.join(_ROOT, *module.split(".")[1:])
+    return next(map(Path, filter(os.path.isfile, (os.path.join(base, "__init__.py"), f"{base}.py"))), None)

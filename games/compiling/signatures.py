@@ -1,0 +1,12 @@
+"""The Numba signature of each kernel that a game can give."""
+
+from numba import int64
+
+JUDGES = int64(int64[::1], int64[::1])  # (data, position)
+LISTS = int64(int64[::1], int64[::1], int64[:, ::1])  # (data, position, out)
+ACTS = int64(int64[::1], int64[::1], int64)  # (data, position, number)
+
+SIGNATURES = dict.fromkeys(("moves", "unmoves", "images"), LISTS) | dict.fromkeys(
+    ("outcome", "evaluate", "winners"), JUDGES
+)
+CHANCE_SIGNATURES = dict.fromkeys(("after_throw", "after_choice", "pick"), ACTS) | {"allowed": JUDGES}

@@ -1,0 +1,267 @@
+"""The contract between a game and the solvers.
+
+A position is `width` 64-bit words. Python holds it as a `State`, a tuple of unsigned numbers; kernels see
+the same bits as an `int64` row. A move is known by the position that it leads to.
+"""
+
+import hashlib
+import json
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, NamedTuple, TypeAlias
+
+import numpy as np
+
+from coupsur.games.compiling.jit import Array, Kernel, kernel
+from coupsur.games.contract.errors import IllegalMove, LimitError, excerpt
+from coupsur.games.contract.options import Option, settle
+
+State: TypeAlias = tuple[int, ...]
+Tier: TypeAlias = tuple[int | str, ...]  # one value for each of `Rules.tier_columns`
+
+# What `outcome` returns, for the side to move.
+LOSS, DRAW, WIN, ONGOING = -1, 0, 1, 2
+
+MOST_MOVES = 1 << 20
+
+
+class Lines(NamedTuple):
+    """Many texts as one array of bytes. Each runs from its start to its end."""
+
+    content: Array
+    starts: Array
+    ends: Array
+
+
+def as_states(positions: Array) -> list[State]:
+    return list(map(tuple, positions.view(np.uint64).tolist()))
+
+
+def words(values: Any) -> Array:
+    """An `int64` array of any shape, from unsigned numbers: a state, a list of states, or masks."""
+    return np.array(values, np.uint64).view(np.int64)
+
+
+@kernel
+def never_over(data: Array, position: Array) -> int:
+    return ONGOING
+
+
+@kernel
+def only_itself(data: Array, position: Array, out: Array) -> int:
+    for word in range(len(position)):
+        out[0, word] = position[word]
+    return 1
+
+
+@kernel
+def no_opinion(data: Array, position: Array) -> int:
+    return 0
+
+
+@dataclass
+class Provenance:
+    """What is known of a user's game beyond its rules. A game of the catalogue has none."""
+
+    frozen: str  # a digest of the values that its kernels froze
+    follows_from_source: bool  # whether `Rules.source_digest` alone settles those values
+    trusts_unstamped: bool  # whether a stored part that does not record `frozen` can be read unverified
+    reduce: Callable[["Rules"], tuple[Any, ...]]  # pickles the game for a worker, as `__reduce__` would
+    is_checked: bool = False  # whether its promises have passed the quick check
+    checked_stores: set[str] = field(default_factory=set)  # the folders whose table of it may be read
+
+
+class Rules(ABC):
+    """A game under one choice of options. docs/adding-a-game.md describes each part."""
+
+    name: ClassVar[str]
+    options: ClassVar[tuple[Option, ...]] = ()
+    assumptions: ClassVar[tuple[str, ...]] = ()  # rulings that are guesses; the class docstring has the rules
+    family: ClassVar[str | None] = None  # names the fast solver, if there is one
+    sides: tuple[str, ...] = ("first", "second")  # one name makes a puzzle
+    endless_winner: int | None = None  # the side to whom the rules give what would be a draw
+
+    has_chance = False  # dice decide some moves, so the game has odds in place of values
+    can_cycle = True  # False promises that no position can come again
+
+    start: State
+    width: int = 1
+    max_moves: int = 256  # the most rows that `moves` or `unmoves` writes
+    max_images: int = 1
+    data: Array = np.zeros(1, np.int64)  # the first argument of every kernel
+
+    # Kernels, each a static method. A side with no move in a game that is ONGOING has lost.
+    moves: Kernel  # (data, position, out) -> count
+    outcome: Kernel = staticmethod(never_over)  # (data, position) -> WIN, DRAW, LOSS or ONGOING
+    images: Kernel = staticmethod(only_itself)  # (data, position, out) -> count; a group, identity first
+    evaluate: Kernel = staticmethod(no_opinion)  # (data, position) -> a guess, which also orders moves
+    unmoves: Kernel = None  # (data, position, out) -> count: every position with a move to this one
+
+    # With more than two sides, a side that cannot move must pass, `to_move` is a tier column, and no kernel
+    # relies on the length of `data`.
+    winners: Kernel = None  # (data, finished position) -> a bit for each side that wins or shares first place
+    turn_word = 0  # the word of a position that holds the side to move
+    hero: int | None = None  # in a solver's copy of such rules: the side that all the others play against
+
+    tier_columns: tuple[str, ...] = ()
+    start_reaches_all = False  # whether every arrangement of the pieces can arise
+    source_digest = ""  # of the files that define a user's game
+    storable = True  # False where `identity` cannot vouch for the rules
+    _provenance: Provenance | None = None
+
+    def __init__(self, given: Mapping[str, str] | None = None) -> None:
+        self.given = dict(given or {})
+        self.settings = settle(self.name, self.options, self.given)
+        self.setup()
+
+    def setup(self) -> None:  # noqa: B027
+        """Derive the start, the sizes and `data` from `self.settings`."""
+
+    # Notation
+
+    @abstractmethod
+    def read(self, text: str) -> State:
+        """Raise UnreadablePosition or ImpossiblePosition."""
+
+    @abstractmethod
+    def write(self, state: State) -> str: ...
+
+    @abstractmethod
+    def name_move(self, state: State, child: State) -> str: ...
+
+    def read_move(self, state: State, text: str) -> State:
+        """Return the position that the move leads to, or raise IllegalMove."""
+        moves = {self.name_move(state, child): child for child in self.children(state)}
+        wanted = self.standard_move("".join(text.split()).lower())
+        for name, child in moves.items():
+            if name.lower() == wanted.lower():
+                return child
+        legal = ", ".join(list(moves)[:12]) + (", ..." if len(moves) > 12 else "")
+        reason = (
+            f"{self.why_illegal(state, wanted)}The legal moves are {legal}" if moves else "the game is over"
+        )
+        raise IllegalMove(f"illegal move {excerpt(text)} in {self.write(state)}: {reason}")
+
+    def standard_move(self, text: str) -> str:
+        """Respell a move that has several spellings as `name_move` would. `text` is in lower case."""
+        return text
+
+    def why_illegal(self, state: State, move: str) -> str:
+        """The reason, ending in a full stop and a space."""
+        return "the rules do not allow it. "
+
+    def show(self, state: State) -> str:
+        """Draw the position for people."""
+        return self.write(state)
+
+    def side_to_move(self, state: State) -> int | None:
+        """An index into `sides`, or None where the position does not say and both sides have the same moves."""
+        return None
+
+    def split_move(self, text: str) -> list[str]:
+        """The moves that a typed word stands for, where people write several as one."""
+        return [text]
+
+    def read_many(self, lines: Lines) -> tuple[Array, Array]:
+        """Read what can be read quickly. Return the positions, and which of them were: `read` gets the rest."""
+        return np.zeros((len(lines.ends), self.width), np.int64), np.zeros(len(lines.ends), bool)
+
+    def write_many(self, positions: Array) -> Sequence[str] | Array:
+        return [self.write(state) for state in as_states(positions)]
+
+    def name_moves(self, positions: Array, children: Array) -> Sequence[str] | Array:
+        return [self.name_move(*move) for move in zip(as_states(positions), as_states(children), strict=True)]
+
+    # Moves, from Python
+
+    def fitted(self, state: State) -> "Rules":
+        """The rules whose kernels take this position: these, unless positions vary in size."""
+        return self
+
+    def children(self, state: State) -> list[State]:
+        rules, position = self.fitted(state), words(state)
+        if rules.outcome(rules.data, position) != ONGOING:
+            return []
+        out = rules.move_buffer()
+        return as_states(out[: rules.moves(rules.data, position, out)])
+
+    def result(self, state: State) -> int:
+        """WIN, DRAW or LOSS for the side to move in a finished game, else ONGOING."""
+        rules = self.fitted(state)
+        outcome = int(rules.outcome(rules.data, words(state)))
+        return LOSS if outcome == ONGOING and not self.children(state) else outcome
+
+    def images_of(self, state: State) -> list[State]:
+        if self.max_images == 1:
+            return [state]
+        out = np.empty((self.max_images, self.width), np.int64)
+        return as_states(out[: self.images(self.data, words(state), out)])
+
+    def class_of(self, state: State) -> State:
+        """The same for all positions that are one to a player."""
+        return min(self.images_of(state))
+
+    def passed(self, positions: Array) -> Array:
+        """The same positions with the other side to move."""
+        return positions
+
+    def move_buffer(self) -> Array:
+        if self.max_moves > MOST_MOVES:
+            raise LimitError(
+                f"a position here can have {self.max_moves:,} moves; at most {MOST_MOVES:,} are listed"
+            )
+        return np.empty((self.max_moves, self.width), np.int64)
+
+    # Rules that depend on history. Solvers ignore them; `history` ends with the present position.
+
+    def forbids(self, history: Sequence[State], child: State) -> str | None:
+        """The rule that bars this move here, if any."""
+        return None
+
+    def repetition(self, history: Sequence[State]) -> tuple[int | None, str] | None:
+        """If repeating has ended the game: the side that wins, and the rule."""
+        has_turns = self.side_to_move(history[-1]) is not None or len(self.sides) == 1
+        if history[:: -1 if has_turns else -2].count(history[-1]) < 3:
+            return None
+        return self.endless_winner, "the position has come three times, which is endless play"
+
+    # Tiers and sizes
+
+    def columns(self, positions: Array) -> dict[str, Array]:
+        """The game's own columns of a table, `tier_columns` among them."""
+        return {}
+
+    def tiers(self) -> list[Tier]:
+        """Every tier, where they are known before solving."""
+        return []
+
+    def tier_size(self, tier: Tier) -> int | None:
+        """How many positions the tier's dense index numbers. None without an index."""
+        return None
+
+    def unrank(self, tier: Tier, indexes: Array) -> Array:
+        """The positions with these numbers in the tier's dense index."""
+        raise NotImplementedError
+
+    def endgame(self, state: State) -> list[Tier]:
+        """Dense tiers that a search from here may run into, smallest first. It solves those that it can afford."""
+        return []
+
+    def reach(self, state: State) -> int | None:
+        """About how many positions, up to symmetry, can follow this one. None if unknown."""
+        return None
+
+    # Stored tables
+
+    def identity(self) -> dict[str, Any]:
+        """All that a stored value depends on. Rules with equal identities share their tables."""
+        identity = {"game": self.name, "rules": self.settings}
+        if self.source_digest:  # a user's game may also read its board from anywhere
+            data = hashlib.sha256(self.data.tobytes()).hexdigest()
+            return identity | {"source": self.source_digest, "data": data, "start": self.start}
+        return identity
+
+    @property
+    def fingerprint(self) -> str:
+        return hashlib.sha256(json.dumps(self.identity(), sort_keys=True).encode()).hexdigest()

@@ -1,0 +1,1 @@
+"""What games are played with: boards, their symmetries, and pieces."""

@@ -1,0 +1,1 @@
+"""Heaps of counters, solved by theory."""

@@ -1,0 +1,1 @@
+"""Hunts, solved tier by tier."""

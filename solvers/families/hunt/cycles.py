@@ -1,0 +1,193 @@
+"""Solve a tier where both sides step, level by level."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import pairwise
+
+import numpy as np
+
+from coupsur.games.compiling.jit import Array
+from coupsur.games.compiling.vectors import LANES
+from coupsur.games.families.hunt.chase import HUNTERS, PREY
+from coupsur.solvers.families.hunt import codes as coding
+from coupsur.solvers.families.hunt import epochs, seeds, spread
+from coupsur.solvers.families.hunt.codes import WON, code_of
+from coupsur.solvers.families.hunt.index import SEGMENT, Shape
+from coupsur.solvers.families.hunt.saving import cut
+from coupsur.solvers.families.hunt.sides import Side, forget_captures
+from coupsur.solvers.families.hunt.sweeps import Children, Sweeps
+from coupsur.solvers.families.hunt.table import ARRAYS, CHUNK
+from coupsur.solvers.runtime.clock import now
+from coupsur.solvers.storage.chunks import Chunked
+from coupsur.solvers.storage.store import Part
+
+LEVELS = 256
+# Seconds of one thread for a position, until measured: a fixed part, and a part for each edge of its block.
+_PUSH_SECONDS, _SWEEP_SECONDS = (60e-9, 2e-9), (0.3e-9, 0.12e-9)
+_WORTH_TIMING = 500  # a level with less than one position in this many is too sparse to set the pace
+_PUSHED_AT_ONCE = 1 << 16  # positions, on average
+
+
+def _marks_bytes(length: int) -> int:
+    """Only the levels that occur are ever touched."""
+    return LEVELS * 8 * -(-length // (64 * SEGMENT))
+
+
+def side_bytes(length: int) -> int:
+    """What one side of a tier takes while it is solved."""
+    return length + length // 8 + _marks_bytes(length)
+
+
+@dataclass
+class Pace:
+    """A level is un-moved position by position, or swept whole. Both give the same codes, so timing may choose."""
+
+    push: float  # seconds for a position
+    sweep: float  # seconds for the tier
+
+    def favours_sweep(self, pending: int) -> bool:
+        return pending * self.push > self.sweep
+
+
+class Cycles:
+    """To save memory, the hunters take their exits first. The prey's codes may then replace the tier below."""
+
+    def __init__(self, sweeps: Sweeps, shape: Shape) -> None:
+        self._sweeps, self._shape, self._spans = sweeps, shape, sweeps.spans(shape)
+        self._length = sweeps.index.length(shape.prey)
+        self._sides: dict[int, Side] = {}
+        self._paces = [[self._first_pace(side) for _value in range(2)] for side in (PREY, HUNTERS)]
+        self._pending = np.zeros((2, LEVELS), np.int64)  # about how many positions each level has, by side
+
+    def _first_pace(self, side: int) -> Pace:
+        sweeps = self._sweeps
+        edges = sweeps.moves.steps[1 - side].first[-1] / len(sweeps.index.weights)
+        push, sweep = (
+            (fixed + each * edges) / sweeps.run.threads for fixed, each in (_PUSH_SECONDS, _SWEEP_SECONDS)
+        )
+        return Pace(push, sweep * self._length)
+
+    @property
+    def codes(self) -> list[Array]:
+        """By side to move."""
+        return [self._sides[side].codes for side in (PREY, HUNTERS)]
+
+    def seed(self, mover: int, exits: Sequence[Children] = ()) -> None:
+        """Begin one side's positions. `exits` are its captures."""
+        sweeps, moves, blocks = self._sweeps, self._sweeps.moves, self._sweeps.index.blocks
+        side = self._sides[mover] = Side(
+            sweeps.new_codes(self._length),
+            sweeps.space.zeros(self._length // 8).view(np.int64),
+            sweeps.space.zeros(_marks_bytes(self._length)).view(np.int64).reshape(LEVELS, -1),
+            moves.steps[mover],
+            moves.unsteps[mover],
+            mover == HUNTERS,
+        )
+
+        def work(start: int, stop: int) -> Array:
+            side.codes[start : self._shape.padded(stop)] = 0
+            tally = self._take_exits(side, exits, start, stop)
+            by_column = np.empty(len(blocks.masks) + LANES, np.int64)
+            seeds.take_ends(blocks, self._shape, side, by_column, tally, start, stop)
+            return tally
+
+        self._pending[mover] += sum(sweeps.each(work, self._spans))
+
+    def _take_exits(self, side: Side, exits: Sequence[Children], start: int, stop: int) -> Array:
+        tally = np.zeros(LEVELS, np.int64)
+        with self._sweeps.least(self._shape, exits, start, stop) as least:
+            if self._sweeps.run.values_only and exits:
+                coding.forget_plies(least)
+            seeds.take_exits(side, least, tally, start)
+        return tally
+
+    def spread(self, report: Callable[[int], None]) -> bool:
+        """Go through the levels of one epoch. Return whether some are left."""
+        for level in range(coding.MOST_PLIES):
+            for side in np.flatnonzero(self._pending[:, level]).tolist():  # the prey first
+                report(level)
+                self._pending[1 - side] += self._tell_parents(side, level)
+        self._forget_captures(-1)
+        return bool(self._pending[:, coding.MOST_PLIES].any())
+
+    def _forget_captures(self, code: int) -> None:
+        self._sweeps.each(
+            partial(forget_captures, self._sides[HUNTERS], code), cut((0, self._length), 16 * CHUNK)
+        )
+
+    def _tell_parents(self, side: int, level: int) -> Array:
+        sweeps, code = self._sweeps, code_of(level)
+        children, parents = self._sides[side], self._sides[1 - side]
+        marks, pending = children.marks[level], self._pending[side, level]
+        most_edges = int(np.diff(parents.unsteps.first).max())
+
+        def push(start: int, stop: int) -> Array:
+            queues, tally = spread.new_queues(most_edges), np.zeros(LEVELS, np.int64)
+            spread.push(
+                sweeps.index.blocks, self._shape, parents, children, marks, code, queues, tally, start, stop
+            )
+            return tally
+
+        pace, started = self._paces[side][level % 2], now()
+        if pace.favours_sweep(pending):
+            tally = self._sweep(side, code)
+            pace.sweep = now() - started
+            return tally
+        pieces = min(len(marks), 4 * sweeps.run.threads + pending // _PUSHED_AT_ONCE + len(marks) // 4096)
+        tallies = sweeps.each(push, pairwise(np.linspace(0, len(marks), pieces + 1, dtype=int).tolist()))
+        if pending * _WORTH_TIMING > self._length:
+            pace.push = (now() - started) / pending
+        return np.sum(tallies, axis=0)
+
+    def _sweep(self, side: int, code: int) -> Array:
+        children, parents = self._sides[side], self._sides[1 - side]
+        if code < 0 and children.captures:
+            self._forget_captures(code)
+        steps = [Children(parents.steps, self._shape, children.codes)]
+
+        def work(start: int, stop: int) -> Array:
+            tally = np.zeros(LEVELS, np.int64)
+            with self._sweeps.least(self._shape, steps, start, stop) as least:
+                spread.adopt(parents, least, code, tally, start)
+            return tally
+
+        return np.sum(self._sweeps.each(work, self._spans), axis=0)
+
+    def next_epoch(self) -> None:
+        """Go on where every capture leads to a position that an earlier epoch decided, or to a draw."""
+        self._restart_levels()
+        for side in self._sides.values():
+            self._sweeps.each(partial(_restart, side.codes, None), cut((0, self._length), 16 * CHUNK))
+
+    def next_epoch_with(self, find_exits: Callable[[], Sequence[Children]], last: Part) -> None:
+        """Go on with new exits. Finding them takes the room of the codes, which are then read back from `last`."""
+        self._restart_levels()
+        self._sides = {mover: side._replace(codes=np.empty(0)) for mover, side in self._sides.items()}
+        exits = find_exits()
+        self._read_back(HUNTERS, last)
+        work = partial(self._take_exits, self._sides[HUNTERS], exits)
+        self._pending[HUNTERS] += sum(self._sweeps.each(work, self._spans))
+        del exits, work
+        self._read_back(PREY, last)
+        self._pending[HUNTERS] += self._sweep(PREY, WON)  # those whose steps had all lost already
+
+    def _read_back(self, mover: int, last: Part) -> None:
+        codes = self._sweeps.new_codes(self._length)
+        self._sweeps.each(partial(_restart, codes, last.array(ARRAYS[mover])), cut((0, self._length), CHUNK))
+        self._sides[mover] = self._sides[mover]._replace(codes=codes)
+
+    def _restart_levels(self) -> None:
+        last = coding.MOST_PLIES
+        for mover, side in self._sides.items():
+            pending = self._pending[mover]
+            side.marks[2] = side.marks[last]
+            for level in np.flatnonzero(pending[3:]) + 3:
+                side.marks[level] = 0
+            pending[2], pending[:2], pending[3:] = pending[last], 0, 0
+
+
+def _restart(codes: Array, stored: Chunked | None, start: int, stop: int) -> None:
+    if stored:
+        codes[start:stop] = stored.decode(start // CHUNK)
+    epochs.restart(codes[start:stop], code_of(coding.MOST_PLIES))

@@ -1,0 +1,105 @@
+"""Every kind of move, as edges from a block to a block.
+
+An edge applies to the positions whose prey, under `look`, are exactly `need`. It flips the prey in `flip`,
+and its symmetry then takes the position into the target block. Each move of each position is one edge, so
+the edges reversed are exactly the un-moves, even where a block is itself symmetric.
+"""
+
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from coupsur.games.compiling.jit import Array
+from coupsur.games.compiling.vectors import LANES
+from coupsur.games.equipment.board import cells_of
+from coupsur.solvers.families.hunt.index import Index
+
+
+class Edges(NamedTuple):
+    first: Array  # where each block's edges start, and where the last block's end
+    look: Array
+    need: Array
+    flip: Array
+    target: Array
+    symmetry: Array
+
+
+class Moves:
+    def __init__(self, index: Index) -> None:
+        self._index, self._chase = index, index.rules.chase
+
+    @cached_property
+    def drops(self) -> Edges:
+        return self._of_prey([(1 << cell, 0) for cell in range(self._index.rules.board.size)])
+
+    @cached_property
+    def steps(self) -> tuple[Edges, Edges]:
+        """By side."""
+        prey = [
+            (1 << a | 1 << b, 1 << a)
+            for a, steps in enumerate(self._chase.prey_steps)
+            for b in cells_of(steps)
+        ]
+        return self._of_prey(prey), self._of_hunters(self._hunter_steps)
+
+    @cached_property
+    def jumps(self) -> Edges:
+        return self._of_hunters(self._hunter_jumps)
+
+    @cached_property
+    def jumps_by_hunter(self) -> list[list[Edges]]:
+        """By the jumper's place among the hunters of its block, and then among those of the target."""
+        index, places = self._index, range(self._chase.hunters)
+        source, origin, landing, over, target, symmetry = self._hunter_moves(self._hunter_jumps)
+        landed = index.images(landing)[symmetry, np.arange(len(landing))]
+        before = np.bitwise_count(index.blocks.hunters[source] & (origin - 1))
+        after = np.bitwise_count(index.blocks.hunters[target] & (landed - 1))
+        columns = np.stack([source, landing | over, over, over, target, symmetry])
+        return [[self._edges(*columns[:, (before == a) & (after == b)]) for b in places] for a in places]
+
+    @cached_property
+    def unsteps(self) -> tuple[Edges, Edges]:
+        """By the side that stepped."""
+        index, prey = self._index, self.steps[0]
+        source, origin, _, _, target, symmetry = self._hunter_moves(self._hunter_steps)
+        inverse = np.argmax(
+            (index.permutations[:, None] == np.argsort(index.permutations)).all(axis=2), axis=0
+        )
+        vacated = index.images(origin)[symmetry, np.arange(len(origin))]
+        hunters = self._edges(target, vacated, 0, 0, source, inverse[symmetry])
+        return prey._replace(need=prey.need ^ prey.flip), hunters
+
+    @property
+    def _hunter_jumps(self) -> list[tuple[int, int, int]]:
+        return [(1 << a, 1 << b, 1 << over) for a, jumps in enumerate(self._chase.jumps) for over, b in jumps]
+
+    @property
+    def _hunter_steps(self) -> list[tuple[int, int, int]]:
+        return [
+            (1 << a, 1 << b, 0) for a, steps in enumerate(self._chase.hunter_steps) for b in cells_of(steps)
+        ]
+
+    def _of_prey(self, moves: list[tuple[int, int]]) -> Edges:
+        """Each move is the cells that it flips, and those of them that hold prey before."""
+        flips, needs = np.array(moves, np.int64).reshape(-1, 2).T
+        block, move = np.nonzero(self._index.blocks.hunters[:, None] & flips == 0)
+        return self._edges(block, flips[move], needs[move], flips[move], block, 0)
+
+    def _of_hunters(self, moves: list[tuple[int, int, int]]) -> Edges:
+        source, _, landing, over, target, symmetry = self._hunter_moves(moves)
+        return self._edges(source, landing | over, over, over, target, symmetry)
+
+    def _hunter_moves(self, moves: list[tuple[int, int, int]]) -> tuple[Array, ...]:
+        """Each move is the masks of its origin, its landing and the prey that it takes."""
+        origin, landing, over = np.array(moves, np.int64).reshape(-1, 3).T
+        hunters = self._index.blocks.hunters
+        block, move = np.nonzero(hunters[:, None] & (origin | landing | over) == origin)
+        after = self._index.place(hunters[block] ^ origin[move] ^ landing[move])
+        return block, origin[move], landing[move], over[move], *after
+
+    def _edges(self, source: Array, *columns: Array | int) -> Edges:
+        """The columns run on past the last edge, so that a whole vector can be loaded from any."""
+        order = np.argsort(source, kind="stable")
+        first = np.searchsorted(source[order], np.arange(len(self._index.weights) + 1))
+        return Edges(first, *(np.pad(np.broadcast_to(c, len(order))[order], (0, LANES)) for c in columns))

@@ -1,0 +1,113 @@
+"""Run kernels over a whole tier: cut it into spans of whole rows, and share them among the threads."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import lru_cache
+from itertools import pairwise
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from coupsur.games.compiling.jit import Array
+from coupsur.games.compiling.tiles import MARGIN
+from coupsur.solvers.families.hunt import codes as coding
+from coupsur.solvers.families.hunt.edges import Edges, Moves
+from coupsur.solvers.families.hunt.index import Index, Shape
+from coupsur.solvers.families.hunt.plans import Plans, new_plans
+from coupsur.solvers.families.hunt.pull import pull
+from coupsur.solvers.runtime.run import Run
+from coupsur.solvers.runtime.workspace import Workspace
+
+Result = TypeVar("Result")
+Span = tuple[int, int]
+
+_SPAN = 1 << 21  # positions of a large block: enough of its long rows to fill tiles
+_SMALL_BLOCKS = 4  # go together until they make this share of a span, which stays in the cache
+_MOST_PLAN_BYTES = 64 << 20  # for each thread
+
+
+_moves_of = lru_cache(2)(Moves)
+
+
+class Children(NamedTuple):
+    """One kind of move, and the tier that it leads to."""
+
+    edges: Edges
+    shape: Shape
+    codes: Array
+
+
+def inside_margins(codes: Array) -> Array:
+    return codes[MARGIN:-MARGIN]
+
+
+def game_over(shape: Shape) -> tuple[Shape, Array]:
+    """A tier that is lost for the prey throughout, so one block stands for all."""
+    return shape._replace(stride=0), inside_margins(np.full(shape.stride + 2 * MARGIN, coding.LOST, np.int8))
+
+
+class Sweeps:
+    def __init__(self, index: Index, run: Run, space: Workspace) -> None:
+        self.index, self.moves, self.run, self.space = index, _moves_of(index), run, space
+        self._idle_plans: list[Plans] = []
+        self._idle_spans: list[Array] = []
+
+    def new_codes(self, length: int) -> Array:
+        """They may hold anything."""
+        return inside_margins(self.space.empty(length + 2 * MARGIN))
+
+    def spans(self, shape: Shape) -> list[Span]:
+        """Together they cover every position. One of several blocks takes in the padding between them."""
+        count, stride = len(self.index.weights), shape.stride
+        if shape.size <= _SPAN:
+            together = max(_SPAN // _SMALL_BLOCKS // stride, 1)
+            return [
+                (b * stride, (min(b + together, count) - 1) * stride + shape.size)
+                for b in range(0, count, together)
+            ]
+        cuts = (
+            [block * stride + cut for cut in self.index.cuts(shape, block, _SPAN)] for block in range(count)
+        )
+        return [span for block in cuts for span in pairwise(block)]
+
+    def each(self, work: Callable[[int, int], Result], spans: Iterable[Span]) -> list[Result]:
+        def trimmed(span: Span) -> Result:
+            self.space.trim()
+            return work(*span)
+
+        return self.run.map(trimmed, spans)
+
+    def lower(self, shape: Shape, children: Sequence[Children], least: Array, start: int) -> None:
+        """Lower `least`, which stands for a span from index `start`, to the least code among these children."""
+        try:
+            plans = self._idle_plans.pop()
+        except IndexError:
+            size = min(_MOST_PLAN_BYTES, self.run.memory // (32 * self.run.threads))
+            plans = new_plans(self.index.blocks, size)
+        for edges, their_shape, codes in children:
+            pull(self.index.blocks, edges, shape, their_shape, codes, plans, least, start)
+        self._idle_plans.append(plans)
+
+    def _find_least(self, shape: Shape, children: Sequence[Children], least: Array, start: int) -> None:
+        least.fill(coding.NO_MOVE)
+        self.lower(shape, children, least, start)
+        least[: len(least) // shape.stride * shape.stride].reshape(-1, shape.stride)[:, shape.size :] = 0
+
+    @contextmanager
+    def least(self, shape: Shape, children: Sequence[Children], start: int, stop: int) -> Iterator[Array]:
+        """The least code among these children for each position of a span, and 0 between its blocks."""
+        try:
+            buffer = self._idle_spans.pop()
+        except IndexError:  # a span is cut between rows, so it may pass its size by one
+            buffer = inside_margins(np.empty(_SPAN + len(self.index.blocks.masks) + 2 * MARGIN, np.int8))
+        self._find_least(shape, children, buffer[: stop - start], start)
+        yield buffer[: stop - start]
+        self._idle_spans.append(buffer)
+
+    def settle(self, shape: Shape, children: Sequence[Children], codes: Array, start: int, stop: int) -> None:
+        """Solve a span whose every move leads to a solved position."""
+        self._find_least(shape, children, least := codes[start:stop], start)
+        if self.run.values_only:
+            coding.forget_plies(least)
+        coding.back_up(least)
+        codes[stop : shape.padded(stop)] = 0

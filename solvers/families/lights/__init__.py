@@ -1,0 +1,1 @@
+"""Races at Lights Out, solved by linear algebra."""

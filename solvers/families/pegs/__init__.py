@@ -1,0 +1,1 @@
+"""Peg games, solved level by level."""

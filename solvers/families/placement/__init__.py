@@ -1,0 +1,1 @@
+"""Games of laying shared pieces, solved by alpha-beta, and their proofs."""

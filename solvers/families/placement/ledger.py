@@ -1,0 +1,76 @@
+"""The values of large positions, kept in the store so that a later run goes on from them.
+
+A part named `placed-N-...` holds some positions with N pieces on the board: `won` and `lost` list their keys.
+"""
+
+import threading
+import uuid
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import islice
+
+from coupsur.solvers.families.placement.nodes import Key
+from coupsur.solvers.runtime.clock import now
+from coupsur.solvers.storage.store import Shelf
+
+_SAVE_SECONDS = 30
+
+
+def _placed(key: Key) -> int:
+    return key[1].bit_count()
+
+
+class Ledger:
+    def __init__(self, shelf: Shelf) -> None:
+        self._shelf = shelf
+        self._tiers: dict[int, dict[Key, bool]] = {}
+        self._unsaved: list[tuple[Key, bool]] = []
+        self._saved_at = now()
+        self._lock = threading.RLock()
+
+    def _tier(self, placed: int) -> dict[Key, bool]:
+        with self._lock:
+            if placed not in self._tiers:
+                self._tiers[placed] = self._load(placed)
+            return self._tiers[placed]
+
+    def _load(self, placed: int) -> dict[Key, bool]:
+        tier: dict[Key, bool] = {}
+        for name in self._shelf.names():
+            if name.startswith(f"placed-{placed}-") and (part := self._shelf.open(name)):
+                tier.update(dict.fromkeys(map(tuple, part.facts["won"]), True))
+                tier.update(dict.fromkeys(map(tuple, part.facts["lost"]), False))
+        return tier
+
+    def get(self, key: Key) -> bool | None:
+        """Whether the side to move wins, if that is known."""
+        return self._tier(_placed(key)).get(key)
+
+    def get_all(self, keys: Sequence[Key]) -> list[bool | None]:
+        """The same for positions that all have as many pieces."""
+        return list(map(self._tier(_placed(keys[0])).get, keys)) if keys else []
+
+    def some_lost(self, placed: int, most: int) -> list[Key]:
+        return list(islice((key for key, won in reversed(self._tier(placed).items()) if not won), most))
+
+    def add(self, key: Key, won: bool, *, store: bool) -> None:
+        with self._lock:
+            self._tier(_placed(key))[key] = won
+            if store:
+                self._unsaved.append((key, won))
+            self.save_after(_SAVE_SECONDS)
+
+    def save_after(self, seconds: float) -> None:
+        """Save, if the last time was longer ago than this."""
+        if now() - self._saved_at > seconds:
+            self.save()
+
+    def save(self) -> None:
+        with self._lock:
+            unsaved, self._unsaved, self._saved_at = self._unsaved, [], now()
+            parts: dict[int, dict[str, list[Key]]] = defaultdict(lambda: {"won": [], "lost": []})
+            for key, won in unsaved:
+                parts[_placed(key)]["won" if won else "lost"].append(key)
+            for placed, facts in parts.items():
+                with self._shelf.write(f"placed-{placed}-{uuid.uuid4().hex}") as part:
+                    part.facts.update(facts)

@@ -1,0 +1,180 @@
+"""Share the search among threads, here or on a cluster. Near the root, each move's position is one job."""
+
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from functools import partial
+from itertools import compress, islice
+
+from coupsur.games.families.placement import Placement
+from coupsur.solvers.families.placement.endgame import NO_WIN
+from coupsur.solvers.families.placement.ledger import Ledger
+from coupsur.solvers.families.placement.nodes import Node
+from coupsur.solvers.families.placement.searcher import Game, Job, Searcher, job_of, search_afar
+from coupsur.solvers.runtime.run import Run
+
+# Sizes of positions, in legal moves.
+WORTH_STORING = 400  # and worth sharing among threads, when it is the only position asked
+_LONG_OPENING = 1000  # split, so that openings share the positions that they have in common
+
+_OPENING_SECONDS = 1  # of work, that is worth storing when an opening is done
+_EXAMPLES = 256  # lost positions that guide the order of an opening's replies
+_TASK_SECONDS = 0.5  # quicker positions go to a cluster several at a time, to pay for the journey
+
+
+class Prover:
+    def __init__(self, rules: Placement, run: Run) -> None:
+        self.rules = rules
+        self.run = run
+        self._ledger = Ledger(run.store.shelf(rules))
+        self._searcher = Searcher(Game(rules.fingerprint, rules.max_moves, rules.last_wins))
+        self._places: list[list[int]] = []  # for each split position: the moves done, and the moves in all
+        self._pace = _TASK_SECONDS  # of the positions that a cluster has searched lately, in seconds each
+
+    def known(self, node: Node) -> bool | None:
+        """Whether the side to move wins, if that takes no search."""
+        if (won := self._ledger.get(node.key)) is not None:
+            return won
+        if not len(node.moves):
+            return not self.rules.last_wins
+        return True if len(node.moves) >= WORTH_STORING and self._known_win(node) != NO_WIN else None
+
+    def winning_moves(self, nodes: Sequence[Node]) -> list[int]:
+        """For each position, the number of a placement that wins, or NO_WIN. Each must have a move."""
+        with self._working(nodes):
+            small = [node for node in nodes if len(node.moves) < WORTH_STORING and not self._is_split(node)]
+            found = dict(zip(map(id, small), self.run.map(self._search, small), strict=True))
+            return [found[id(node)] if id(node) in found else self._split(node) for node in nodes]
+
+    def settle(self, nodes: Sequence[Node]) -> None:
+        """Make every one of these positions `known`."""
+        with self._working(nodes):
+            self._first_lost(nodes, go_on=True)
+
+    @contextmanager
+    def _working(self, nodes: Sequence[Node]) -> Iterator[None]:
+        self._largest = max((len(node.moves) for node in nodes), default=0)
+        self._searcher.make_room(self.run, self._largest)
+        try:
+            with self.run.progress.task("Searching") as self._task:
+                yield
+        finally:
+            self._places.clear()
+            self._ledger.save()
+
+    def _is_split(self, node: Node) -> bool:
+        return (node.depth <= 1 and len(node.moves) > _LONG_OPENING) or not node.fits_a_word()
+
+    def _known_win(self, node: Node) -> int:
+        values = self._ledger.get_all(node.child_keys())
+        return int(node.moves[values.index(False)]) if False in values else NO_WIN
+
+    def _split(self, node: Node) -> int:
+        """Find a winning move on all threads."""
+        won, move = self._ledger.get(node.key), self._known_win(node)
+        if won is False or (won and move != NO_WIN):
+            return move
+        if move == NO_WIN:
+            examples = self._ledger.some_lost(node.depth + 1, _EXAMPLES) if node.depth == 1 else []
+            moves = node.distinct_moves(examples)
+            lost = self._first_lost([node.after(move) for move in moves])
+            move = NO_WIN if lost is None else moves[lost]
+        self._record(node, move)
+        return move
+
+    def _first_lost(self, nodes: Sequence[Node], go_on: bool = False) -> int | None:
+        """Solve positions until one is lost for the side to move, and return its index.
+
+        Those that suit one thread come first, in order. Then each of the others has all the threads.
+        """
+        lost: list[int] = []
+        self._places.append([0, len(nodes)])
+
+        def is_wanted(index: int) -> bool:
+            return go_on or not lost or index < min(lost)
+
+        def note(index: int) -> None:
+            if self.known(nodes[index]) is False:
+                lost.append(index)
+            self._advance()
+
+        def solve(index: int, find_win: Callable[[Node], object]) -> None:
+            if is_wanted(index):
+                if self.known(nodes[index]) is None:
+                    find_win(nodes[index])
+                note(index)
+
+        large = [self._is_split(node) for node in nodes]
+        small = [index for index in range(len(nodes)) if not large[index]]
+        if self.run.cluster:
+            self._send(nodes, small, go_on, is_wanted, note)
+        else:
+            self.run.map(lambda index: solve(index, self._job), small)
+        for index in compress(range(len(nodes)), large):
+            if go_on or not lost:
+                solve(index, self._split)
+                if len(self._places) == 1:
+                    self._ledger.save_after(_OPENING_SECONDS)
+        self._places.pop()
+        return min(lost, default=None)
+
+    def _send(
+        self,
+        nodes: Sequence[Node],
+        indexes: list[int],
+        go_on: bool,
+        is_wanted: Callable[[int], bool],
+        note: Callable[[int], None],
+    ) -> None:
+        """Have the cluster search these positions, for as long as they are wanted. The ledger stays here."""
+        assert self.run.cluster is not None
+        waiting, threads = deque(indexes), self.run.cluster.threads
+        sent: list[list[int]] = []
+        awaited: set[int] = set()
+
+        def tasks() -> Iterator[list[Job]]:
+            while waiting and is_wanted(waiting[0]):
+                size = min(_TASK_SECONDS / self._pace, len(waiting) / (2 * threads))
+                batch: list[int] = []
+                while waiting and is_wanted(waiting[0]) and len(batch) < size:
+                    index = waiting.popleft()
+                    batch.append(index) if self.known(nodes[index]) is None else note(index)
+                if batch:
+                    sent.append(batch)
+                    awaited.add(batch[0])
+                    yield [job_of(nodes[index]) for index in batch]
+
+        work = partial(search_afar, self._searcher.game, self._largest, go_on)
+        with closing(self.run.stream(work, tasks(), one_clock=True)) as results:
+            for number, (found, seconds) in results:
+                self._pace = (self._pace + seconds / len(found)) / 2
+                for index, move in zip(sent[number], found, strict=False):
+                    self._record(nodes[index], _placement(nodes[index], move))
+                    note(index)
+                awaited.remove(sent[number][0])
+                if not any(map(is_wanted, [*awaited, *islice(waiting, 1)])):
+                    break
+
+    def _advance(self) -> None:
+        self._places[-1][0] += 1
+        self._task.label = "Searching move " + ", reply ".join(
+            f"{min(done + 1, total):,} of {total:,}" for done, total in self._places
+        )
+
+    def _job(self, node: Node) -> None:
+        self._record(node, self._search(node))
+
+    def _record(self, node: Node, move: int) -> None:
+        """A win is kept with the lost position that its move leads to, so the move can be found again."""
+        store = len(node.moves) >= WORTH_STORING
+        if move != NO_WIN and store:
+            self._ledger.add(node.after(move).key, False, store=True)
+        self._ledger.add(node.key, move != NO_WIN, store=store)
+
+    def _search(self, node: Node) -> int:
+        """Find a winning move on this thread."""
+        return _placement(node, self._searcher.search(job_of(node), self.run))
+
+
+def _placement(node: Node, index: int) -> int:
+    return NO_WIN if index == NO_WIN else int(node.moves[index])

@@ -1,0 +1,86 @@
+"""Search one position on one thread. The threads of a process share a table of positions."""
+
+import queue
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from coupsur.games.compiling.jit import Array
+from coupsur.games.contract.errors import TimeUp
+from coupsur.solvers.families.placement.endgame import NO_WIN, STOPPED
+from coupsur.solvers.families.placement.nodes import Node
+from coupsur.solvers.families.placement.search import Search, new_search, search_bytes, winning_move
+from coupsur.solvers.families.placement.transpositions import FEWEST_SLOTS
+from coupsur.solvers.runtime.clock import now
+from coupsur.solvers.runtime.run import Run
+
+_MOVES_TO_DOUBLE_TABLE = 280
+_MOST_SLOTS, _SLOT_BYTES = 1 << 26, 8
+
+
+class Game(NamedTuple):
+    fingerprint: str  # keeps the tables of different rules apart
+    max_moves: int
+    last_wins: bool
+
+
+class Job(NamedTuple):
+    moves: Array
+    piece_bits: Array
+    depth: int
+
+
+def job_of(node: Node) -> Job:
+    return Job(*node.packed(), node.depth)
+
+
+class Searcher:
+    def __init__(self, game: Game) -> None:
+        self.game = game
+        self._table = np.zeros(0, np.int64)
+        self._idle: queue.SimpleQueue[Search] = queue.SimpleQueue()
+
+    def make_room(self, run: Run, moves: int) -> None:
+        """For all that follows a position with this many moves."""
+        threads = run.threads * search_bytes(self.game.max_moves)
+        least = threads + FEWEST_SLOTS * _SLOT_BYTES
+        run.require("the search", memory=least, advice="Allow more with --memory, or use fewer --threads.")
+        slots = min(FEWEST_SLOTS << moves // _MOVES_TO_DOUBLE_TABLE, _MOST_SLOTS)
+        while slots > FEWEST_SLOTS and slots * _SLOT_BYTES > (run.memory - threads) // 2:
+            slots //= 2
+        if slots > len(self._table):
+            self._table = np.zeros(slots, np.int64)
+
+    def search(self, job: Job, run: Run) -> int:
+        """The index of a move that wins, or NO_WIN."""
+        try:
+            search = self._idle.get_nowait()._replace(stop=run.stop)
+        except queue.Empty:
+            search = new_search(self.game.max_moves, self.game.last_wins, run.stop)
+        search.moves[: len(job.moves)], search.piece_bits[:] = job.moves, job.piece_bits
+        index = winning_move(search, self._table, len(job.moves), job.depth)
+        self._idle.put(search)
+        if index == STOPPED:
+            raise TimeUp("the search was stopped")  # `run.map` reports what stopped it instead
+        return int(index)
+
+
+_kept_searcher = lru_cache(1)(Searcher)
+
+
+def search_afar(game: Game, largest: int, go_on: bool, run: Run, jobs: list[Job]) -> tuple[list[int], float]:
+    """Search in turn, and time it. A lost position ends the task, unless it is to `go_on`."""
+    searcher = _kept_searcher(game)  # a worker keeps its table from task to task
+    searcher.make_room(run, largest)
+    found: list[int] = []
+
+    def search(jobs: list[Job]) -> float:
+        started = now()
+        for job in jobs:
+            found.append(searcher.search(job, run))
+            if found[-1] == NO_WIN and not go_on:
+                break
+        return now() - started
+
+    return found, run.map(search, [jobs])[0]

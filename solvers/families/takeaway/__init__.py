@@ -1,0 +1,1 @@
+"""Take-away games, solved 64 positions at a time."""

@@ -1,0 +1,1 @@
+"""Tangram figures, solved as exact covers."""

@@ -1,0 +1,1 @@
+"""Games of laying tiles from a hand, proven by pairing."""

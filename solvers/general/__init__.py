@@ -1,0 +1,1 @@
+"""The solvers that need only the contract, and so serve any game."""

@@ -1,0 +1,302 @@
+"""Iterative deepening on all threads, until the value is proven or the time is up."""
+
+import math
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from coupsur.games.compiling.jit import Array
+from coupsur.games.contract.errors import LimitError, TimeUp
+from coupsur.games.contract.rules import ONGOING, Rules, State
+from coupsur.solvers.contract import Engine, Verdict
+from coupsur.solvers.general.alphabeta import closure
+from coupsur.solvers.general.alphabeta.endgame import Endgame, Endgames, no_endgame
+from coupsur.solvers.general.alphabeta.playouts import luckiest
+from coupsur.solvers.general.alphabeta.search import (
+    FINISHED,
+    MOST_DEPTH,
+    NODES,
+    PLY,
+    Plan,
+    Stack,
+    begin,
+    new_stack,
+    search,
+)
+from coupsur.solvers.general.alphabeta.transpositions import new_table
+from coupsur.solvers.general.calls import bind
+from coupsur.solvers.general.sizes import DEFAULT_SECONDS, HOPELESS, is_too_large
+from coupsur.solvers.runtime.clock import paused
+from coupsur.solvers.runtime.run import Run
+from coupsur.solvers.scores import END, UNKNOWN, UNTIMED, remoteness_of
+
+_FIRST_ENTRIES = 1 << 16
+_MOST_TABLE_BYTES = 2 << 30
+_ENTRIES_A_SECOND = 500_000  # of the time limit: a larger table would cost more to touch than it saves
+_NODES_WORTH_SHARING, _POSITIONS_WORTH_SHARING = 20_000, 4000
+_FREE_NODES = 1000  # searched even when time is up, which settles what the tables already know
+_WORK_A_SECOND, _LEAST_WORK, _MOST_WORK = 5e5, 1 << 12, 1 << 16  # between two looks at the clock
+_LEVELLED_GROWTH = 2.5
+_GAMBLE_SECONDS = 0.1
+_DEEP = 64  # plies: a search that gets this far has probably met cycles
+_FIRST_CLOSURE = 1 << 10
+_NODES_A_CLOSURE_POSITION = 8  # keeps the search for a draw to a small share of the work
+
+
+@dataclass
+class _Effort:
+    """A position, and what deepening has found of it so far."""
+
+    rules: Rules
+    state: State
+    deadline: float  # on the run's clock
+    is_too_large: bool
+    symmetric: bool
+    next_depth: int = 1
+    repeats: Array = field(default_factory=lambda: np.zeros(0, bool))
+    depth: int = 0
+    score: int = 0
+    last_nodes: int = 0
+    move: int = -1
+    final: bool = False
+    is_cut_short: bool = False
+    is_shared: bool = False  # among the threads, from the first search
+    nodes: int = 0
+    closure_capacity: int = _FIRST_CLOSURE // 2
+    is_decisive: bool = False  # one side is known to win, so no draw need be sought
+
+
+class AlphaBeta(Engine):
+    method = "alpha-beta"
+
+    def __init__(self, rules: Rules, run: Run) -> None:
+        super().__init__(rules, run)
+        self._table = np.zeros(0, np.int64)
+        self._width = self._entries = self._nodes = 0
+        self._stacks: dict[int, tuple[Rules, Stack]] = {}  # by thread
+        self._endgames = Endgames(rules, run)
+        self._default_seconds = math.inf  # until a position is met that is too large to prove
+        self._proven: dict[State, Verdict] = {}
+        self._plies: dict[State, int] = {}  # of positions on a best line, which need no shallower search
+
+    def scores(self, states: Sequence[State]) -> Array:
+        return np.array([verdict.score for verdict in self._values(states)], np.int32)
+
+    def verdict(self, state: State) -> Verdict:
+        (found,) = self._values([state])
+        if found.score != 0:
+            return found
+        for child in [found.best, *self.rules.children(state)]:  # a draw's best move must be proven too
+            if child is not None and self.scores([child])[0] == 0:
+                return Verdict(0, child)
+        return Verdict(0)
+
+    def choose(self, state: State, history: Sequence[State] = (), depth: int | None = None) -> State:
+        if depth is None:
+            self._endgames.read_stored(state, in_haste=False)
+        self.run.begin()
+        children, seen, effort = self.rules.children(state), set(history), self._effort(state)
+        effort.next_depth, effort.repeats = 1, np.array([child in seen for child in children])
+        most = min(depth or 2 * _DEEP, MOST_DEPTH) if len(children) > 1 else 0
+        while not effort.final and not effort.is_cut_short and effort.depth < most:
+            effort.next_depth = min(effort.next_depth, most)
+            self._search(effort)
+            if depth is None:
+                self._solve_endgame(effort)
+        cannot_win = effort.score < -UNTIMED or (effort.final and effort.score <= 0)
+        if cannot_win and depth is None and self.alternating and not effort.rules.can_cycle:
+            return self._gamble(effort, children)
+        return children[effort.move]
+
+    def _gamble(self, effort: _Effort, children: list[State]) -> State:
+        """Of the moves that keep the value, the likeliest to win all the same. Where play can cycle, the longest
+        resistance is kept instead: a rule on repetition may reward it."""
+        best = children[effort.move]
+        if effort.score == 0:
+            scores = self.move_scores(effort.state)[1]
+            children = [child for child, score in zip(children, scores, strict=True) if score == 0]
+        deadline = min(effort.deadline, self.run.elapsed() + _GAMBLE_SECONDS)
+        choices = [best, *(child for child in children if child != best)]
+        return luckiest(effort.rules, effort.state, choices, self.run, deadline)
+
+    def prepare(self, states: Sequence[State]) -> None:
+        for state in states[:1]:
+            self._endgames.read_stored(state, in_haste=False)
+            self._endgames.solve(state)
+
+    def facts(self, state: State, verdict: Verdict, extras: dict[str, Any]) -> dict[str, Any]:
+        was_stopped = self.run.seconds is None and self.run.elapsed() > self._default_seconds
+        facts = {"default_time": DEFAULT_SECONDS * was_stopped, "endgame_positions": self._endgames.positions}
+        return {name: fact for name, fact in facts.items() if fact}
+
+    def _effort(self, state: State) -> _Effort:
+        """Looking for mirror images does not pay in a vast game, unless it starts from a symmetric position."""
+        rules = self.rules.fitted(state)
+        reach, depth = rules.reach(state), self._plies.get(state, 0) + 1
+        if too_large := is_too_large(rules, state):
+            self._default_seconds = DEFAULT_SECONDS
+        symmetric = rules.max_images > 1 and (
+            (reach or 0) <= HOPELESS or rules.images_of(state).count(state) > 1
+        )
+        deadline = self.run.seconds or self._default_seconds
+        effort = _Effort(rules, state, deadline, too_large, symmetric, depth)
+        if (
+            deadline == math.inf
+            and not rules.can_cycle
+            and reach is not None
+            and reach <= _FIRST_ENTRIES // 4
+        ):
+            # The table holds the whole game, so shallower searches would teach nothing.
+            effort.next_depth = max(depth, _DEEP)
+            effort.is_shared = reach > _POSITIONS_WORTH_SHARING and state not in self._plies
+        return effort
+
+    def _values(self, states: Sequence[State]) -> list[Verdict]:
+        """Positions are deepened in turn, so that a hard one does not take the time of the easy ones."""
+        results = {state: self.rules.result(state) for state in states if state not in self._proven}
+        waiting = efforts = [self._effort(state) for state, result in results.items() if result == ONGOING]
+        for effort in efforts[:1]:
+            self._endgames.read_stored(effort.state, in_haste=True)
+        with self.run.progress.task("Searching") as task:
+            while waiting := [effort for effort in waiting if not effort.final and not effort.is_cut_short]:
+                for effort in waiting:
+                    task.label, task.done = f"Searching {effort.next_depth} plies ahead, nodes", effort.nodes
+                    self._deepen(effort)
+        found = {effort.state: self._conclude(effort) for effort in efforts}
+        return [self._proven.get(s) or found.get(s) or Verdict(results[s] * END) for s in states]
+
+    def _deepen(self, effort: _Effort) -> None:
+        if effort.depth == MOST_DEPTH:
+            if effort.deadline == math.inf:
+                raise LimitError(
+                    f"alpha-beta looks at most {MOST_DEPTH:,} plies ahead. Try --method exhaustive."
+                )
+            effort.is_cut_short = True
+            return
+        self._search(effort)
+        self._solve_endgame(effort)
+        if effort.rules.can_cycle and not (effort.final or effort.is_cut_short or effort.is_decisive):
+            with suppress(TimeUp):
+                self._seek_draw(effort)
+
+    def _conclude(self, effort: _Effort) -> Verdict:
+        if effort.depth == 0:
+            return Verdict()
+        best = self.rules.children(effort.state)[effort.move]
+        if effort.final:
+            self._proven[effort.state] = Verdict(effort.score, best)
+            if plies := remoteness_of(effort.score):
+                self._plies[best] = min(plies - 1, effort.depth - 1)
+            return self._proven[effort.state]
+        if abs(effort.score) > UNTIMED:  # the winner is proven, though not the quickest win
+            return Verdict(UNTIMED if effort.score > 0 else -UNTIMED, best)
+        return Verdict(UNKNOWN, best, {"score": effort.score, "depth": effort.depth, "nodes": effort.nodes})
+
+    def _search(self, effort: _Effort) -> None:
+        """Every thread searches the whole tree, and the first to finish stops the others."""
+        game, done = bind(effort.rules, "moves", "outcome", "images", "evaluate"), np.zeros(1, np.int64)
+        table, endgame, depth = self._table_for(effort), self._endgame_for(effort), effort.next_depth
+        threads = self.run.threads if effort.is_shared or effort.nodes > _NODES_WORTH_SHARING else 1
+        stacks = [self._stack_for(effort, thread) for thread in range(threads)]
+        work = int(min(max(effort.deadline * _WORK_A_SECOND, _LEAST_WORK), _MOST_WORK))
+
+        def serve(thread: int) -> None:
+            plan = Plan(depth, effort.move, effort.repeats, self.alternating, effort.symmetric, thread, done)
+            progress = stacks[thread].progress
+            if (
+                not search.signatures
+            ):  # a call with no work, in which Numba types the arguments and loads the code
+                with paused():
+                    search(game, endgame, table, plan, stacks[thread], 0)
+            while progress[PLY] != FINISHED and not (done[0] or self.run.stop[0]):
+                is_late = self.run.elapsed() > effort.deadline
+                if is_late and depth > 1 and effort.nodes + progress[NODES] > _FREE_NODES:
+                    break
+                search(game, endgame, table, plan, stacks[thread], _LEAST_WORK if is_late else work)
+                if threads == 1:
+                    self.run.progress.refresh()
+            done[0] = 1
+
+        if threads == 1:
+            serve(0)
+        else:
+            with suppress(TimeUp):
+                self.run.map(serve, range(threads))
+        self._learn(effort, min(stacks, key=lambda stack: stack.progress[PLY] != FINISHED))
+
+    def _learn(self, effort: _Effort, stack: Stack) -> None:
+        root, nodes = stack.frames[0], int(stack.progress[NODES])
+        score, move = int(root["best"]), int(root["best_move"])
+        effort.nodes += nodes
+        self._nodes += nodes
+        if stack.progress[PLY] != FINISHED:  # the old best move was tried first, so a new one has beaten it
+            effort.is_cut_short = True
+            if move >= 0 and (score > UNTIMED or max(-score, abs(effort.score)) < UNTIMED):
+                effort.score, effort.move, effort.depth = score, move, max(effort.depth, 1)
+            return
+        effort.depth, effort.score, effort.move, effort.final = (
+            effort.next_depth,
+            score,
+            move,
+            bool(root["final"]),
+        )
+        effort.is_decisive |= abs(score) > UNTIMED
+        # Once a ply more costs little more, the table holds most of the game, and small steps are wasted.
+        has_levelled = nodes > _NODES_WORTH_SHARING // 4 and nodes < effort.last_nodes * _LEVELLED_GROWTH
+        is_leap = has_levelled and effort.deadline == math.inf
+        effort.next_depth = min(2 * effort.depth if is_leap else effort.depth + 1, MOST_DEPTH)
+        effort.last_nodes = nodes
+
+    def _stack_for(self, effort: _Effort, thread: int) -> Stack:
+        rules, stack = self._stacks.get(thread, (None, None))
+        if stack is None or rules is not effort.rules or len(stack.frames) <= effort.next_depth:
+            stack = new_stack(effort.rules, effort.next_depth + 8)
+            self._stacks[thread] = effort.rules, stack
+        begin(stack, effort.state)
+        return stack
+
+    def _table_for(self, effort: _Effort) -> Array:
+        """Start small, and trade the table for a larger one when the search outgrows it."""
+        width = effort.rules.width
+        fitting = min(self.run.memory // 2, _MOST_TABLE_BYTES) // (8 + 8 * width)
+        wanted = 4 * self._nodes if self._nodes > 4 * self._entries else self._entries
+        wanted = max(_FIRST_ENTRIES, int(min(wanted, effort.deadline * _ENTRIES_A_SECOND)), self._entries)
+        entries = 1 << (max(min(wanted, fitting), 2).bit_length() - 1)
+        if (entries, width) != (self._entries, self._width):
+            self._table, self._entries, self._width = new_table(entries, width), entries, width
+        return self._table
+
+    def _endgame_for(self, effort: _Effort) -> Endgame:
+        return self._endgames.table if effort.rules is self.rules else no_endgame(effort.rules)
+
+    def _solve_endgame(self, effort: _Effort) -> None:
+        """The time that this takes counts against the user's limit, but not against the default one."""
+        if not effort.final and not effort.is_cut_short:
+            started = self.run.elapsed()
+            self._endgames.solve_if_near(effort.state, effort.depth, effort.nodes)
+            effort.deadline += 0 if self.run.seconds else self.run.elapsed() - started
+
+    def _seek_draw(self, effort: _Effort) -> None:
+        """Try to show that nobody can win, each time that the search has earned twice the room for it."""
+        rules, capacity = effort.rules, 2 * effort.closure_capacity
+        cost = _NODES_A_CLOSURE_POSITION * (64 if effort.is_too_large else 1)
+        while 2 * capacity * cost <= effort.nodes:
+            capacity *= 2
+        if effort.nodes < capacity * cost and effort.depth < _DEEP:
+            return
+        while 2 * capacity * closure.bytes_a_position(rules) > self.run.memory // 2:
+            capacity //= 2
+        if capacity <= effort.closure_capacity:
+            return
+        effort.closure_capacity = capacity
+        game = bind(rules, "moves", "outcome", "images")
+        attack = partial(closure.attack, rules, game, self._endgame_for(effort), effort.state)
+        sides = (True, False) if self.alternating else (True,)
+        found = self.run.map(lambda moves: attack(moves, capacity, self.run.stop), sides)
+        effort.is_decisive = closure.WON in found
+        if set(found) == {closure.SAFE}:
+            effort.score, effort.final = 0 if self.alternating else -UNTIMED, True

@@ -1,0 +1,53 @@
+"""The moves of many positions at once, and a best one of each, with no Python loop over them."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from coupsur.games.compiling.jit import Array, kernel
+from coupsur.games.contract.rules import ONGOING, Rules
+from coupsur.solvers.contract import Table
+from coupsur.solvers.general.calls import Game, bind, generate, judge
+
+_CHILDREN_AT_ONCE = 1 << 20
+
+
+@kernel
+def _list_children(game: Game, positions: Array, most: int, children: Array, counts: Array) -> int:
+    """List the children of as many positions as fit, and return how many that is."""
+    listed = 0
+    for row in range(len(positions)):
+        if listed + most > len(children):
+            return row
+        is_on = judge(game.outcome, game.data, positions[row]) == ONGOING
+        counts[row] = generate(game.moves, game.data, positions[row], children[listed:]) if is_on else 0
+        listed += counts[row]
+    return len(positions)
+
+
+def moves_of(rules: Rules, positions: Array) -> Iterator[tuple[Array, Array]]:
+    """Batches of moves: the row that each is played from, ascending, and the position that it leads to."""
+    game, positions = bind(rules, "moves", "outcome"), np.ascontiguousarray(positions)
+    counts, done = np.empty(len(positions), np.int64), 0
+    while done < len(positions):
+        children = np.empty((_CHILDREN_AT_ONCE + len(rules.move_buffer()), rules.width), np.int64)
+        rows = _list_children(game, positions[done:], rules.max_moves, children, counts)
+        parents = np.repeat(np.arange(done, done + rows), counts[:rows])
+        yield parents, children[: len(parents)]
+        done += rows
+
+
+def best_children(table: Table, positions: Array) -> tuple[Array, Array, Array]:
+    """For each position: the position after a best move, how many moves it has, and how many of them win."""
+    best, (moves, wins) = positions.copy(), np.zeros((2, len(positions)), np.int64)
+    for parents, children in moves_of(table.rules, positions):
+        scores = table.move_scores(positions[parents], children)
+        starts = np.flatnonzero(np.diff(parents, prepend=-1))
+        if len(starts):
+            ranked = scores.astype(np.int64) << 32 | len(scores) - np.arange(
+                len(scores)
+            )  # the first of equals
+            rows, chosen = parents[starts], len(scores) - (np.maximum.reduceat(ranked, starts) & 0xFFFFFFFF)
+            best[rows], moves[rows] = children[chosen], np.diff(starts, append=len(scores))
+            wins[rows] = np.add.reduceat(scores > 0, starts, dtype=np.int64)
+    return best, moves, wins

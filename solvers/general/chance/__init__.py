@@ -1,0 +1,1 @@
+"""Solvers that give odds: Markov chains, value iteration and simulation."""

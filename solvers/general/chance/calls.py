@@ -1,0 +1,84 @@
+"""Call the kernels of a game of chance by their addresses."""
+
+from functools import cache
+from pathlib import Path
+from types import FunctionType
+from typing import Any, NamedTuple
+
+from numba import int64
+from numba.extending import intrinsic
+
+from coupsur.games.compiling.jit import Array, Kernel, kernel, step
+from coupsur.games.compiling.signatures import CHANCE_SIGNATURES
+from coupsur.games.contract.dice import NEW_TURN, NEXT, SEAT, STAGE, THROW, TIED, WON, ChanceRules
+from coupsur.solvers.general.calls import address_of, emit_call, judge
+
+
+class Game(NamedTuple):
+    data: Array
+    seats: int
+    opening: int
+    choices: int  # a bit for each
+    after_throw: int
+    after_choice: int = 0
+    allowed: int = 0
+    pick: int = 0
+
+
+def bind(rules: ChanceRules, with_policies: bool = False) -> Game:
+    names = ["after_throw", *(["after_choice", "allowed"] if rules.choices else [])]
+    names += ["pick"] if with_policies else []
+    addresses = {name: address_of(getattr(rules, name), CHANCE_SIGNATURES[name]) for name in names}
+    return Game(rules.data, len(rules.sides), rules.opening, (1 << len(rules.choices)) - 1, **addresses)
+
+
+@intrinsic
+def call(_: Any, address: Any, data: Any, position: Any, number: Any) -> Any:
+    """Call `after_throw`, `after_choice` or `pick`."""
+    return int64(int64, *CHANCE_SIGNATURES["after_throw"].args), emit_call
+
+
+@step
+def legal_choices(game: Game, position: Array) -> int:
+    mask = judge(game.allowed, game.data, position) & game.choices if game.choices else 0
+    if mask == 0:
+        raise ValueError("a player must choose, and no choice is allowed")
+    return mask
+
+
+@step
+def after_throw(game: Game, position: Array, throw: int) -> int:
+    return call(game.after_throw, game.data, position, throw)
+
+
+@step
+def after_choice(game: Game, position: Array, choice: int) -> int:
+    return call(game.after_choice, game.data, position, choice)
+
+
+@step
+def enter(game: Game, position: Array, stage: int) -> bool:
+    """Apply what a kernel said comes next. Return whether that ended a turn."""
+    seat = position[SEAT]
+    if stage == NEXT and 0 <= seat < game.seats:
+        position[SEAT], position[STAGE] = seat + 1 if seat + 1 < game.seats else 0, game.opening
+        return True
+    if stage < THROW or stage > NEW_TURN or seat < 0 or seat >= game.seats:
+        raise ValueError("a kernel returned an unknown stage, or gave the turn to an unknown seat")
+    position[SEAT] = 0 if stage == TIED else seat
+    position[STAGE] = game.opening if stage == NEW_TURN else stage
+    return stage >= WON
+
+
+@cache
+def with_inlined(loop: Kernel, throw_kernel: Kernel) -> Kernel:
+    """A copy of `loop` whose `after_throw` is this kernel of ours, compiled in. It has its own file in the cache."""
+    source, body = throw_kernel.py_func, step(throw_kernel.py_func)
+
+    @step
+    def inlined(game: Game, position: Array, throw: int) -> int:
+        return body(game.data, position, throw)
+
+    copy = FunctionType(loop.py_func.__code__, loop.py_func.__globals__ | {"after_throw": inlined})
+    copy.__qualname__ += "_" + source.__module__.replace(".", "_")
+    return kernel(copy, also_reads=Path(source.__code__.co_filename))

@@ -1,0 +1,146 @@
+"""The table that the general exhaustive solver makes, stores and reads."""
+
+import hashlib
+import re
+from collections.abc import Sequence
+from typing import Any, Self
+
+import numpy as np
+
+from coupsur.games.compiling.jit import Array
+from coupsur.games.contract.rules import Rules, Tier, words
+from coupsur.games.grouping import distinct_rows, groups
+from coupsur.solvers.contract import Count, Table
+from coupsur.solvers.general.exhaustive.retrograde import (
+    EVERY_SYMMETRY,
+    Retrograde,
+    all_images,
+    bytes_needed,
+    least_images,
+)
+from coupsur.solvers.runtime.run import Run
+from coupsur.solvers.scores import END, UNKNOWN, UNTIMED
+from coupsur.solvers.storage.sorted_rows import SortedRows, distinct
+
+START = "start"
+_WORTH_STORING = 10_000  # positions, for a table that is not the start's
+
+
+class GraphTable(Table):
+    counting = "every position that the start can reach, with mirror images counted apart"
+
+    def __init__(self, rules: Rules, facts: dict[str, Any], rows: SortedRows) -> None:
+        super().__init__(rules)
+        self._facts, self._rows = facts, rows
+        self._members: dict[Tier, Array] = {}
+
+    @classmethod
+    def stored(cls, rules: Rules, name: str, run: Run) -> Self | None:
+        part = run.store.shelf(rules).open(_part_name(rules, name)) if rules.storable else None
+        is_ours = part and part.facts.get("hero") == rules.hero
+        return cls(rules, part.facts, SortedRows.open(part)) if part and is_ours else None
+
+    @classmethod
+    def largest_stored(cls, rules: Rules, run: Run, most: float = np.inf) -> Self | None:
+        """The largest stored table of whole tiers that has at most this many positions."""
+        name = next((name for size, name in _stored_tiers(rules, run) if size <= most), None)
+        return cls.stored(rules, name, run) if name else None
+
+    @classmethod
+    def of_tiers(cls, rules: Rules, tiers: Sequence[Tier], run: Run) -> Self:
+        """These tiers of the dense index, and all that they lead to."""
+        sizes = [rules.tier_size(tier) or 0 for tier in tiers]
+        for size, name in reversed(_stored_tiers(rules, run)):
+            table = cls.stored(rules, name, run) if size >= sum(sizes) else None
+            if table and set(tiers) <= set(map(tuple, table._facts["tiers"])):
+                return table
+        what, advice = f"a table of {sum(sizes):,} positions", "Ask for fewer tiers with --where."
+        run.require(what, memory=bytes_needed(rules, sum(sizes)), advice=advice)
+        roots = np.concatenate([rules.unrank(t, np.arange(n)) for t, n in zip(tiers, sizes, strict=True)])
+        name = f"tiers-{sum(sizes)}-{hashlib.sha256(repr(sorted(tiers)).encode()).hexdigest()[:16]}"
+        return cls._solve(rules, name, roots, EVERY_SYMMETRY, None, run, tiers=list(tiers))
+
+    @classmethod
+    def of_start(cls, rules: Rules, run: Run) -> Self:
+        """Only the symmetries that keep the start are used, so every member of a class can be reached."""
+        if table := cls.stored(rules, START, run):
+            return table
+        root = words([rules.start])
+        kept = np.flatnonzero((all_images(rules, root)[0] == root).all(axis=1))
+        group = int(np.bitwise_or.reduce(1 << kept))
+        return cls._solve(rules, START, root, group, rules.reach(rules.start), run)
+
+    @classmethod
+    def of_roots(cls, rules: Rules, roots: Array, expected: int | None, run: Run) -> Self:
+        name = "from-" + hashlib.sha256(roots.tobytes()).hexdigest()[:32]
+        return cls.stored(rules, name, run) or cls._solve(rules, name, roots, EVERY_SYMMETRY, expected, run)
+
+    @classmethod
+    def _solve(
+        cls, rules: Rules, name: str, roots: Array, group: int, expected: int | None, run: Run, **facts: Any
+    ) -> Self:
+        keys, scores, members = Retrograde(rules, group, run, expected).solve(roots)
+        census = [
+            [
+                tier,
+                *(int(members[held][np.sign(scores[held]) == v].sum()) for v in (1, 0, -1)),
+                longest(scores[held]),
+            ]
+            for tier, held in _by_tier(rules, keys)
+        ]
+        facts |= {"group": group, "census": census} | ({} if rules.hero is None else {"hero": rules.hero})
+        if rules._provenance:
+            facts["frozen"] = rules._provenance.frozen
+        table = cls(rules, facts, SortedRows.hold(keys, scores))
+        if rules.storable and (name == START or len(keys) >= _WORTH_STORING):
+            with run.store.shelf(rules).write(_part_name(rules, name)) as part:
+                part.facts.update(table._facts)
+                table._rows.save(part, run)
+        return table
+
+    def contents(self) -> tuple[Array, Array]:
+        """The least member of each class, and its score."""
+        return self._rows.keys.read_all(), self._rows.values.read_all()
+
+    def probe(self, positions: Array) -> Array:
+        return self._rows.look_up(least_images(self.rules, self._facts["group"], positions), UNKNOWN)
+
+    def census(self) -> list[Count]:
+        return [Count(tuple(tier), *numbers) for tier, *numbers in self._facts["census"]]
+
+    def rows(self, tier: Tier, indexes: Array) -> Array:
+        if not self._members:
+            keys = self._rows.keys.read_all()
+            used = [s for s in range(self.rules.max_images) if self._facts["group"] >> s & 1]
+            for each, held in _by_tier(self.rules, keys):
+                self._members[each] = distinct(
+                    all_images(self.rules, keys[held])[:, used].reshape(-1, keys.shape[1])
+                )
+        return self._members[tier][indexes]
+
+
+def _part_name(rules: Rules, name: str) -> str:
+    return name if rules.hero is None else f"side{rules.hero}-{name}"
+
+
+def _stored_tiers(rules: Rules, run: Run) -> list[tuple[int, str]]:
+    """The size and the name of each stored table of whole tiers, largest first."""
+    names = run.store.shelf(rules).names() if rules.storable else []
+    found = [re.fullmatch(_part_name(rules, r"(tiers-(\d+)-\w+)"), name) for name in names]
+    return sorted([(int(match[2]), match[1]) for match in found if match], reverse=True)
+
+
+def longest(scores: Array) -> int | None:
+    timed = np.abs(scores[np.abs(scores) > UNTIMED])
+    return END - int(timed.min()) if len(timed) else None
+
+
+def _by_tier(rules: Rules, keys: Array) -> Sequence[tuple[Tier, Array]]:
+    if not rules.tier_columns:
+        return [((), np.arange(len(keys)))]
+    every = rules.columns(keys)
+    columns = [np.asarray(every[name]) for name in rules.tier_columns]
+    examples, numbers = distinct_rows(
+        np.stack([np.unique(c, return_inverse=True)[1] for c in columns], axis=1)
+    )
+    return [(tuple(c[examples[n]].item() for c in columns), held) for n, held in groups(numbers)]

@@ -1,0 +1,137 @@
+"""Games of more than two sides. A value is what one side, the hero, can force against all the others.
+
+That makes one contest of two parties for each side. Inside a contest, outcomes and scores are for the
+party to move, which may move several times running. Outside, they are for the side to move, as its own hero.
+"""
+
+import copy
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from coupsur.games.compiling.jit import Array, kernel
+from coupsur.games.compiling.signatures import SIGNATURES
+from coupsur.games.contract.rules import DRAW, LOSS, ONGOING, WIN, Rules, State, Tier
+from coupsur.games.grouping import groups
+from coupsur.solvers.contract import Count, Engine, Table, Verdict
+from coupsur.solvers.general.calls import address_of, judge
+from coupsur.solvers.runtime.run import Run
+from coupsur.solvers.scores import backed_up
+
+_OUTCOME, _WINNERS, _EVALUATE, _HERO, _TURN_WORD = range(-5, 0)  # added to the end of `data`
+
+
+@kernel
+def _outcome(data: Array, position: Array) -> int:
+    """A first place that the hero shares is a draw."""
+    if judge(data[_OUTCOME], data, position) == ONGOING:
+        return ONGOING
+    winners, hero = judge(data[_WINNERS], data, position), 1 << data[_HERO]
+    outcome = WIN if winners == hero else DRAW if winners & hero or not winners else LOSS
+    return outcome if position[data[_TURN_WORD]] == data[_HERO] else -outcome
+
+
+@kernel
+def _evaluate(data: Array, position: Array) -> int:
+    """The game judges for the side to move, so the hero is lent the move."""
+    mover = position[data[_TURN_WORD]]
+    position[data[_TURN_WORD]] = data[_HERO]
+    guess = judge(data[_EVALUATE], data, position)
+    position[data[_TURN_WORD]] = mover
+    return guess if mover == data[_HERO] else -guess
+
+
+def contest(rules: Rules, hero: int) -> Rules:
+    kernels = [
+        address_of(getattr(rules, name), SIGNATURES[name]) for name in ("outcome", "winners", "evaluate")
+    ]
+    parties = copy.copy(rules)
+    parties.data = np.append(rules.data, [*kernels, hero, rules.turn_word])
+    parties.hero, parties.outcome, parties.evaluate = hero, _outcome, _evaluate
+    return parties
+
+
+class SeveralSides(Engine):
+    def __init__(self, rules: Rules, run: Run, solver_for: Callable[[State], type[Engine]]) -> None:
+        super().__init__(rules, run)
+        self._solver_for = solver_for
+        self._engines: dict[tuple[type[Engine], int], Engine] = {}
+        self.method = solver_for(rules.start).method
+
+    def _engine(self, state: State, hero: int | None = None) -> Engine:
+        solver, hero = self._solver_for(state), state[self.rules.turn_word] if hero is None else hero
+        if (solver, hero) not in self._engines:
+            self._engines[solver, hero] = solver(contest(self.rules, hero), self.run)
+        return self._engines[solver, hero]
+
+    def _shared_out(self, engines: Sequence[Engine]) -> list[tuple[Engine, list[int]]]:
+        return [
+            (one, [row for row, its in enumerate(engines) if its is one]) for one in dict.fromkeys(engines)
+        ]
+
+    def _asked(self, engines: Sequence[Engine], states: Sequence[State]) -> Array:
+        scores = np.empty(len(states), np.int32)
+        for engine, rows in self._shared_out(engines):
+            scores[rows] = engine.scores([states[row] for row in rows])
+        return scores
+
+    def scores(self, states: Sequence[State]) -> Array:
+        return self._asked([self._engine(state) for state in states], states)
+
+    def scores_for(self, side: int, states: Sequence[State]) -> Array:
+        return self._turned_to(side, states, self._asked([self._engine(s, side) for s in states], states))
+
+    def move_scores(self, state: State) -> tuple[list[State], Array]:
+        return self._engine(state).move_scores(state)
+
+    def solve(self, state: State) -> Verdict:
+        engine = self._engine(state)
+        self.method = engine.method
+        return engine.solve(state)
+
+    def choose(self, state: State, history: Sequence[State] = (), depth: int | None = None) -> State:
+        return self._engine(state).choose(state, history, depth)
+
+    def prepare(self, states: Sequence[State]) -> None:
+        for engine, its in self._shared_out([self._engine(state) for state in states]):
+            engine.prepare([states[row] for row in its])
+
+    def line(self, state: State, verdict: Verdict) -> list[State]:
+        return self._engine(state).line(state, verdict)
+
+    def facts(self, state: State, verdict: Verdict, extras: dict[str, Any]) -> dict[str, Any]:
+        hero = self.rules.sides[state[self.rules.turn_word]]
+        note = f"A value is what {hero} can force when all the others play together against {hero}."
+        facts = self._engine(state).facts(state, verdict, extras)
+        return facts | {"note": note} if self.rules.result(state) == ONGOING else facts
+
+
+class SidedTable(Table):
+    """A table for each side's contest. A position is read from that of the side to move."""
+
+    def __init__(self, rules: Rules, tables: Sequence[Table]) -> None:
+        super().__init__(rules)
+        self._tables, self.counting = tables, tables[0].counting
+
+    def _scores_for(self, heroes: Array, positions: Array) -> Array:
+        scores = np.empty(len(positions), np.int32)
+        for hero, rows in groups(heroes):
+            scores[rows] = self._tables[hero].probe(positions[rows])
+        return np.where(positions[:, self.rules.turn_word] == heroes, scores, -scores)
+
+    def probe(self, positions: Array) -> Array:
+        return self._scores_for(positions[:, self.rules.turn_word], positions)
+
+    def move_scores(self, positions: Array, children: Array) -> Array:
+        return backed_up(-self._scores_for(positions[:, self.rules.turn_word], children), True)
+
+    def _side(self, tier: Tier) -> int:
+        return self.rules.sides.index(str(tier[self.rules.tier_columns.index("to_move")]))
+
+    def census(self) -> list[Count]:
+        by_tier = zip(*(table.census() for table in self._tables), strict=True)
+        return [counts[self._side(counts[0].tier)] for counts in by_tier]
+
+    def rows(self, tier: Tier, indexes: Array) -> Array:
+        return self._tables[self._side(tier)].rows(tier, indexes)

@@ -1,0 +1,116 @@
+"""The solvers that every game can use, and the choice between them."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+
+from coupsur.games.compiling.jit import Array
+from coupsur.games.contract.rules import Rules, State, Tier, words
+from coupsur.solvers.contract import Engine, Table
+from coupsur.solvers.general.exhaustive.retrograde import bytes_needed
+from coupsur.solvers.general.exhaustive.table import START, GraphTable
+from coupsur.solvers.general.sizes import PRACTICAL
+from coupsur.solvers.runtime.clock import paused
+from coupsur.solvers.runtime.run import Run
+from coupsur.solvers.scores import UNKNOWN
+
+_SMALL = 100_000  # positions: the whole game is then solved and stored, whatever the position asked
+_POSITIONS_A_SECOND = 200_000  # a cautious guess, for choosing a solver under a time limit
+
+
+class Exhaustive(Engine):
+    """Read the start's table where it is stored or small, and solve other positions as they come."""
+
+    method = "exhaustive"
+    ranks_draws = True
+
+    def __init__(self, rules: Rules, run: Run) -> None:
+        super().__init__(rules, run)
+        stored = GraphTable.stored(rules, START, run)
+        self._tables = [table for table in (GraphTable.largest_stored(rules, run), stored) if table]
+        self._has_start = bool(stored)
+
+    def scores(self, states: Sequence[State]) -> Array:
+        scores = np.full(len(states), UNKNOWN, np.int32)
+        self._fill(scores, states, self._tables)
+        while len(missing := np.flatnonzero(scores == UNKNOWN).tolist()):
+            self._tables.append(self._solve([states[index] for index in missing]))
+            self._fill(scores, states, self._tables[-1:])
+        return scores
+
+    def prepare(self, states: Sequence[State]) -> None:
+        self.scores(states)
+
+    def _fill(self, scores: Array, states: Sequence[State], tables: Sequence[Table]) -> None:
+        for table in reversed(tables):
+            if asked := [
+                i for i in np.flatnonzero(scores == UNKNOWN).tolist() if len(states[i]) == table.rules.width
+            ]:
+                scores[asked] = table.probe(words([states[index] for index in asked]))
+
+    def _solve(self, roots: list[State]) -> GraphTable:
+        """A new table, which holds the first root or else is the start's."""
+        rules = self.rules.fitted(roots[0])
+        if rules is not self.rules:
+            return GraphTable.of_roots(rules, words(roots[:1]), rules.reach(roots[0]), self.run)
+        if not self._has_start and (
+            rules.start in roots or (rules.reach(rules.start) or PRACTICAL) <= _SMALL
+        ):
+            table = GraphTable.of_start(rules, self.run)
+            self._has_start = True
+            return table
+        roots = [root for root in roots if rules.fitted(root) is rules]
+        return GraphTable.of_roots(
+            rules, words(roots), max(rules.reach(root) or 0 for root in roots), self.run
+        )
+
+
+def engine(rules: Rules, state: State, run: Run, method: str) -> Engine:
+    if len(rules.sides) <= 2:
+        return _solver_for(rules, run, method, state)(rules, run)
+    with paused():
+        from coupsur.solvers.general.multiplayer import SeveralSides
+    return SeveralSides(rules, run, partial(_solver_for, rules, run, method))
+
+
+def _solver_for(rules: Rules, run: Run, method: str, state: State) -> type[Engine]:
+    if method == "exhaustive" or (
+        method == "auto" and (fits(rules, state, run) or _is_stored(rules, state, run))
+    ):
+        return Exhaustive
+    with paused():
+        from coupsur.solvers.general.alphabeta.deepening import AlphaBeta
+    return AlphaBeta
+
+
+def fits(rules: Rules, state: State, run: Run) -> bool:
+    """A game is solved whole unless it is known to be too large, or may be so and time is limited."""
+    reach = rules.fitted(state).reach(state)
+    if reach is None:
+        return run.seconds is None
+    most = min(PRACTICAL, max(_SMALL, run.seconds * _POSITIONS_A_SECOND)) if run.seconds else PRACTICAL
+    return reach <= most and bytes_needed(rules, reach) <= run.memory
+
+
+def _is_stored(rules: Rules, state: State, run: Run) -> bool:
+    if rules.fitted(state) is not rules:
+        return False
+    tables = (GraphTable.stored(rules, START, run), GraphTable.largest_stored(rules, run))
+    return any(table and table.probe(words([state]))[0] != UNKNOWN for table in tables)
+
+
+def table(rules: Rules, tiers: Sequence[Tier] | None, run: Run) -> Table:
+    """With a dense index, the tiers asked for and those below them. Otherwise all that the start can reach."""
+    if len(rules.sides) > 2 and rules.hero is None:
+        with paused():
+            from coupsur.solvers.general.multiplayer import SidedTable, contest
+        return SidedTable(
+            rules, [table(contest(rules, side), tiers, run) for side in range(len(rules.sides))]
+        )
+    tiers = rules.tiers() if tiers is None else tiers
+    is_dense = any(rules.tier_size(tier) is not None for tier in tiers)
+    found = GraphTable.of_tiers(rules, tiers, run) if is_dense else GraphTable.of_start(rules, run)
+    if is_dense or rules.start_reaches_all:
+        found.counting = Table.counting
+    return found

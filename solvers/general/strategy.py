@@ -1,0 +1,149 @@
+"""Choose one side's move in every position that can arise while it follows those choices."""
+
+import heapq
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from coupsur.games.compiling.jit import Array
+from coupsur.games.contract.errors import TimeUp
+from coupsur.games.contract.rules import State
+from coupsur.solvers.contract import Engine
+from coupsur.solvers.general.walk import Choice, Ply, Walk, children_of, classes_of
+from coupsur.solvers.scores import UNKNOWN, backed_up
+
+_TRIMMING_ROUNDS = 8
+
+
+class Step(NamedTuple):
+    state: State
+    child: State
+    score: int
+
+
+class Strategy:
+    """A target is the class of positions that a chosen move leads to."""
+
+    def __init__(self, engine: Engine, walk: Walk, side: int, smallest: bool) -> None:
+        self._engine, self._walk, self._side, self._rules = engine, walk, side, walk.rules
+        self._is_table = engine.method == "exhaustive" and len(self._rules.sides) == 2
+        self._scores: dict[State, int] = {}
+        self._targets = self._plan(self._best)
+        if smallest:
+            self._options: dict[State, list[State]] = {}
+            self._replies: dict[State, set[State]] = {}
+            self._met: set[State] = set()
+            self._targets = min(self._targets, self._trimmed(self._plan(self._cheapest)), key=len)
+
+    def plies(self, merge: bool) -> Iterator[Ply]:
+        return self._walk.plies(merge, self._side, self._following(self._targets))
+
+    def steps(self, images: bool) -> list[Step]:
+        moves = {ply.states[i]: ply.children[i][0] for ply in self.plies(not images) for i in ply.chosen}
+        for state, child in list(moves.items()) if images else ():
+            for image, its_child in zip(*map(self._rules.images_of, (state, child)), strict=True):
+                moves.setdefault(image, its_child)
+        keys = classes_of(self._rules, list(moves))
+        return [Step(*move, self._scores[key]) for move, key in zip(moves.items(), keys, strict=True)]
+
+    def _plan(self, choose: Choice) -> dict[State, State]:
+        """The target of each class that arises."""
+        targets: dict[State, State] = {}
+        for ply in self._walk.plies(True, self._side, choose):
+            states, children = [ply.states[i] for i in ply.chosen], [ply.children[i][0] for i in ply.chosen]
+            targets.update(
+                zip(classes_of(self._rules, states), classes_of(self._rules, children), strict=True)
+            )
+        return targets
+
+    def _following(self, targets: dict[State, State]) -> Choice:
+        def choose(states: list[State], children: list[list[State]]) -> list[State]:
+            keys = zip(classes_of(self._rules, states), self._classes(children), children, strict=True)
+            return [listed[classes.index(targets[key])] for key, classes, listed in keys]
+
+        return choose
+
+    def _classes(self, children: Sequence[Sequence[State]]) -> list[list[State]]:
+        keys = iter(classes_of(self._rules, [child for listed in children for child in listed]))
+        return [list(islice(keys, len(listed))) for listed in children]
+
+    def _record(self, states: list[State], scores: Sequence[int]) -> None:
+        if UNKNOWN in scores:
+            raise TimeUp(
+                "the time limit came before every move was proven. Allow more time, or less --depth."
+            )
+        self._scores.update(zip(classes_of(self._rules, states), scores, strict=True))
+
+    def _move_scores(self, states: list[State], children: list[list[State]]) -> list[Array]:
+        if self._is_table:
+            scores = backed_up(self._engine.scores([c for listed in children for c in listed]), True)
+            each = np.split(scores, np.cumsum([len(listed) for listed in children])[:-1])
+        else:
+            each = [self._engine.move_scores(state)[1] for state in states]
+        self._record(states, [int(scores.max()) for scores in each])
+        return each
+
+    def _best(self, states: list[State], children: list[list[State]]) -> list[State]:
+        """A whole table is read in bulk. An opening book is short enough to rank its drawing moves too."""
+        if self._is_table and self._walk.depth is None:
+            each = self._move_scores(states, children)
+            return [listed[int(scores.argmax())] for listed, scores in zip(children, each, strict=True)]
+        verdicts = [self._engine.resist(state) for state in states]
+        self._record(states, [UNKNOWN if v.best is None else v.score for v in verdicts])
+        return [verdict.best for verdict in verdicts if verdict.best is not None]
+
+    def _cheapest(self, states: list[State], children: list[list[State]]) -> list[State]:
+        """Cover the positions greedily, by the targets that add fewest replies for each position served."""
+        keys, classes = classes_of(self._rules, states), self._classes(children)
+        served: dict[State, set[State]] = defaultdict(set)
+        for key, targets, scores in zip(keys, classes, self._move_scores(states, children), strict=True):
+            # Where play cannot cycle, any win will do. Elsewhere only the quickest surely make progress.
+            keeps = scores > 0 if scores.max() > 0 and not self._rules.can_cycle else scores == scores.max()
+            self._options[key] = list(dict.fromkeys(targets[i] for i in np.flatnonzero(keeps)))
+            for target in self._options[key]:
+                served[target].add(key)
+        fresh = [target for target in served if target not in self._replies]
+        replies = self._classes(children_of(self._rules, fresh, self._walk.advice))
+        self._replies.update(zip(fresh, map(set, replies), strict=True))
+        self._met.update(keys)
+        chosen: dict[State, State] = {}
+
+        def cost(target: State) -> float:
+            return len(self._replies[target] - self._met) / len(served[target])
+
+        waiting = sorted((cost(target), target) for target in served)
+        while waiting:
+            quoted, target = heapq.heappop(waiting)
+            served[target] = {key for key in served[target] if key not in chosen}
+            if served[target] and (price := cost(target)) > quoted:
+                heapq.heappush(waiting, (price, target))
+            elif served[target]:
+                chosen |= dict.fromkeys(served[target], target)
+                self._met |= self._replies[target]
+        return [
+            listed[its.index(chosen[key])] for key, its, listed in zip(keys, classes, children, strict=True)
+        ]
+
+    def _trimmed(self, targets: dict[State, State]) -> dict[State, State]:
+        """Give up each target whose positions can all go to another that is in use."""
+        for _ in range(_TRIMMING_ROUNDS if self._walk.depth is None else 0):
+            users: dict[State, list[State]] = defaultdict(list)
+            for key, target in targets.items():
+                users[target].append(key)
+            sharing = Counter(reply for target in users for reply in self._replies[target])
+            for target in sorted(users, key=lambda t: -sum(1 / sharing[reply] for reply in self._replies[t])):
+                others = {
+                    k: [t for t in self._options[k] if t != target and t in users] for k in users[target]
+                }
+                if all(others.values()):
+                    del users[target]
+                    for key, possible in others.items():
+                        targets[key] = max(possible, key=lambda t: len(users[t]))
+                        users[targets[key]].append(key)
+            before, targets = len(targets), self._plan(self._following(targets))
+            if len(targets) == before:
+                break
+        return targets

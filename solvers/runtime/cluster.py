@@ -1,0 +1,163 @@
+"""Hand tasks to a Dask cluster, a few ahead of its threads, and take their results as they end."""
+
+import asyncio
+import atexit
+import io
+import logging
+import pickle
+import queue
+import time
+from collections.abc import Callable, Generator, Iterable, Sized
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from typing import Any
+
+from coupsur.games.contract.errors import CoupsurError, InputError, excerpt
+from coupsur.games.contract.rules import Rules
+from coupsur.solvers.runtime.worker import code_digest, serve
+
+ANSWER_SECONDS = 5  # for the scheduler, to connect
+_SILENT_SECONDS = 30  # for the scheduler at work, and for a cluster with no worker
+_POLL_SECONDS, _COUNT_SECONDS = 0.05, 1.0
+_TASKS_A_THREAD = 2
+_KEPT = "What was stored is kept, and the same command resumes."
+
+_clients: dict[str, Any] = {}
+
+
+class Cluster:
+    def __init__(self, scheduler: Any) -> None:
+        """`scheduler` is an address, or a `Client`, which stays its owner's to close."""
+        self._client = _connect(scheduler) if isinstance(scheduler, str) else scheduler
+        if not hasattr(self._client, "nthreads"):
+            raise InputError(f"the scheduler is an address or a dask Client, not {excerpt(repr(scheduler))}")
+        self._manned_at = time.monotonic()
+        self._count()
+
+    def _count(self) -> None:
+        """Set `threads`, of all workers. They come and go."""
+        try:
+            threads = sum(self._client.nthreads(callback_timeout=_SILENT_SECONDS).values())
+        except Exception:  # a time-out, a closed connection or a closed client, each in its own way
+            raise CoupsurError(f"the Dask scheduler no longer answers. {_KEPT}") from None
+        self.threads, self._counted_at = max(threads, 1), time.monotonic()
+        if threads:
+            self._manned_at = self._counted_at
+
+    def stream(
+        self,
+        function: Callable[[Any, Any], Any],
+        items: Iterable[Any],
+        settings: dict[str, Any],
+        waiting: Callable[[], None],
+    ) -> Generator[tuple[int, Any], None, None]:
+        """Items are drawn only as they are sent. `waiting` is called often, and may raise to stop the work."""
+        job = _pickled((function, settings | {"alone": isinstance(items, Sized) and len(items) == 1}))
+        unsent, sent = enumerate(items), dict[Any, int]()
+        ended: queue.SimpleQueue[Any] = queue.SimpleQueue()
+        self._manned_at = time.monotonic()
+        try:
+            while True:
+                while len(sent) < _TASKS_A_THREAD * self.threads and (task := next(unsent, None)):
+                    future = self._submit(job, _pickled(task[1]), -task[0])
+                    sent[future] = task[0]
+                    future.add_done_callback(ended.put)
+                if not sent:
+                    return
+                waiting()
+                self._watch()
+                try:
+                    future = ended.get(timeout=_POLL_SECONDS)
+                except queue.Empty:
+                    continue
+                yield sent.pop(future), _result(future)
+        finally:
+            for future in sent:  # a worker then drops the task, or stops it
+                future.release()
+
+    def _submit(self, job: bytes, item: bytes, priority: int) -> Any:
+        if self._client.status != "running":
+            raise CoupsurError(f"the Dask scheduler no longer answers. {_KEPT}")
+        return self._client.submit(serve, code_digest(), job, item, pure=False, priority=priority)
+
+    def _watch(self) -> None:
+        if time.monotonic() - self._counted_at > _COUNT_SECONDS:
+            self._count()
+            if self._counted_at - self._manned_at > _SILENT_SECONDS:
+                raise CoupsurError(
+                    f"the Dask cluster has had no worker for {_SILENT_SECONDS} s: start one with `dask worker`. {_KEPT}"
+                )
+
+
+def _pickled(content: Any) -> bytes:
+    """A user's game goes whole, wherever it is in `content`: by its name, a worker might find another copy."""
+    import cloudpickle
+
+    class Pickler(cloudpickle.Pickler):
+        def reducer_override(self, thing: Any) -> Any:
+            if isinstance(thing, Rules) and thing._provenance:
+                return thing._provenance.reduce(thing)
+            return super().reducer_override(thing)
+
+    Pickler(file := io.BytesIO()).dump(content)
+    return file.getvalue()
+
+
+def _result(future: Any) -> Any:
+    from distributed import KilledWorker
+
+    if future.status == "cancelled":
+        raise CoupsurError(f"the Dask scheduler dropped a task, or no longer answers. {_KEPT}")
+    try:
+        result, error = pickle.loads(future.result())
+    except KilledWorker:
+        raise CoupsurError(f"several workers died on one task, perhaps for want of memory. {_KEPT}") from None
+    except (ImportError, RuntimeError) as failure:
+        if isinstance(failure, RuntimeError) and "deserializ" not in str(failure):
+            raise
+        raise InputError("the Dask scheduler and every worker need the same coupsur installed") from None
+    if error is not None:
+        raise error
+    return result
+
+
+def _connect(address: str) -> Any:
+    """One connection to each address serves all calls."""
+    try:
+        from distributed import Client
+    except ImportError:
+        raise InputError(
+            'a scheduler needs Dask. In the coupsur folder, install it with: pip install ".[dask]"'
+        ) from None
+    if address in _clients and _clients[address].status == "running":
+        return _clients[address]
+    advice = "Start one with `dask scheduler`, and give the address that it prints."
+    if not address.strip():
+        raise InputError(f"the address of the Dask scheduler is empty. {advice}")
+    try:
+        with ThreadPoolExecutor(1) as pool:  # a notebook's own thread already runs an event loop
+            pool.submit(asyncio.run, _greet(address.strip())).result()
+        _clients[address] = Client(address.strip(), timeout=ANSWER_SECONDS, set_as_default=False)
+    except (OSError, TimeoutError):
+        raise InputError(f"no Dask scheduler answers at {excerpt(address)}. {advice}") from None
+    except Exception:  # an address that Dask cannot read, or an answer that it cannot
+        raise InputError(f"{excerpt(address)} is not the address of a Dask scheduler. {advice}") from None
+    atexit.register(_close, _clients[address])
+    return _clients[address]
+
+
+async def _greet(address: str) -> None:
+    """A `Client` would wait for ever on a port that accepts a connection and then says nothing."""
+    from distributed import Security
+    from distributed.comm import connect
+
+    arguments = Security().get_connection_args("client")
+    comm = await asyncio.wait_for(connect(address, ANSWER_SECONDS, **arguments), ANSWER_SECONDS)
+    await comm.close()
+
+
+def _close(client: Any) -> None:
+    """At exit. A client that has lost its scheduler would log a traceback as it stops trying."""
+    logging.getLogger("distributed.client").disabled = True
+    with suppress(Exception):
+        client.close(timeout=1)

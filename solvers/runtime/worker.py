@@ -1,0 +1,56 @@
+"""What a Dask worker runs. The scheduler imports this module too, so it loads nothing heavy until a task comes."""
+
+import hashlib
+import pickle
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from coupsur.games.contract.errors import CoupsurError, InputError, TimeUp
+
+_SHARE_OF_MEMORY = 0.7  # Dask pauses a worker at 0.8 of its limit, and kills it at 0.95
+
+
+@cache
+def code_digest() -> str:
+    """Of all that computes a value. Workers and their client must agree on it."""
+    digest = hashlib.sha256()
+    for package in ("coupsur", "coupsur.games", "coupsur.solvers"):
+        folder = Path(import_module(package).__path__[0])
+        for name in sorted(path.relative_to(folder).as_posix() for path in folder.rglob("*.py")):
+            if not name.startswith(("games/", "solvers/")):  # in a wheel, those are inside `coupsur`
+                digest.update(name.encode() + b"\0" + (folder / name).read_bytes().replace(b"\r\n", b"\n"))
+    return digest.hexdigest()
+
+
+def serve(code: str, job: bytes, item: bytes) -> bytes:
+    """Do one task. Return its result, or the error that is meant for the user."""
+    from distributed import get_worker
+
+    worker = get_worker()
+    try:
+        if code != code_digest():
+            raise InputError(f"the worker {worker.address} runs another version of coupsur: install the same")
+        function, settings = pickle.loads(job)
+        return pickle.dumps((function(_run_on(worker, **settings), pickle.loads(item)), None))
+    except CoupsurError as error:
+        return pickle.dumps((None, error))
+
+
+def _run_on(worker: Any, folder: Any, alone: bool, memory: int | None, **settings: Any) -> Any:
+    """A task has one of the worker's threads and its share of the memory, unless it is `alone`."""
+    from coupsur.solvers.runtime.run import Run
+    from coupsur.solvers.storage.store import Store
+
+    threads, task = worker.state.nthreads, worker.state.tasks.get(worker.get_current_task())
+
+    class TaskRun(Run):
+        def check_time(self) -> None:
+            if task is not None and task.state == "cancelled":
+                raise TimeUp("the task is no longer wanted")
+            super().check_time()
+
+    if limit := worker.memory_manager.memory_limit:
+        memory = min(memory or limit, int(limit * _SHARE_OF_MEMORY) // (1 if alone else threads))
+    return TaskRun(Store(folder), threads=threads if alone else 1, memory=memory, **settings)

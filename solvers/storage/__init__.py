@@ -1,0 +1,1 @@
+"""Stored tables: their folders, their parts and the chunks of their arrays."""

@@ -1,0 +1,73 @@
+"""Positions in sorted order with a value beside each, in memory or stored. A look-up reads one chunk."""
+
+from typing import Any, Self
+
+import numpy as np
+
+from coupsur.games.compiling.jit import Array
+from coupsur.games.grouping import groups
+from coupsur.solvers.runtime.run import Run
+from coupsur.solvers.storage.store import Part
+
+CHUNK_ROWS = 1 << 17
+
+
+def sort_key(rows: Array) -> Array:
+    """One sortable item for each row, in the order of `coupsur.solvers.general.calls.compare`."""
+    if rows.shape[1] == 1:
+        return rows[:, 0]
+    unsigned = np.ascontiguousarray(rows ^ np.iinfo(np.int64).min, dtype=">i8")
+    return unsigned.view(f"S{8 * rows.shape[1]}").ravel()
+
+
+def distinct(rows: Array) -> Array:
+    """Sort the rows, and drop repeats."""
+    return rows[np.unique(sort_key(rows), return_index=True)[1]]
+
+
+class Held:
+    """An array in memory that is read as a stored one is."""
+
+    def __init__(self, array: Array) -> None:
+        self._array = array
+        self.rows = self.chunk_rows = len(array)
+
+    def chunk(self, number: int) -> Array:
+        return self._array
+
+    def read_all(self) -> Array:
+        return self._array
+
+    def take(self, indexes: Array) -> Array:
+        return self._array[indexes]
+
+
+class SortedRows:
+    def __init__(self, keys: Any, values: Any, fences: Array) -> None:
+        """`fences` has the first key of each chunk."""
+        self.keys, self.values, self._fences = keys, values, sort_key(fences)
+
+    @classmethod
+    def hold(cls, keys: Array, values: Array) -> Self:
+        return cls(Held(keys), Held(values), keys[:1])
+
+    @classmethod
+    def open(cls, part: Part, prefix: str = "") -> Self:
+        fences = np.array(part.facts[f"{prefix}fences"], np.int64)
+        return cls(part.array(f"{prefix}keys"), part.array(f"{prefix}values"), fences)
+
+    def save(self, part: Part, run: Run, prefix: str = "") -> None:
+        keys, values = self.keys.read_all(), self.values.read_all()
+        part.facts[f"{prefix}fences"] = keys[::CHUNK_ROWS].tolist()
+        part.create(f"{prefix}keys", keys.shape, keys.dtype, CHUNK_ROWS, "shuffle").write_all(keys, run)
+        part.create(f"{prefix}values", values.shape, values.dtype, CHUNK_ROWS).write_all(values, run)
+
+    def look_up(self, rows: Array, absent: int) -> Array:
+        wanted, found = sort_key(rows), np.full(len(rows), absent, np.int32)
+        for number, members in groups(np.searchsorted(self._fences, wanted, side="right") - 1):
+            if number >= 0:
+                keys = sort_key(self.keys.chunk(number))
+                places = np.searchsorted(keys, wanted[members], side="right") - 1
+                hits = keys[places] == wanted[members]
+                found[members[hits]] = self.values.chunk(number)[places[hits]]
+        return found

@@ -1,0 +1,7 @@
+from functools import partial
+
+from tests.naive.board import marbles
+
+VARIANTS = [{"side": 3, "marbles": 1}, {"players": 3}]
+
+moves, result = partial(marbles.moves, 1), partial(marbles.result, 1)

@@ -1,0 +1,7 @@
+from functools import partial
+
+from tests.naive.board import marbles
+
+VARIANTS = [{"side": 2, "marbles": 3, "line": 3}, {"line": 4}]
+
+moves, result = partial(marbles.moves, 5), partial(marbles.result, 5)

@@ -1,0 +1,7 @@
+from functools import partial
+
+from tests.naive.board import marbles
+
+VARIANTS = [{"side": 2, "marbles": 3}, {"side": 3, "marbles": 4, "teams": "yes"}]
+
+moves, result = partial(marbles.moves, 6), partial(marbles.result, 6)

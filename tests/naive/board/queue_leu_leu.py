@@ -1,0 +1,5 @@
+from tests.naive.board.alignments import moves, result
+
+__all__ = ["moves", "result"]
+
+VARIANTS = [{}, {"diagonals": "yes"}, {"lines": "sides"}]

@@ -1,7 +1,0 @@
-from functools import partial
-
-from tests.naive import marbles
-
-VARIANTS = [{"side": 2, "marbles": 3, "line": 3}, {"line": 4}]
-
-moves, result = partial(marbles.moves, 5), partial(marbles.result, 5)
