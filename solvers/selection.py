@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from importlib import import_module
 from typing import Any
 
+from coupsur.games.compiling.compiler import finish_imports
 from coupsur.games.contract.errors import InputError, excerpt
 from coupsur.games.contract.rules import Rules, State, Tier
 from coupsur.solvers.contract import Engine, Table
@@ -61,9 +62,6 @@ def _fits(rules: Rules, state: State, run: Run) -> bool:
 
 def _ask(module: str | None, name: str, *arguments: Any) -> Any:
     with paused():
-        import_module(
-            "numpy.ma"
-        )  # Numba would make these imports in the first call of a kernel, on the clock
-        import_module("numba.core.entrypoints").init_all()
+        finish_imports()
         choose = module and getattr(import_module(module), name, None)
     return choose and choose(*arguments)

@@ -1,7 +1,6 @@
 """Load a user's own game, from a `.py` file or a class, and compile its kernels."""
 
 import inspect
-import re
 import traceback
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -9,8 +8,9 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numba.core.errors import NumbaError
 
+from coupsur.games.compiling.compiler import compile_fault
+from coupsur.games.compiling.dispatchers import python_function
 from coupsur.games.compiling.jit import is_ours
 from coupsur.games.compiling.signatures import CHANCE_SIGNATURES, SIGNATURES
 from coupsur.games.compiling.snapshot import Snapshot
@@ -76,7 +76,7 @@ def _kernels(definition: type[Rules], replaced: Mapping[str, Any] = {}) -> dict[
     for name, signature in (CHANCE_SIGNATURES if definition.has_chance else SIGNATURES).items():
         function = replaced.get(name, getattr(definition, name))
         if function is not None and not is_ours(function):
-            found[name] = getattr(function, "py_func", function)
+            found[name] = python_function(function)
             if len(inspect.signature(found[name]).parameters) != len(signature.args):
                 raise InputError(f"`{name}` must be a static method of {len(signature.args)} arguments")
     return found
@@ -158,13 +158,8 @@ def fault_in(where: str, error: Exception) -> InputError:
         for frame in traceback.extract_tb(error.__traceback__)
         if Path(frame.filename).name == name
     ]
-    if isinstance(error, NumbaError):
-        text = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
-        lines = [int(line) for line in re.findall(rf'{re.escape(name)}", line (\d+)', text)[:1]]
-        reasons = [
-            line.strip() for line in text.splitlines() if line.strip() and not line.startswith("Failed in")
-        ]
-        cause = "Numba cannot compile it: " + " ".join(reasons[:1])
+    if fault := compile_fault(error, name):
+        lines, cause = [fault.line] if fault.line else [], f"Numba cannot compile it: {fault.reason}"
     elif isinstance(error, IndexError) and not lines:
         cause += ". A kernel went past the end of an array; is `max_moves` large enough?"
     return InputError(f"the game {where} fails{f' at line {lines[-1]}' if lines else ''}: {cause}")

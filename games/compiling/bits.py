@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
 from numba.extending import intrinsic
 
+from coupsur.games.compiling.emitting import emit_intrinsic, emit_prefetch, item_pointer
 from coupsur.games.compiling.jit import Kernel, step
 from coupsur.games.compiling.processor import has_fast_pext
 
@@ -42,10 +42,7 @@ def _with_bmi2(name: str, portable: Callable[[int, int], int]) -> Kernel:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         if not has_fast_pext(context):
             return context.compile_internal(builder, portable, signature, args)
-        kind = ir.FunctionType(args[0].type, [args[0].type] * 2)
-        return builder.call(
-            cgutils.get_or_insert_function(builder.module, kind, f"llvm.x86.bmi.{name}.64"), args
-        )
+        return emit_intrinsic(builder, f"llvm.x86.bmi.{name}.64", args[0].type, *args)
 
     return intrinsic(lambda _, word, mask: (_WORD(_WORD, _WORD), emit))
 
@@ -84,25 +81,12 @@ def quick_slot(word: int, bits: int) -> np.uint64:
     return np.uint64(shift_right(word * _SCATTER, 64 - bits))
 
 
-def address(context: Any, builder: Any, signature: Any, args: Any, first: int = 0) -> Any:
-    """For an intrinsic whose arguments `first` and `first + 1` are a flat array and an index."""
-    array = context.make_array(signature.args[first])(context, builder, args[first])
-    return builder.gep(array.data, [args[first + 1]])
-
-
-def emit_prefetch(builder: Any, pointer: Any) -> None:
-    kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[cgutils.int32_t] * 3])
-    function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-    read, keep, data = (cgutils.int32_t(flag) for flag in (0, 3, 1))
-    builder.call(function, [builder.bitcast(pointer, cgutils.voidptr_t), read, keep, data])
-
-
 @intrinsic
 def prefetch(_: Any, array: Any, index: Any) -> Any:
     """Start loading `array[index]` into the cache."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        emit_prefetch(builder, address(context, builder, signature, args))
+        emit_prefetch(builder, item_pointer(context, builder, signature, args))
 
     return types.void(array, _WORD), emit
 
@@ -112,7 +96,7 @@ def atomic_load(_: Any, array: Any, index: Any) -> Any:
     """Read `array[index]` afresh, and see all that its writer wrote before it."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        pointer = address(context, builder, signature, args)
+        pointer = item_pointer(context, builder, signature, args)
         return builder.load_atomic(pointer, "acquire", array.dtype.bitwidth // 8)
 
     return array.dtype(array, _WORD), emit
@@ -123,7 +107,7 @@ def atomic_store(_: Any, array: Any, index: Any, value: Any) -> Any:
     """Write `array[index]`, after all earlier writes."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        pointer = address(context, builder, signature, args)
+        pointer = item_pointer(context, builder, signature, args)
         builder.store_atomic(args[2], pointer, "release", array.dtype.bitwidth // 8)
 
     return types.void(array, _WORD, array.dtype), emit
@@ -134,7 +118,7 @@ def atomic_add(_: Any, array: Any, index: Any, amount: Any) -> Any:
     """Add to `array[index]`, and return what it held before."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.atomic_rmw("add", address(context, builder, signature, args), args[2], "acq_rel")
+        return builder.atomic_rmw("add", item_pointer(context, builder, signature, args), args[2], "acq_rel")
 
     return array.dtype(array, _WORD, array.dtype), emit
 
@@ -143,7 +127,7 @@ def _atomic(operation: str) -> Kernel:
     """Combine `array[index]` with some bits, though other threads change the same word."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        builder.atomic_rmw(operation, address(context, builder, signature, args), args[2], "monotonic")
+        builder.atomic_rmw(operation, item_pointer(context, builder, signature, args), args[2], "monotonic")
 
     return intrinsic(lambda _, array, index, bits: (types.void(array, _WORD, array.dtype), emit))
 
@@ -156,7 +140,7 @@ def compare_and_swap(_: Any, array: Any, index: Any, expected: Any, new: Any) ->
     """Write `new` if `array[index]` holds `expected`, and say whether it did."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        pointer = address(context, builder, signature, args)
+        pointer = item_pointer(context, builder, signature, args)
         return builder.extract_value(builder.cmpxchg(pointer, args[2], args[3], "acq_rel", "acquire"), 1)
 
     return types.boolean(array, _WORD, array.dtype, array.dtype), emit

@@ -12,9 +12,9 @@ from numba import int64, types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from coupsur.games.compiling.bits import address
+from coupsur.games.compiling.emitting import emit_intrinsic, item_pointer
 from coupsur.games.compiling.processor import vector_set
-from coupsur.games.compiling.vectors import Lanes, emit_intrinsic, emit_lanewise
+from coupsur.games.compiling.vectors import Lanes, emit_lanewise
 
 WORDS = 8  # of the vector
 _BYTE, _HALF, _WORD = (ir.IntType(bits) for bits in (8, 32, 64))
@@ -83,6 +83,8 @@ def store_chosen(_: Any, array: Any, start: Any, words: Any, chosen: Any) -> Any
     """Store the chosen ones of 8 words from `array[start]`. The rest of those 8 places may then hold anything."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        _FORMS[vector_set(context)](builder, address(context, builder, signature, args), args[2], args[3])
+        _FORMS[vector_set(context)](
+            builder, item_pointer(context, builder, signature, args), args[2], args[3]
+        )
 
     return types.void(array, int64, Lanes(WORDS, _WORD.width), int64), emit

@@ -13,13 +13,13 @@ from numba import int64, types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from coupsur.games.compiling.bits import address, emit_prefetch
+from coupsur.games.compiling.emitting import emit_prefetch, item_pointer
 from coupsur.games.compiling.jit import step
 from coupsur.games.compiling.vectors import Lanes, emit_lanewise
 
 HEIGHT, WIDTH = 16, 32
 TILE_BYTES = HEIGHT * WIDTH
-MARGIN = 64  # spare bytes on each side of a tier's array, since a tile may read past the end of a row
+MARGIN = 64  # spare bytes on each side of a matrix, since a tile may read past the end of a row
 
 _TILE = types.UniTuple(Lanes(WIDTH, 8), HEIGHT)
 _ROW, _COLUMN = (ir.VectorType(ir.IntType(8), size) for size in (WIDTH, HEIGHT))
@@ -33,7 +33,7 @@ def place_of(column: int) -> int:
 
 def _pointers(context: Any, builder: Any, signature: Any, args: Any, count: int, kind: Any) -> list[Any]:
     """For arguments that begin with an array, an index in it, and an array of offsets from there."""
-    base = address(context, builder, signature, args)
+    base = item_pointer(context, builder, signature, args)
     table = context.make_array(signature.args[2])(context, builder, args[2]).data
     offsets = (builder.load(builder.gep(table, [cgutils.int32_t(n)])) for n in range(count))
     return [builder.bitcast(builder.gep(base, [offset]), kind.as_pointer()) for offset in offsets]
@@ -114,7 +114,7 @@ def transposed(_: Any, tile: Any) -> Any:
 @intrinsic
 def store_tile(_: Any, columns: Any, start: Any, tile: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        first = builder.bitcast(address(context, builder, signature, args), _ROW.as_pointer())
+        first = builder.bitcast(item_pointer(context, builder, signature, args), _ROW.as_pointer())
         for number, row in enumerate(cgutils.unpack_tuple(builder, args[2])):
             builder.store(row, builder.gep(first, [cgutils.int32_t(number)]), align=1)
 

@@ -15,7 +15,7 @@ from numba.core import cgutils
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import intrinsic, lower_builtin, models, register_model
 
-from coupsur.games.compiling.bits import address
+from coupsur.games.compiling.emitting import emit_intrinsic, item_pointer
 from coupsur.games.compiling.jit import Array, Kernel
 
 LANES = 64  # of `load`, which are as many as a set can hold
@@ -62,11 +62,6 @@ def _as_flags(builder: Any, chosen: Any, width: int) -> Any:
     return builder.bitcast(_resized(builder, chosen, ir.IntType(width)), ir.VectorType(ir.IntType(1), width))
 
 
-def emit_intrinsic(builder: Any, name: str, result: Any, *args: Any) -> Any:
-    kind = ir.FunctionType(result, [arg.type for arg in args])
-    return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), args)
-
-
 def _call(builder: Any, name: str, result: Any, *args: Any) -> Any:
     """Call an LLVM intrinsic that is named after the type of its first argument."""
     return emit_intrinsic(
@@ -104,7 +99,7 @@ def loader(width: int) -> Kernel:
     def typed(_: Any, array: Any, start: Any) -> Any:
         def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
             kind = context.get_value_type(signature.return_type)
-            pointer = builder.bitcast(address(context, builder, signature, args), kind.as_pointer())
+            pointer = builder.bitcast(item_pointer(context, builder, signature, args), kind.as_pointer())
             return builder.load(pointer, align=1)
 
         return Lanes(width, array.dtype.bitwidth)(array, types.int64), emit
@@ -118,7 +113,7 @@ load = loader(LANES)
 @intrinsic
 def store(_: Any, array: Any, start: Any, lanes: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        pointer = builder.bitcast(address(context, builder, signature, args), args[2].type.as_pointer())
+        pointer = builder.bitcast(item_pointer(context, builder, signature, args), args[2].type.as_pointer())
         builder.store(args[2], pointer, align=1)
 
     return types.void(array, types.int64, lanes), emit

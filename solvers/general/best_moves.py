@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from coupsur.games.compiling.addresses import generate, judge
 from coupsur.games.compiling.jit import Array, kernel
 from coupsur.games.contract.rules import ONGOING, Rules
 from coupsur.solvers.contract import Table
-from coupsur.solvers.general.calls import Game, bind, generate, judge
+from coupsur.solvers.general.calls import Game, bind
 
 _CHILDREN_AT_ONCE = 1 << 20
 

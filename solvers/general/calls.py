@@ -1,17 +1,9 @@
-"""Call a game's kernels from a solver's kernels.
+"""A game's kernels as a solver's kernels hold them, by address, and the steps that all general solvers share."""
 
-A solver that took jitted functions as arguments would be compiled again for each game and on each run.
-It takes their addresses instead, so it is compiled once.
-"""
+from typing import NamedTuple
 
-from functools import cache
-from typing import Any, NamedTuple
-
-from numba import int64, types
-from numba.core import cgutils
-from numba.extending import intrinsic
-
-from coupsur.games.compiling.jit import Array, Kernel, step
+from coupsur.games.compiling.addresses import address_of, generate
+from coupsur.games.compiling.jit import Array, step
 from coupsur.games.compiling.signatures import SIGNATURES
 from coupsur.games.contract.rules import Rules
 
@@ -35,36 +27,6 @@ def bind(rules: Rules, *names: str) -> Game:
     parties = {} if rules.hero is None else {"hero": rules.hero, "turn_word": rules.turn_word}
     addresses = {name: address_of(its, SIGNATURES[name]) for name, its in kernels.items()}
     return Game(rules.data, **addresses, **parties)
-
-
-@cache
-def address_of(function: Kernel, signature: Any) -> int:
-    compiled = function.get_compile_result(signature)
-    if types.unliteral(compiled.signature.return_type) != int64:
-        raise TypeError(f"the kernel `{function.__name__}` has the signature {compiled.signature}")
-    return int(compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name))
-
-
-def emit_call(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    """For an intrinsic whose first argument is a kernel's address, and whose others are the kernel's."""
-    convention, kinds = context.call_conv, signature.args[1:]
-    function = builder.inttoptr(args[0], convention.get_function_type(int64, kinds).as_pointer())
-    status, result = convention.call_function(builder, function, int64, kinds, args[1:])
-    with cgutils.if_unlikely(builder, status.is_error):
-        convention.return_status_propagate(builder, status)
-    return result
-
-
-@intrinsic
-def judge(_: Any, address: Any, data: Any, position: Any) -> Any:
-    """Call `outcome` or `evaluate`."""
-    return int64(int64, *SIGNATURES["outcome"].args), emit_call
-
-
-@intrinsic
-def generate(_: Any, address: Any, data: Any, position: Any, out: Any) -> Any:
-    """Call `moves`, `unmoves` or `images`."""
-    return int64(int64, *SIGNATURES["moves"].args), emit_call
 
 
 @step

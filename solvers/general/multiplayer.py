@@ -10,12 +10,12 @@ from typing import Any
 
 import numpy as np
 
+from coupsur.games.compiling.addresses import address_of, judge
 from coupsur.games.compiling.jit import Array, kernel
 from coupsur.games.compiling.signatures import SIGNATURES
 from coupsur.games.contract.rules import DRAW, LOSS, ONGOING, WIN, Rules, State, Tier
 from coupsur.games.grouping import groups
 from coupsur.solvers.contract import Count, Engine, Table, Verdict
-from coupsur.solvers.general.calls import address_of, judge
 from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.scores import backed_up
 

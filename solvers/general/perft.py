@@ -2,11 +2,12 @@
 
 import numpy as np
 
+from coupsur.games.compiling.addresses import generate, judge
 from coupsur.games.compiling.bits import atomic_load
 from coupsur.games.compiling.jit import Array, kernel
 from coupsur.games.contract.errors import LimitError
 from coupsur.games.contract.rules import ONGOING, Rules, State, words
-from coupsur.solvers.general.calls import Game, bind, generate, judge
+from coupsur.solvers.general.calls import Game, bind
 from coupsur.solvers.runtime.run import Run
 
 MOST_DEPTH = 1000

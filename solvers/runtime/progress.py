@@ -8,7 +8,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import TextIO, TypeVar
 
-from coupsur.solvers.runtime.clock import now, on_next_compile
+from coupsur.games.compiling.compiler import before_compiling
+from coupsur.solvers.runtime.clock import now
 
 Result = TypeVar("Result")
 Batch = TypeVar("Batch", bound=Sized)
@@ -58,20 +59,31 @@ class Task:
         return f"{self.label}: {drawn}{share:.0%}{left}"
 
 
-class Progress:
-    _said_compiling = False
+class _CompileNotice:
+    """Says once in a process that it must compile, on the display that was made last."""
 
+    def __init__(self) -> None:
+        self.say: Callable[[str], None] | None = None
+        self._is_given = False
+
+    def give(self) -> None:
+        if self.say and not self._is_given:
+            self._is_given = True
+            self.say("Compiling the solver for this machine. Later runs reuse it.")
+
+
+_compile_notice = _CompileNotice()
+before_compiling(_compile_notice.give)
+
+
+class Progress:
     def __init__(self, stream: TextIO | None) -> None:
         self._stream = stream
         self._bar = stream is not None and stream.isatty()
         self._tasks: list[Task] = []
         self._due = 0.0
         self._drawn = False
-        on_next_compile(self._say_compiling if stream and not Progress._said_compiling else None)
-
-    def _say_compiling(self) -> None:
-        Progress._said_compiling = True
-        self.say("Compiling the solver for this machine. Later runs reuse it.")
+        _compile_notice.say = self.say if stream else None
 
     def say(self, message: str) -> None:
         self._erase()

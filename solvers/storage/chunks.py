@@ -13,9 +13,9 @@ from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
-from numba.extending import intrinsic
 from numcodecs import Blosc, Zstd
 
+from coupsur.games.compiling.addresses import item_at
 from coupsur.games.compiling.jit import Array, kernel
 from coupsur.games.grouping import groups
 from coupsur.solvers.runtime.run import Run
@@ -130,18 +130,10 @@ class Chunked:
         return out
 
 
-@intrinsic
-def _item_at(_: Any, address: Any, like: Any) -> Any:
-    def emit(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
-        return builder.load(builder.inttoptr(args[0], context.get_value_type(like.dtype).as_pointer()))
-
-    return like.dtype(address, like), emit
-
-
 @kernel
 def _gather(starts: Array, numbers: Array, indexes: Array, out: Array) -> None:
     for row in range(len(out)):
-        out[row] = _item_at(starts[numbers[row]] + indexes[row] * out.itemsize, out)
+        out[row] = item_at(starts[numbers[row]] + indexes[row] * out.itemsize, out)
 
 
 class _Recent:

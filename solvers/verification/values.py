@@ -10,9 +10,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from coupsur.games.compiling.addresses import generate, judge
 from coupsur.games.compiling.jit import Array, kernel
 from coupsur.games.contract.rules import LOSS, ONGOING, Rules, State, as_states
-from coupsur.solvers.general.calls import Game, bind, generate, judge
+from coupsur.solvers.general.calls import Game, bind
 from coupsur.solvers.runtime.progress import Task
 from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.scores import END, UNKNOWN, UNTIMED, remoteness_of, value_of

@@ -17,7 +17,7 @@ rest, so memory is bounded.
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba import uint64
+from numpy import uint64
 
 from coupsur.games.compiling.bits import lowest, popcount, shift_right
 from coupsur.games.compiling.jit import Array, kernel, step

@@ -9,11 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from coupsur.games.compiling.addresses import generate, judge
 from coupsur.games.compiling.bits import atomic_load
 from coupsur.games.compiling.jit import Array, kernel, step
 from coupsur.games.contract.rules import LOSS, ONGOING, WIN, Rules, State, words
 from coupsur.solvers.general.alphabeta.endgame import Endgame, look_up
-from coupsur.solvers.general.calls import Game, allied, canonical, generate, judge
+from coupsur.solvers.general.calls import Game, allied, canonical
 from coupsur.solvers.general.position_set import PositionSet, locate, position_set
 from coupsur.solvers.scores import UNKNOWN
 

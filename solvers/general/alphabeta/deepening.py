@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from coupsur.games.compiling.dispatchers import is_loaded
 from coupsur.games.compiling.jit import Array
 from coupsur.games.contract.errors import LimitError, TimeUp
 from coupsur.games.contract.rules import ONGOING, Rules, State
@@ -207,9 +208,8 @@ class AlphaBeta(Engine):
         def serve(thread: int) -> None:
             plan = Plan(depth, effort.move, effort.repeats, self.alternating, effort.symmetric, thread, done)
             progress = stacks[thread].progress
-            if (
-                not search.signatures
-            ):  # a call with no work, in which Numba types the arguments and loads the code
+            if not is_loaded(search):
+                # A call with no work lets Numba type the arguments and load the code, off the clock.
                 with paused():
                     search(game, endgame, table, plan, stacks[thread], 0)
             while progress[PLY] != FINISHED and not (done[0] or self.run.stop[0]):

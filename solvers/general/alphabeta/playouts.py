@@ -7,10 +7,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from coupsur.games.compiling.addresses import generate, judge
 from coupsur.games.compiling.bits import mix, shift_right
 from coupsur.games.compiling.jit import Array, kernel, step
 from coupsur.games.contract.rules import LOSS, ONGOING, WIN, Rules, State, words
-from coupsur.solvers.general.calls import Game, allied, bind, copy, generate, judge
+from coupsur.solvers.general.calls import Game, allied, bind, copy
 from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.scores import END
 

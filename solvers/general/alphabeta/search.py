@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from coupsur.games.compiling.addresses import generate, judge
 from coupsur.games.compiling.bits import atomic_load
 from coupsur.games.compiling.jit import Array, kernel, step
 from coupsur.games.contract.rules import DRAW, LOSS, MOST_MOVES, ONGOING, WIN, Rules, State, words
@@ -27,7 +28,7 @@ from coupsur.solvers.general.alphabeta.transpositions import (
     remember,
     unpack,
 )
-from coupsur.solvers.general.calls import Game, allied, canonical, copy, generate, judge
+from coupsur.solvers.general.calls import Game, allied, canonical, copy
 from coupsur.solvers.scores import END, UNKNOWN, UNTIMED
 
 MOST_DEPTH = FINAL - 1

@@ -1,17 +1,13 @@
 """Call the kernels of a game of chance by their addresses."""
 
 from functools import cache
-from pathlib import Path
-from types import FunctionType
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from numba import int64
-from numba.extending import intrinsic
-
-from coupsur.games.compiling.jit import Array, Kernel, kernel, step
+from coupsur.games.compiling.addresses import address_of, call, judge
+from coupsur.games.compiling.dispatchers import python_function, specialised
+from coupsur.games.compiling.jit import Array, Kernel, step
 from coupsur.games.compiling.signatures import CHANCE_SIGNATURES
 from coupsur.games.contract.dice import NEW_TURN, NEXT, SEAT, STAGE, THROW, TIED, WON, ChanceRules
-from coupsur.solvers.general.calls import address_of, emit_call, judge
 
 
 class Game(NamedTuple):
@@ -30,12 +26,6 @@ def bind(rules: ChanceRules, with_policies: bool = False) -> Game:
     names += ["pick"] if with_policies else []
     addresses = {name: address_of(getattr(rules, name), CHANCE_SIGNATURES[name]) for name in names}
     return Game(rules.data, len(rules.sides), rules.opening, (1 << len(rules.choices)) - 1, **addresses)
-
-
-@intrinsic
-def call(_: Any, address: Any, data: Any, position: Any, number: Any) -> Any:
-    """Call `after_throw`, `after_choice` or `pick`."""
-    return int64(int64, *CHANCE_SIGNATURES["after_throw"].args), emit_call
 
 
 @step
@@ -73,12 +63,10 @@ def enter(game: Game, position: Array, stage: int) -> bool:
 @cache
 def with_inlined(loop: Kernel, throw_kernel: Kernel) -> Kernel:
     """A copy of `loop` whose `after_throw` is this kernel of ours, compiled in. It has its own file in the cache."""
-    source, body = throw_kernel.py_func, step(throw_kernel.py_func)
+    body = step(python_function(throw_kernel))
 
     @step
     def inlined(game: Game, position: Array, throw: int) -> int:
         return body(game.data, position, throw)
 
-    copy = FunctionType(loop.py_func.__code__, loop.py_func.__globals__ | {"after_throw": inlined})
-    copy.__qualname__ += "_" + source.__module__.replace(".", "_")
-    return kernel(copy, also_reads=Path(source.__code__.co_filename))
+    return specialised(loop, throw_kernel, after_throw=inlined)

@@ -7,6 +7,7 @@ from statistics import NormalDist
 
 import numpy as np
 
+from coupsur.games.compiling.addresses import call
 from coupsur.games.compiling.bits import atomic_load, lowest, popcount, shift_right
 from coupsur.games.compiling.jit import Array, Kernel, is_ours, kernel, step
 from coupsur.games.contract.dice import CHOOSE, SEAT, STAGE, THROW, WON, ChanceRules
@@ -18,7 +19,6 @@ from coupsur.solvers.general.chance.calls import (
     after_choice,
     after_throw,
     bind,
-    call,
     enter,
     legal_choices,
     with_inlined,

@@ -8,10 +8,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from coupsur.games.compiling.addresses import generate, judge
 from coupsur.games.compiling.bits import atomic_add, atomic_load, compare_and_swap
 from coupsur.games.compiling.jit import Array, kernel, step
 from coupsur.games.contract.rules import LOSS, ONGOING
-from coupsur.solvers.general.calls import Game, allied, canonical, copy, generate, judge
+from coupsur.solvers.general.calls import Game, allied, canonical, copy
 from coupsur.solvers.general.position_set import PositionSet, locate
 from coupsur.solvers.scores import END
 

@@ -1,0 +1,62 @@
+"""Call a game's kernels, and read memory, by address from inside another kernel.
+
+A solver that took jitted functions as arguments would be compiled again for each game and on each run.
+It takes their addresses instead, so it is compiled once.
+"""
+
+from functools import cache
+from typing import Any
+
+from numba import int64, types
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+from coupsur.games.compiling.jit import Kernel
+from coupsur.games.compiling.signatures import ACTS, JUDGES, LISTS
+
+
+@cache
+def address_of(function: Kernel, signature: Any) -> int:
+    """Compile a kernel for this signature, and return where its machine code starts."""
+    compiled = function.get_compile_result(signature)
+    if types.unliteral(compiled.signature.return_type) != int64:
+        raise TypeError(f"the kernel `{function.__name__}` has the signature {compiled.signature}")
+    return int(compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name))
+
+
+def _emit_call(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    """For an intrinsic whose first argument is a kernel's address, and whose others are the kernel's."""
+    convention, kinds = context.call_conv, signature.args[1:]
+    function = builder.inttoptr(args[0], convention.get_function_type(int64, kinds).as_pointer())
+    status, result = convention.call_function(builder, function, int64, kinds, args[1:])
+    with cgutils.if_unlikely(builder, status.is_error):
+        convention.return_status_propagate(builder, status)
+    return result
+
+
+@intrinsic
+def judge(_: Any, address: Any, data: Any, position: Any) -> Any:
+    """Call a kernel of the signature JUDGES, such as `outcome` or `evaluate`."""
+    return int64(int64, *JUDGES.args), _emit_call
+
+
+@intrinsic
+def generate(_: Any, address: Any, data: Any, position: Any, out: Any) -> Any:
+    """Call a kernel of the signature LISTS, such as `moves`, `unmoves` or `images`."""
+    return int64(int64, *LISTS.args), _emit_call
+
+
+@intrinsic
+def call(_: Any, address: Any, data: Any, position: Any, number: Any) -> Any:
+    """Call a kernel of the signature ACTS, such as `after_throw`, `after_choice` or `pick`."""
+    return int64(int64, *ACTS.args), _emit_call
+
+
+@intrinsic
+def item_at(_: Any, address: Any, like: Any) -> Any:
+    """Read the number at this address. It has the type of the items of the array `like`."""
+
+    def emit(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        return builder.load(builder.inttoptr(args[0], context.get_value_type(like.dtype).as_pointer()))
+
+    return like.dtype(address, like), emit

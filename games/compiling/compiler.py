@@ -1,0 +1,58 @@
+"""What Numba's compiler does, as seen from outside: when it works, what it imports, and how it fails."""
+
+import re
+from collections.abc import Callable
+from importlib import import_module
+from typing import Any, NamedTuple
+
+from numba.core import entrypoints, event
+from numba.core.errors import NumbaError
+
+
+class _Listener(event.Listener):
+    def __init__(self, started: Callable[[Any], None], ended: Callable[[], None] = lambda: None) -> None:
+        self._started, self._ended = started, ended
+
+    def on_start(self, happening: Any) -> None:
+        self._started(happening.data)
+
+    def on_end(self, _: Any) -> None:
+        self._ended()
+
+
+def around_compiler(started: Callable[[], None], ended: Callable[[], None]) -> None:
+    """From now on, call these before and after Numba compiles or loads from its cache. The pairs may nest."""
+    event.register("numba:compiler_lock", _Listener(lambda _: started(), ended))
+
+
+def before_compiling(tell: Callable[[], None]) -> None:
+    """From now on, call this whenever a kernel has to be compiled, because the cache does not hold it."""
+
+    def started(facts: dict[str, Any]) -> None:
+        if facts["dispatcher"].targetoptions.get("nogil"):  # a kernel, and no helper of Numba's own
+            tell()
+
+    event.register("numba:compile", _Listener(started))
+
+
+def finish_imports() -> None:
+    """Make the imports that Numba would otherwise make in the first call of a kernel, where they would be timed."""
+    import_module("numpy.ma")
+    entrypoints.init_all()
+
+
+class CompileFault(NamedTuple):
+    reason: str
+    line: int | None
+
+
+def compile_fault(error: Exception, file_name: str) -> CompileFault | None:
+    """Why Numba refused a function, and at which line of the named file. None if the error is not Numba's."""
+    if not isinstance(error, NumbaError):
+        return None
+    text = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
+    reasons = (
+        line.strip() for line in text.splitlines() if line.strip() and not line.startswith("Failed in")
+    )
+    place = re.search(rf'{re.escape(file_name)}", line (\d+)', text)
+    return CompileFault(next(reasons, ""), int(place[1]) if place else None)

@@ -1,0 +1,29 @@
+"""Look inside a kernel, and make others from it. Numba calls the object that stands for a kernel a dispatcher."""
+
+from collections.abc import Callable
+from pathlib import Path
+from types import FunctionType
+from typing import Any
+
+from coupsur.games.compiling.jit import Kernel, kernel
+
+
+def python_function(function: Kernel) -> Callable[..., Any]:
+    """The function that a kernel is compiled from. A plain function is returned as it is."""
+    return getattr(function, "py_func", function)
+
+
+def is_loaded(function: Kernel) -> bool:
+    """Whether this process has compiled the kernel, or read it from the cache."""
+    return bool(function.signatures)
+
+
+def specialised(loop: Kernel, origin: Kernel, **steps: Kernel) -> Kernel:
+    """A copy of `loop` that calls these steps in place of its globals of the same names.
+
+    The steps are made from the kernel `origin`. The copy has its own file in the cache for each module that an
+    origin comes from, and is compiled again when that module changes.
+    """
+    copy = FunctionType(loop.py_func.__code__, loop.py_func.__globals__ | steps)
+    copy.__qualname__ += "_" + origin.py_func.__module__.replace(".", "_")
+    return kernel(copy, also_reads=Path(origin.py_func.__code__.co_filename))
