@@ -14,7 +14,7 @@ from numba.extending import intrinsic
 
 from coupsur.games.compiling.emitting import emit_intrinsic, item_pointer
 from coupsur.games.compiling.processor import vector_set
-from coupsur.games.compiling.vectors import Lanes, emit_lanewise
+from coupsur.games.compiling.vectors import Vector, emit_lanewise
 
 WORDS = 8  # of the vector
 _BYTE, _HALF, _WORD = (ir.IntType(bits) for bits in (8, 32, 64))
@@ -87,4 +87,4 @@ def store_chosen(_: Any, array: Any, start: Any, words: Any, chosen: Any) -> Any
             builder, item_pointer(context, builder, signature, args), args[2], args[3]
         )
 
-    return types.void(array, int64, Lanes(WORDS, _WORD.width), int64), emit
+    return types.void(array, int64, Vector(WORDS, _WORD.width), int64), emit

@@ -10,7 +10,7 @@ from coupsur.games.compiling.jit import Kernel, kernel
 
 def python_function(function: Kernel) -> Callable[..., Any]:
     """The function that a kernel is compiled from. A plain function is returned as it is."""
-    return getattr(function, "py_func", function)
+    return function.py_func if hasattr(function, "py_func") else function
 
 
 def is_loaded(function: Kernel) -> bool:

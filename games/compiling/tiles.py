@@ -15,13 +15,13 @@ from numba.extending import intrinsic
 
 from coupsur.games.compiling.emitting import emit_prefetch, item_pointer
 from coupsur.games.compiling.jit import step
-from coupsur.games.compiling.vectors import Lanes, emit_lanewise
+from coupsur.games.compiling.vectors import Vector, emit_lanewise
 
 HEIGHT, WIDTH = 16, 32
 TILE_BYTES = HEIGHT * WIDTH
 MARGIN = 64  # spare bytes on each side of a matrix, since a tile may read past the end of a row
 
-_TILE = types.UniTuple(Lanes(WIDTH, 8), HEIGHT)
+_TILE = types.UniTuple(Vector(WIDTH, 8), HEIGHT)
 _ROW, _COLUMN = (ir.VectorType(ir.IntType(8), size) for size in (WIDTH, HEIGHT))
 
 

@@ -30,15 +30,15 @@ def aligned(size: int, dtype: Any = np.int64) -> Array:
     return spare[-spare.ctypes.data % CACHE_LINE :][:length].view(dtype)
 
 
-class Lanes(types.Type):
+class Vector(types.Type):
     def __init__(self, width: int, bits: int) -> None:
-        super().__init__(f"Lanes({width} x int{bits})")
+        super().__init__(f"Vector({width} x int{bits})")
         self.width, self.bits = width, bits
 
 
-@register_model(Lanes)
+@register_model(Vector)
 class _Model(models.PrimitiveModel):
-    def __init__(self, manager: Any, lanes: Lanes) -> None:
+    def __init__(self, manager: Any, lanes: Vector) -> None:
         super().__init__(manager, lanes, ir.VectorType(ir.IntType(lanes.bits), lanes.width))
 
 
@@ -78,9 +78,9 @@ def _define_operator(symbol: Callable[..., Any], instruction: str) -> None:
     @infer_global(symbol)
     class Typing(AbstractTemplate):
         def generic(self, args: Any, _: Any) -> Any:
-            return args[0](*args) if isinstance(args[0], Lanes) else None
+            return args[0](*args) if isinstance(args[0], Vector) else None
 
-    @lower_builtin(symbol, Lanes, types.Any)
+    @lower_builtin(symbol, Vector, types.Any)
     def emit(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
         return getattr(builder, instruction)(args[0], _spread(builder, args[1], args[0].type))
 
@@ -102,7 +102,7 @@ def loader(width: int) -> Kernel:
             pointer = builder.bitcast(item_pointer(context, builder, signature, args), kind.as_pointer())
             return builder.load(pointer, align=1)
 
-        return Lanes(width, array.dtype.bitwidth)(array, types.int64), emit
+        return Vector(width, array.dtype.bitwidth)(array, types.int64), emit
 
     return intrinsic(typed)
 
@@ -170,7 +170,7 @@ def zeros_of(_: Any, lanes: Any) -> Any:
 @intrinsic
 def halves(_: Any, lanes: Any) -> Any:
     """Two vectors of narrower lanes: the low half of each lane, and the high half."""
-    half = Lanes(lanes.width, lanes.bits // 2)
+    half = Vector(lanes.width, lanes.bits // 2)
 
     def emit(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
         high = builder.lshr(args[0], args[0].type([half.bits] * half.width))

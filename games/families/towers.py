@@ -20,7 +20,7 @@ from coupsur.games.contract.rules import State, Tier, words
 from coupsur.games.equipment.arrangements import Arrangements
 from coupsur.games.equipment.board import Board, cells_of, mask_of
 from coupsur.games.equipment.polyominoes import Piece, placements, read_pieces, standard_pieces
-from coupsur.games.families.endgames import Endgames
+from coupsur.games.families.endgame_ladder import EndgameLadder
 from coupsur.games.families.grid.rules import OWN
 
 COVERED, SIDE, HANDS = range(3)
@@ -96,7 +96,7 @@ def _evaluate(data: Array, position: Array) -> int:
     return lead
 
 
-class Towers(Endgames):
+class Towers(EndgameLadder):
     family = "towers"
     pieces = "X"
     can_cycle = False

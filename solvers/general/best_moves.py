@@ -8,13 +8,13 @@ from coupsur.games.compiling.addresses import generate, judge
 from coupsur.games.compiling.jit import Array, kernel
 from coupsur.games.contract.rules import ONGOING, Rules
 from coupsur.solvers.contract import Table
-from coupsur.solvers.general.calls import Game, bind
+from coupsur.solvers.general.calls import Kernels, bind
 
 _CHILDREN_AT_ONCE = 1 << 20
 
 
 @kernel
-def _list_children(game: Game, positions: Array, most: int, children: Array, counts: Array) -> int:
+def _list_children(game: Kernels, positions: Array, most: int, children: Array, counts: Array) -> int:
     """List the children of as many positions as fit, and return how many that is."""
     listed = 0
     for row in range(len(positions)):

@@ -10,7 +10,7 @@ from coupsur.games.contract.rules import Rules
 IDENTITY = 1  # the group of symmetries that holds no other
 
 
-class Game(NamedTuple):
+class Kernels(NamedTuple):
     data: Array
     moves: int = 0
     outcome: int = 0
@@ -21,12 +21,12 @@ class Game(NamedTuple):
     turn_word: int = 0
 
 
-def bind(rules: Rules, *names: str) -> Game:
+def bind(rules: Rules, *names: str) -> Kernels:
     """Compile the named kernels of a game, and no others."""
     kernels = {name: function for name in names if (function := getattr(rules, name)) is not None}
     parties = {} if rules.hero is None else {"hero": rules.hero, "turn_word": rules.turn_word}
     addresses = {name: address_of(its, SIGNATURES[name]) for name, its in kernels.items()}
-    return Game(rules.data, **addresses, **parties)
+    return Kernels(rules.data, **addresses, **parties)
 
 
 @step
@@ -45,13 +45,13 @@ def compare(one: Array, other: Array) -> int:
 
 
 @step
-def allied(game: Game, one: Array, other: Array) -> bool:
+def allied(game: Kernels, one: Array, other: Array) -> bool:
     """Whether one party is to move in both positions, as when two of the hero's opponents follow each other."""
     return game.hero >= 0 and (one[game.turn_word] == game.hero) == (other[game.turn_word] == game.hero)
 
 
 @step
-def canonical(game: Game, group: int, position: Array, images: Array) -> tuple[int, int]:
+def canonical(game: Kernels, group: int, position: Array, images: Array) -> tuple[int, int]:
     """Fill `images`. Return the row of the least, and how many distinct images there are.
 
     `group` has a bit for each symmetry to use, and these must form a group.

@@ -7,14 +7,14 @@ from coupsur.games.compiling.bits import atomic_load
 from coupsur.games.compiling.jit import Array, kernel
 from coupsur.games.contract.errors import LimitError
 from coupsur.games.contract.rules import ONGOING, Rules, State, words
-from coupsur.solvers.general.calls import Game, bind
+from coupsur.solvers.general.calls import Kernels, bind
 from coupsur.solvers.runtime.run import Run
 
 MOST_DEPTH = 1000
 
 
 @kernel
-def _leaves(game: Game, depth: int, moves: Array, left: Array, stop: Array) -> int:
+def _leaves(game: Kernels, depth: int, moves: Array, left: Array, stop: Array) -> int:
     """`moves[ply, : left[ply]]` are the positions still to visit at each ply. The root is `moves[0, 0]`."""
     ply, leaves, left[0] = 0, 0, 1
     while ply >= 0 and not atomic_load(stop, 0):

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
-from importlib import import_module
+from pkgutil import resolve_name
 from typing import Any
 
 import numpy as np
@@ -18,7 +18,11 @@ from coupsur.solvers.storage.store import MANIFEST, Damage, Part
 from coupsur.solvers.verification.parts import Entries, Parts
 from coupsur.solvers.verification.values import MOST_FLAWS, Flaw, causes_first, find_flaws
 
-_FAMILIES = {"take-away": "takeaway", "pegs": "pegs", "hunt": "hunt"}
+_FAMILIES = {
+    "take-away": "coupsur.solvers.families.takeaway.verifier:TakeAwayParts",
+    "pegs": "coupsur.solvers.families.pegs.verifier:PegParts",
+    "hunt": "coupsur.solvers.families.hunt.verifier:HuntParts",
+}
 _MOST_NAMED = 5  # positions of a part
 
 
@@ -41,9 +45,7 @@ class Audit:
         self.shelf, self._report = run.store.shelf(rules), Report()
         family = _FAMILIES.get(rules.family or "")
         with paused():
-            kind = (
-                import_module(f"coupsur.solvers.families.{family}.verifier").FamilyParts if family else Parts
-            )
+            kind = resolve_name(family) if family else Parts
         self._parts: Parts = kind(rules, run)
 
     def report(self) -> Report:

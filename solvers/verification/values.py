@@ -13,7 +13,7 @@ import numpy as np
 from coupsur.games.compiling.addresses import generate, judge
 from coupsur.games.compiling.jit import Array, kernel
 from coupsur.games.contract.rules import LOSS, ONGOING, Rules, State, as_states
-from coupsur.solvers.general.calls import Game, bind
+from coupsur.solvers.general.calls import Kernels, bind
 from coupsur.solvers.runtime.progress import Task
 from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.scores import END, UNKNOWN, UNTIMED, remoteness_of, value_of
@@ -40,7 +40,7 @@ class _Tally(NamedTuple):
 
 
 @kernel
-def _expand(game: Game, positions: Array, most: int, children: Array, counts: Array, due: Array) -> int:
+def _expand(game: Kernels, positions: Array, most: int, children: Array, counts: Array, due: Array) -> int:
     """List the children of as many positions as fit, and return how many do. Score those that have none."""
     listed = 0
     for row in range(len(positions)):
@@ -92,7 +92,7 @@ def find_flaws(entries: Entries, wanted: int, pick: Picker, run: Run, task: Task
     return total.flaws or (_miscounts(entries, total) if wanted == entries.size else [])
 
 
-def _check(entries: Entries, game: Game, numbers: Array, children: Array) -> _Tally:
+def _check(entries: Entries, game: Kernels, numbers: Array, children: Array) -> _Tally:
     rules, (positions, scores, weights) = entries.table.rules, entries.read(numbers)
     counts, due, done = np.empty(len(numbers), np.int64), np.empty(len(numbers), np.int32), 0
     while done < len(numbers):

@@ -14,7 +14,7 @@ from coupsur.model.limits import start_run
 from coupsur.solvers.general.chance import linear, simulation
 from coupsur.solvers.general.chance.chain import Chain
 from coupsur.solvers.general.chance.outlook import worth
-from coupsur.solvers.general.chance.policy import temptation
+from coupsur.solvers.general.chance.policy import best_response_gain
 
 PIG = Path(__file__).parents[2] / "examples" / "pig.py"
 WALL = ", ".join(f"{square}-2" for square in range(10, 16))  # no throw of one die passes it
@@ -134,7 +134,7 @@ def test_the_bound_exposes_a_policy_that_is_not_best():
     graph.chances[graph.starts[node] : graph.starts[node + 1]] = 1, 0  # stop at 9
     best = chain.ends[node, 0]
     chain._solve()
-    gain = temptation(graph, 0, worth(chain.ends)[:, 0], 2, chain.run)
+    gain = best_response_gain(graph, 0, worth(chain.ends)[:, 0], 2, chain.run)
     assert gain == pytest.approx(best - chain.ends[node, 0])
     assert gain > 0.3
 

@@ -10,7 +10,7 @@ import coupsur
 from coupsur.games.contract.rules import as_states
 from coupsur.model.limits import start_run
 from coupsur.solvers.families.hunt import verifier as hunts
-from coupsur.solvers.families.hunt.tiers import TierSolver
+from coupsur.solvers.families.hunt.tier_solver import TierSolver
 from coupsur.solvers.selection import table_for
 from coupsur.solvers.verification import audit
 from tests.faults import ROOT, contents, flip, only, plant, reseal, truncate

@@ -7,7 +7,6 @@ import pytest
 import zarr
 
 import coupsur
-from coupsur.solvers.families.takeaway import dense
 from coupsur.solvers.general.exhaustive.retrograde import Retrograde
 from coupsur.solvers.storage import chunks
 from tests.faults import flip, only, truncate
@@ -17,7 +16,7 @@ from tests.faults import flip, only, truncate
 def test_the_next_run_reuses_the_table(name, monkeypatch):
     first = coupsur.solve(name)
     monkeypatch.delattr(Retrograde, "solve")
-    monkeypatch.delattr(dense, "solve_chunk")
+    monkeypatch.delattr("coupsur.solvers.families.takeaway.table.solve_chunk")
     assert coupsur.solve(name).line == first.line
 
 

@@ -1,5 +1,5 @@
 from coupsur.games.contract.options import Option, whole_number
-from coupsur.games.families.armies.field import EVERY_WAY, STRAIGHT
+from coupsur.games.families.armies.bitboards import EVERY_WAY, STRAIGHT
 from coupsur.games.families.armies.rules import SIZE, drawn_start
 from coupsur.games.families.armies.skirmish import Skirmish
 from coupsur.games.families.armies.skirmish_kernels import MARCH

@@ -5,8 +5,8 @@ from coupsur.games.contract.errors import BadOption
 from coupsur.games.contract.options import Option, read_size, whole_number
 from coupsur.games.equipment.board import DIAGONAL, Point, mask_of
 from coupsur.games.equipment.chequerboard import Chequerboard
+from coupsur.games.families.draughts.movement import MOST_CELLS, Ways, in_directions
 from coupsur.games.families.draughts.rules import Draughts
-from coupsur.games.families.draughts.ways import MOST_CELLS, Ways, in_directions
 
 UP_LEFT, UP_RIGHT, DOWN_LEFT, DOWN_RIGHT = DIAGONAL
 FORWARDS = ((UP_LEFT, UP_RIGHT), (DOWN_LEFT, DOWN_RIGHT))  # by side

@@ -1,4 +1,4 @@
-from coupsur.games.families.armies.field import STRAIGHT
+from coupsur.games.families.armies.bitboards import STRAIGHT
 from coupsur.games.families.armies.rules import SIZE, drawn_start
 from coupsur.games.families.armies.skirmish import Skirmish
 from coupsur.games.families.armies.skirmish_kernels import FLANK

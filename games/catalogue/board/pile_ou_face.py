@@ -1,7 +1,7 @@
 """The seven games of Pile ou Face for several players."""
 
 from coupsur.games.contract.options import Option, whole_number
-from coupsur.games.families.marbles import layout
+from coupsur.games.families.marbles import bitboards
 from coupsur.games.families.marbles.rules import MOST_MARBLES, OPTIONS, Marbles, TakingMarbles
 
 _BOX = """
@@ -31,7 +31,7 @@ def _captures(default: str) -> Option:
 
 def _in_the_box(game: type[Marbles]) -> type[Marbles]:
     """Add the rules that all the games share to a game's own."""
-    shared = _BOX.format(*game.marbles_each) + _WALK * (game.goal != layout.FEWEST)
+    shared = _BOX.format(*game.marbles_each) + _WALK * (game.goal != bitboards.FEWEST)
     game.__doc__ = (game.__doc__ or "").rstrip() + shared
     return game
 
@@ -40,7 +40,7 @@ def _in_the_box(game: type[Marbles]) -> type[Marbles]:
 class Border(Marbles):
     """Be the first with all your marbles on the rim of the board."""
 
-    name, goal, marbles_each = "pile-ou-face-1", layout.BORDER, (12, 10, 8)
+    name, goal, marbles_each = "pile-ou-face-1", bitboards.BORDER, (12, 10, 8)
     options = OPTIONS
     assumptions = (_BLOCKED, _EITHER_PARTNER)
 
@@ -82,7 +82,7 @@ class Surround(_Capturing):
     between them are free. That needs three marbles, or two against one in a corner.
     """
 
-    name, goal, marbles_each = "pile-ou-face-3", layout.SURROUND, (12, 10, 8)
+    name, goal, marbles_each = "pile-ou-face-3", bitboards.SURROUND, (12, 10, 8)
     options = (*OPTIONS, _captures("all"), _RIM)
     assumptions = (
         "The last side with marbles wins; the option `captures` sets a number instead.",
@@ -97,7 +97,7 @@ class Surround(_Capturing):
 class Ring(Marbles):
     """Be the first to enclose one or more enemy marbles in an unbroken ring of your own."""
 
-    name, goal, marbles_each = "pile-ou-face-4", layout.RING, (12, 11, 9)
+    name, goal, marbles_each = "pile-ou-face-4", bitboards.RING, (12, 11, 9)
     options = (*OPTIONS, _RIM)
     assumptions = (
         "The rim closes no ring; with rim=open, a group on it is also caught once it touches only your marbles.",
@@ -111,7 +111,7 @@ class Ring(Marbles):
 class Line(Marbles):
     """Be the first with five of your marbles side by side in a straight line."""
 
-    name, goal, marbles_each = "pile-ou-face-5", layout.LINE, (12, 10, 8)
+    name, goal, marbles_each = "pile-ou-face-5", bitboards.LINE, (12, 10, 8)
     options = (*OPTIONS, Option("line", "5", "The length of a winning line.", read=whole_number(2, 9)))
     assumptions = ("The line has no gap, and a longer one wins too.", _BLOCKED, _EITHER_PARTNER)
 
@@ -123,7 +123,7 @@ class Line(Marbles):
 class Groups(Marbles):
     """Be the first whose marbles all lie in groups of three or more that touch."""
 
-    name, goal, marbles_each = "pile-ou-face-6", layout.GROUPS, (12, 11, 10)
+    name, goal, marbles_each = "pile-ou-face-6", bitboards.GROUPS, (12, 11, 10)
     options = OPTIONS
     assumptions = ("A group may have any shape, and may touch other colours.", _BLOCKED, _EITHER_PARTNER)
 
@@ -135,7 +135,7 @@ class Sandwich(_Capturing):
     side's captures.
     """
 
-    name, goal, marbles_each = "pile-ou-face-7", layout.SANDWICH, (12, 11, 10)
+    name, goal, marbles_each = "pile-ou-face-7", bitboards.SANDWICH, (12, 11, 10)
     options = (*OPTIONS, _captures("6"))
     assumptions = (
         _LANDING,

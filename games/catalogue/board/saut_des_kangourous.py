@@ -1,5 +1,5 @@
 from coupsur.games.equipment.board import cells_of, mask_of
-from coupsur.games.families.armies.field import SLANTED
+from coupsur.games.families.armies.bitboards import SLANTED
 from coupsur.games.families.armies.rules import SIZE, drawn_start
 from coupsur.games.families.armies.skirmish import Skirmish
 from coupsur.games.families.armies.skirmish_kernels import LEAP

@@ -4,8 +4,8 @@ from coupsur.games.contract.errors import BadOption, excerpt
 from coupsur.games.contract.options import Option
 from coupsur.games.equipment.board import Board
 from coupsur.games.equipment.drawing import setting
+from coupsur.games.families.draughts.movement import MOST_CELLS, Ways, along
 from coupsur.games.families.draughts.rules import Draughts
-from coupsur.games.families.draughts.ways import MOST_CELLS, Ways, along
 
 FELLI = "W_W_W/_WWW_/__.__/_BBB_/B_B_B"
 FELLI_LINES = "a5-c5-e5,b4-c4-d4,b2-c2-d2,a1-c1-e1,a5-b4-c3-d2-e1,e5-d4-c3-b2-a1,c5-c4-c3-c2-c1"

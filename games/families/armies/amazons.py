@@ -13,7 +13,7 @@ from coupsur.games.contract.errors import ImpossiblePosition
 from coupsur.games.contract.rules import DRAW, LOSS, ONGOING, WIN, State, Tier, as_states, words
 from coupsur.games.equipment.arrangements import Arrangements
 from coupsur.games.equipment.board import cells_of, mask_of
-from coupsur.games.families.armies.field import CELLS, EVERY_WAY, RULES, around, queen_moves
+from coupsur.games.families.armies.bitboards import CELLS, EVERY_WAY, RULES, around, queen_moves
 from coupsur.games.families.armies.rules import Armies
 from coupsur.games.families.grid.rules import OWN
 

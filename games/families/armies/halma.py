@@ -17,7 +17,7 @@ from coupsur.games.contract.errors import BadOption, ImpossiblePosition, Unreada
 from coupsur.games.contract.rules import LOSS, ONGOING, WIN, State, Tier
 from coupsur.games.equipment.arrangements import Arrangements
 from coupsur.games.equipment.board import cells_of
-from coupsur.games.families.armies.field import EVERY_WAY, RULES, around, shifted
+from coupsur.games.families.armies.bitboards import EVERY_WAY, RULES, around, shifted
 from coupsur.games.families.armies.rules import Armies
 from coupsur.games.families.grid.rules import OWN
 

@@ -14,8 +14,8 @@ from coupsur.games.contract.rules import State, Tier
 from coupsur.games.equipment.arrangements import Arrangements
 from coupsur.games.equipment.board import EMPTY, Board, cells_of, permuted
 from coupsur.games.equipment.drawing import NO_CELL, setting
-from coupsur.games.families.armies.field import EVERY_WAY, LONGEST_SIDE, STRAIGHT, WAYS, field_words
-from coupsur.games.families.endgames import Endgames
+from coupsur.games.families.armies.bitboards import EVERY_WAY, LONGEST_SIDE, STRAIGHT, WAYS, field_words
+from coupsur.games.families.endgame_ladder import EndgameLadder
 
 SHORTEST_SIDE = 3
 
@@ -47,7 +47,7 @@ def drawn_start(pieces: str) -> Option:
     )
 
 
-class Armies(Endgames):
+class Armies(EndgameLadder):
     """The first two masks of a position are the armies, in the order of `sides`."""
 
     sides = ("red", "yellow")

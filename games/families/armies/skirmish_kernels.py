@@ -3,7 +3,7 @@
 from coupsur.games.compiling.bits import popcount
 from coupsur.games.compiling.jit import Array, kernel, step
 from coupsur.games.contract.rules import LOSS, ONGOING, WIN
-from coupsur.games.families.armies.field import BACK, CELLS, RULES, ahead, between, ray, shifted, slides
+from coupsur.games.families.armies.bitboards import BACK, CELLS, RULES, ahead, between, ray, shifted, slides
 from coupsur.games.families.grid.rules import OWN
 
 SIDE = 2

@@ -11,7 +11,7 @@ from coupsur.games.contract.dice import CHOOSE, NEXT, OWN, SEAT, THROW, WON, Rac
 from coupsur.games.contract.errors import BadOption, ImpossiblePosition
 from coupsur.games.contract.options import Option
 from coupsur.games.contract.rules import State
-from coupsur.games.families.dice.layout import MOST_WAIT, START, read_layout
+from coupsur.games.families.dice.race_boards import MOST_WAIT, START, read_layout
 from coupsur.games.families.dice.seats import MOST_RACERS, PLAYERS, Own, Seats, number, players, unsigned
 
 _OCCUPIED = ("share", "next", "swap", "start")

@@ -7,7 +7,7 @@ from coupsur.games.compiling.jit import Array, kernel, step
 from coupsur.games.contract.errors import LimitError
 from coupsur.games.contract.rules import LOSS, ONGOING, WIN
 from coupsur.games.equipment.board import Board, cells_of, mask_of
-from coupsur.games.families.draughts.ways import KINGS, MOST_CELLS, Ways
+from coupsur.games.families.draughts.movement import KINGS, MOST_CELLS, Ways
 from coupsur.games.families.grid.rules import KINDS, OWN
 
 # The family's own words of `data`: these, the two sides' crowning cells, then a row for each kind and cell.

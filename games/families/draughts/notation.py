@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from coupsur.games.contract.errors import IllegalMove, ImpossiblePosition, excerpt
 from coupsur.games.contract.rules import ONGOING, State
 from coupsur.games.equipment.board import cells_of
-from coupsur.games.families.draughts.ways import KINGS, Ways
+from coupsur.games.families.draughts.movement import KINGS, Ways
 from coupsur.games.families.grid.rules import GridRules
 
 

@@ -9,8 +9,8 @@ from coupsur.games.compiling.jit import Array
 from coupsur.games.contract.rules import State, Tier
 from coupsur.games.equipment.board import Board, cells_of
 from coupsur.games.families.draughts import kernels
+from coupsur.games.families.draughts.movement import KINGS, Ways
 from coupsur.games.families.draughts.notation import DraughtsNotation, army
-from coupsur.games.families.draughts.ways import KINGS, Ways
 
 _MOST_INDEXED = 1 << 62
 _MOST_IN_AN_ENDGAME = 5

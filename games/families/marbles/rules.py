@@ -15,8 +15,8 @@ from coupsur.games.contract.options import Option, whole_number
 from coupsur.games.contract.rules import ONGOING, State
 from coupsur.games.equipment.board import TRIANGULAR, Board, cells_of, mask_of
 from coupsur.games.families.grid.rules import GridRules
-from coupsur.games.families.marbles import taking, walking
-from coupsur.games.families.marbles.layout import COUNTER_BITS, FEWEST, SANDWICH, SURROUND, WAYS, tables
+from coupsur.games.families.marbles import taking_kernels, walking_kernels
+from coupsur.games.families.marbles.bitboards import COUNTER_BITS, FEWEST, SANDWICH, SURROUND, WAYS, tables
 from coupsur.games.families.pegs import hexagon
 
 COLOURS = ("red", "blue", "yellow", "green")
@@ -55,10 +55,10 @@ class Marbles(GridRules):
     marbles_each: tuple[int, int, int]  # with two, three and four players
     tier_columns = ("marbles", "to_move")
 
-    moves = staticmethod(walking.moves)
-    outcome = staticmethod(walking.outcome)
-    winners = staticmethod(walking.winners)
-    evaluate = staticmethod(walking.evaluate)
+    moves = staticmethod(walking_kernels.moves)
+    outcome = staticmethod(walking_kernels.outcome)
+    winners = staticmethod(walking_kernels.winners)
+    evaluate = staticmethod(walking_kernels.evaluate)
 
     def target(self) -> int:
         """The length of a winning line, or the captures that win."""
@@ -84,9 +84,8 @@ class Marbles(GridRules):
             )
         counts_captures = self.goal in (SURROUND, SANDWICH) and self.target()
         self.counters = self.players if self.goal == FEWEST else len(self.sides) if counts_captures else 0
-        chains = min(
-            self.marbles << self.players * self.marbles, taking.MOST_CHAINS
-        )  # a jumper, and its takings
+        # A chain is a jumper and the set of marbles that it takes.
+        chains = min(self.marbles << self.players * self.marbles, taking_kernels.MOST_CHAINS)
         self.max_moves = chains + 1 if self.goal == FEWEST else self.marbles * _MOST_ENDS
         own = [self.goal, self.players, len(self.sides), self.target(), self.is_strict(), self.max_moves]
         self.lay_out(board, board.symmetries, [*own, *tables(board)])
@@ -233,10 +232,10 @@ class TakingMarbles(Marbles):
     goal = FEWEST
     can_cycle = False
 
-    moves = staticmethod(taking.moves)
-    outcome = staticmethod(taking.outcome)
-    winners = staticmethod(taking.winners)
-    evaluate = staticmethod(taking.evaluate)
+    moves = staticmethod(taking_kernels.moves)
+    outcome = staticmethod(taking_kernels.outcome)
+    winners = staticmethod(taking_kernels.winners)
+    evaluate = staticmethod(taking_kernels.evaluate)
 
     def reach(self, state: State) -> int:
         """A rough fit to the counts of shaken boards."""

@@ -11,11 +11,11 @@ from coupsur.games.compiling.jit import Array
 from coupsur.games.compiling.vectors import LANES
 from coupsur.games.families.hunt.chase import HUNTERS, PREY
 from coupsur.solvers.families.hunt import codes as coding
-from coupsur.solvers.families.hunt import epochs, seeds, spread
+from coupsur.solvers.families.hunt import epochs, retrograde, seeds
 from coupsur.solvers.families.hunt.codes import WON, code_of
 from coupsur.solvers.families.hunt.index import SEGMENT, Shape
 from coupsur.solvers.families.hunt.saving import cut
-from coupsur.solvers.families.hunt.sides import Side, forget_captures
+from coupsur.solvers.families.hunt.side_state import Side, forget_captures
 from coupsur.solvers.families.hunt.sweeps import Children, Sweeps
 from coupsur.solvers.families.hunt.table import ARRAYS, CHUNK
 from coupsur.solvers.runtime.clock import now
@@ -123,8 +123,8 @@ class Cycles:
         most_edges = int(np.diff(parents.unsteps.first).max())
 
         def push(start: int, stop: int) -> Array:
-            queues, tally = spread.new_queues(most_edges), np.zeros(LEVELS, np.int64)
-            spread.push(
+            queues, tally = retrograde.new_queues(most_edges), np.zeros(LEVELS, np.int64)
+            retrograde.push(
                 sweeps.index.blocks, self._shape, parents, children, marks, code, queues, tally, start, stop
             )
             return tally
@@ -149,7 +149,7 @@ class Cycles:
         def work(start: int, stop: int) -> Array:
             tally = np.zeros(LEVELS, np.int64)
             with self._sweeps.least(self._shape, steps, start, stop) as least:
-                spread.adopt(parents, least, code, tally, start)
+                retrograde.adopt(parents, least, code, tally, start)
             return tally
 
         return np.sum(self._sweeps.each(work, self._spans), axis=0)

@@ -1,6 +1,6 @@
 """Take the least child code of many positions at once, edge by edge.
 
-An edge pairs rows with rows and columns with columns, as `plans.py` lists. The rows are taken 16 at a
+An edge pairs rows with rows and columns with columns, as `edge_plans.py` lists. The rows are taken 16 at a
 time, in tiles. Columns that stay adjacent are read as they lie, and scattered ones are read from a transposed copy.
 """
 
@@ -23,9 +23,7 @@ from coupsur.games.compiling.tiles import (
 )
 from coupsur.games.compiling.vectors import loader
 from coupsur.solvers.families.hunt.codes import NO_MOVE
-from coupsur.solvers.families.hunt.edges import Edges
-from coupsur.solvers.families.hunt.index import Blocks, Shape, matrix, rows_in, rows_within
-from coupsur.solvers.families.hunt.plans import (
+from coupsur.solvers.families.hunt.edge_plans import (
     COUNT,
     ENTRIES,
     KIND,
@@ -40,6 +38,8 @@ from coupsur.solvers.families.hunt.plans import (
     plan_of,
     slot_of,
 )
+from coupsur.solvers.families.hunt.edges import Edges
+from coupsur.solvers.families.hunt.index import Blocks, Shape, matrix, rows_in, rows_within
 
 _load = loader(WIDTH)
 _FLOORS = np.repeat(np.array([NO_MOVE, -128, NO_MOVE], np.int8), WIDTH)

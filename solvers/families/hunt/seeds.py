@@ -9,7 +9,7 @@ from coupsur.games.families.hunt.chase import HUNTERS, PREY
 from coupsur.solvers.families.hunt.codes import NO_MOVE, backed_up
 from coupsur.solvers.families.hunt.edges import Edges
 from coupsur.solvers.families.hunt.index import Blocks, Shape, closed_up, matrix, prey_at, rows_within
-from coupsur.solvers.families.hunt.sides import (
+from coupsur.solvers.families.hunt.side_state import (
     WHOLE_BOARD,
     Side,
     all_legal,

@@ -9,7 +9,7 @@ from coupsur.games.families.hunt.chase import CAPTURED, PREY
 from coupsur.games.families.hunt.rules import Hunt
 from coupsur.games.families.hunt.siege import Siege
 from coupsur.solvers.contract import Engine, Table, Verdict
-from coupsur.solvers.families.hunt.goals import GoalTable
+from coupsur.solvers.families.hunt.goal_table import GoalTable
 from coupsur.solvers.families.hunt.index import can_index
 from coupsur.solvers.families.hunt.table import Stage, TierTable
 from coupsur.solvers.runtime.clock import paused
@@ -71,8 +71,8 @@ def _suits(rules: Siege, state: State, run: Run, method: str) -> bool:
 def _solve(table: TierTable, stages: Iterable[Stage], run: Run) -> None:
     if missing := [stage for stage in stages if not table.stored(stage)]:
         with paused():
-            from coupsur.solvers.families.hunt.relays import RelaySolver
-            from coupsur.solvers.families.hunt.tiers import TierSolver
+            from coupsur.solvers.families.hunt.capture_chains import RelaySolver
+            from coupsur.solvers.families.hunt.tier_solver import TierSolver
         chase = table.rules.chase
         (RelaySolver if chase.chains and chase.hunters > 1 else TierSolver)(table, run).solve(missing)
 

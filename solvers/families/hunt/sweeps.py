@@ -11,9 +11,9 @@ import numpy as np
 from coupsur.games.compiling.jit import Array
 from coupsur.games.compiling.tiles import MARGIN
 from coupsur.solvers.families.hunt import codes as coding
+from coupsur.solvers.families.hunt.edge_plans import Plans, new_plans
 from coupsur.solvers.families.hunt.edges import Edges, Moves
 from coupsur.solvers.families.hunt.index import Index, Shape
-from coupsur.solvers.families.hunt.plans import Plans, new_plans
 from coupsur.solvers.families.hunt.pull import pull
 from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.runtime.workspace import Workspace

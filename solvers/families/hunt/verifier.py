@@ -12,7 +12,7 @@ from coupsur.games.families.hunt.chase import CAPTURED, HUNTERS, PREY, SIDE
 from coupsur.games.families.hunt.rules import Hunt
 from coupsur.solvers.families.hunt import solver as hunt
 from coupsur.solvers.families.hunt.codes import scores_of
-from coupsur.solvers.families.hunt.goals import GoalTable
+from coupsur.solvers.families.hunt.goal_table import GoalTable
 from coupsur.solvers.families.hunt.index import Blocks, Places, Shape, index_at, matrix, prey_at
 from coupsur.solvers.families.hunt.saving import cut
 from coupsur.solvers.families.hunt.table import CHUNK, Stage, StoredStage, TierTable
@@ -86,7 +86,7 @@ def _look_up(blocks: Blocks, held: _Held, places: Places, scores: Array, childre
             out[row] = scores[np.uint64(code)]
 
 
-class _Entries(Entries):
+class _HuntEntries(Entries):
     table: TierTable
 
     def __init__(self, table: TierTable, stage: Stage, side: int, run: Run) -> None:
@@ -173,7 +173,7 @@ def _named(name: str) -> tuple[Stage, bool] | None:
     return (Stage(int(named[2]), int(named[3])), named[1] == "values") if named else None
 
 
-class FamilyParts(Parts):
+class HuntParts(Parts):
     rules: Hunt
 
     def in_order(self, names: list[str]) -> list[str]:
@@ -194,7 +194,7 @@ class FamilyParts(Parts):
             return super().entries(name, part)
         table = hunt.open_table(self.rules, self.run_for(found[1]))
         table.pin(found[0], part)
-        return [_Entries(table, found[0], side, self.run) for side in (PREY, HUNTERS)]
+        return [_HuntEntries(table, found[0], side, self.run) for side in (PREY, HUNTERS)]
 
     def solve(self, name: str, facts: dict[str, Any]) -> None:
         if found := _named(name):

@@ -109,7 +109,7 @@ class RaceTable(Table):
         return list(map(self._count, self.rules.tiers()))
 
 
-class Race(Engine):
+class RaceEngine(Engine):
     method = "theory"
     ranks_draws = True
     rules: Lights
@@ -135,7 +135,7 @@ class Race(Engine):
 
 
 def engine(rules: Lights, state: State, run: Run, method: str) -> Engine | None:
-    return Race(rules, run) if method == "auto" else None
+    return RaceEngine(rules, run) if method == "auto" else None
 
 
 def table(rules: Lights, tiers: Sequence[Tier] | None, run: Run) -> Table:

@@ -13,8 +13,8 @@ from coupsur.games.families.pegs import Pegs
 from coupsur.games.grouping import groups
 from coupsur.solvers.contract import Engine, Verdict
 from coupsur.solvers.families.pegs.census import Census, is_stuck
-from coupsur.solvers.families.pegs.classes import last_holes, refutation
 from coupsur.solvers.families.pegs.paths import Solutions
+from coupsur.solvers.families.pegs.position_classes import last_holes, refutation
 from coupsur.solvers.families.pegs.sweep import Sweep, members
 from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.scores import END, UNKNOWN, UNTIMED

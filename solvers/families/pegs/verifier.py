@@ -10,7 +10,7 @@ from coupsur.solvers.verification.parts import Entries, Parts
 _NAME = "census"
 
 
-class FamilyParts(Parts):
+class PegParts(Parts):
     rules: Pegs
 
     def entries(self, name: str, part: Part) -> list[Entries]:

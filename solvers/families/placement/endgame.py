@@ -33,16 +33,16 @@ _MOVE_BITS = 5
 _MEMO_BITS = 10
 
 
-class Endgame(NamedTuple):
+class EndgameState(NamedTuple):
     fits: Array
     trail: Array  # for each ply: the live moves, the moves not yet tried, and the move in hand
     memo: Array  # for each slot: the serial number of an endgame << 32 | the live moves of a lost position
     serial: Array
 
 
-def new_endgame() -> Endgame:
+def new_endgame() -> EndgameState:
     trail = aligned(3 * MOST_PIECES).reshape(-1, 3)
-    return Endgame(aligned(MOST, np.uint32), trail, aligned(1 << _MEMO_BITS), aligned(1))
+    return EndgameState(aligned(MOST, np.uint32), trail, aligned(1 << _MEMO_BITS), aligned(1))
 
 
 def _solver(width: int) -> Kernel:
@@ -87,14 +87,14 @@ def _solver(width: int) -> Kernel:
         store(fits, 0, found)
 
     @step
-    def winning_move(game: Endgame, moves: Array, count: int, last_wins: bool, stop: Array) -> int:
-        fits, live = game.fits, (1 << count) - 1
+    def winning_move(endgame: EndgameState, moves: Array, count: int, last_wins: bool, stop: Array) -> int:
+        fits, live = endgame.fits, (1 << count) - 1
         find_fits(fits, moves, count)
         finishing = finishers(fits, live)
         if last_wins and finishing:
             return lowest(finishing)
-        trail, memo, ply = game.trail, game.memo, 0
-        serial = game.serial[0] = game.serial[0] + (1 << MOST)
+        trail, memo, ply = endgame.trail, endgame.memo, 0
+        serial = endgame.serial[0] = endgame.serial[0] + (1 << MOST)
         untried = promising(fits, live, last_wins)
         while not atomic_load(stop, 0):
             if untried:
@@ -121,8 +121,8 @@ _few, _most = _solver(FEW), _solver(MOST)
 
 
 @step
-def solve_endgame(game: Endgame, moves: Array, count: int, last_wins: bool, stop: Array) -> int:
+def solve_endgame(endgame: EndgameState, moves: Array, count: int, last_wins: bool, stop: Array) -> int:
     """The index of a move that wins among the first `count`, NO_WIN or STOPPED. There must be one or more."""
     if count <= FEW:
-        return _few(game, moves, count, last_wins, stop)
-    return _most(game, moves, count, last_wins, stop)
+        return _few(endgame, moves, count, last_wins, stop)
+    return _most(endgame, moves, count, last_wins, stop)

@@ -10,7 +10,7 @@ from coupsur.games.families.placement import Placement
 from coupsur.solvers.families.placement.endgame import NO_WIN
 from coupsur.solvers.families.placement.ledger import Ledger
 from coupsur.solvers.families.placement.nodes import Node
-from coupsur.solvers.families.placement.searcher import Game, Job, Searcher, job_of, search_afar
+from coupsur.solvers.families.placement.searcher import GameFacts, Job, Searcher, job_of, search_afar
 from coupsur.solvers.runtime.run import Run
 
 # Sizes of positions, in legal moves.
@@ -27,7 +27,7 @@ class Prover:
         self.rules = rules
         self.run = run
         self._ledger = Ledger(run.store.shelf(rules))
-        self._searcher = Searcher(Game(rules.fingerprint, rules.max_moves, rules.last_wins))
+        self._searcher = Searcher(GameFacts(rules.fingerprint, rules.max_moves, rules.last_wins))
         self._places: list[list[int]] = []  # for each split position: the moves done, and the moves in all
         self._pace = _TASK_SECONDS  # of the positions that a cluster has searched lately, in seconds each
 

@@ -25,11 +25,12 @@ from coupsur.games.compiling.vectors import (
     zeros_of,
 )
 from coupsur.games.families.placement import MOST_PIECES
+from coupsur.solvers.families.placement import transpositions
 from coupsur.solvers.families.placement.endgame import (
     MOST,
     NO_WIN,
     STOPPED,
-    Endgame,
+    EndgameState,
     new_endgame,
     solve_endgame,
 )
@@ -39,8 +40,6 @@ from coupsur.solvers.families.placement.transpositions import (
     OPEN,
     WON,
     locate,
-    recall,
-    remember,
 )
 
 BLOCKED = -1
@@ -64,7 +63,7 @@ _FRAME = _COUNT, _MOVE, _SLOT, _KEY, _FLOOR, _UNTRIED, _VISIT = range(7)
 _STRUCK_BITS = 8
 
 
-class Search(NamedTuple):
+class SearchState(NamedTuple):
     """The working space of one thread."""
 
     moves: Array  # the list of each ply, `stride` words apart
@@ -75,7 +74,7 @@ class Search(NamedTuple):
     piece_bits: Array  # the bit that stands for each piece, or 0
     credits: Array  # by pieces played and by a hash of the cells; it orders moves and no value rests on it
     endgames: Array  # a table for this thread alone, small enough to stay in the cache
-    endgame: Endgame
+    endgame: EndgameState
     last_wins: bool
     stop: Array
 
@@ -88,9 +87,9 @@ def search_bytes(most_moves: int) -> int:
     return _PLIES * (12 * _stride(most_moves) + (16 << _STRUCK_BITS) + (1 << _CREDIT_BITS)) + 8 * FEWEST_SLOTS
 
 
-def new_search(most_moves: int, last_wins: bool, stop: Array) -> Search:
+def new_search(most_moves: int, last_wins: bool, stop: Array) -> SearchState:
     stride = _stride(most_moves)
-    return Search(
+    return SearchState(
         aligned(_PLIES * stride),
         aligned(_PLIES * stride, np.uint32),
         stride,
@@ -111,7 +110,7 @@ def _pad(moves: Array, end: int) -> None:
 
 
 @step
-def _play(search: Search, ply: int, count: int, move: int) -> tuple[int, int]:
+def _play(search: SearchState, ply: int, count: int, move: int) -> tuple[int, int]:
     """List at the next ply the moves that are left. Return how many, and the union of their words."""
     moves, first = search.moves, ply * search.stride
     end, cover = first + search.stride, filled(_load(moves, first), 0)
@@ -131,7 +130,7 @@ def _credit_slot(move: int, board: int) -> np.uint64:
 
 
 @step
-def _rank(search: Search, ply: int, count: int, credits: Array, board: int) -> None:
+def _rank(search: SearchState, ply: int, count: int, credits: Array, board: int) -> None:
     first = ply * search.stride
     moves, ranks = search.moves[first:], search.ranks[first:]
     parts = moves.view(np.uint32)
@@ -152,7 +151,7 @@ def _rank(search: Search, ply: int, count: int, credits: Array, board: int) -> N
 
 
 @step
-def _next_move(search: Search, ply: int, count: int, refutation: int) -> int:
+def _next_move(search: SearchState, ply: int, count: int, refutation: int) -> int:
     """The index of the best move not yet tried, or NO_WIN.
 
     The reply that refuted the last move is struck out with it: played first, it would lose to that move.
@@ -178,7 +177,7 @@ def _next_move(search: Search, ply: int, count: int, refutation: int) -> int:
 
 
 @kernel
-def winning_move(search: Search, table: Array, count: int, played: int) -> int:
+def winning_move(search: SearchState, table: Array, count: int, played: int) -> int:
     """The index of a move that wins among the first `count` of `search.moves`, NO_WIN or STOPPED.
 
     `played` counts the pieces on the board.
@@ -203,7 +202,7 @@ def winning_move(search: Search, table: Array, count: int, played: int) -> int:
             if ply == 0:
                 return index
             value, reply = (WON, move) if value == LOST else (LOST, 0)
-            remember(
+            transpositions.store(
                 table if count > _NEAR_THE_END else search.endgames,
                 frames[ply, _SLOT],
                 frames[ply, _KEY],
@@ -228,7 +227,7 @@ def winning_move(search: Search, table: Array, count: int, played: int) -> int:
         pieces = equal(_load_pieces(search.piece_bits, 0) & cover, 0)  # those with no move
         its_table = table if left > _NEAR_THE_END else search.endgames
         slot, key = locate(its_table, cover & board, pieces)
-        value, reply = recall(its_table, slot, key), 0
+        value, reply = transpositions.probe(its_table, slot, key), 0
         if value == OPEN:
             ply, move = ply + 1, 0
             frames[ply, _COUNT], frames[ply, _SLOT], frames[ply, _KEY] = left, slot, key

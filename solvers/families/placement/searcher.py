@@ -10,7 +10,7 @@ from coupsur.games.compiling.jit import Array
 from coupsur.games.contract.errors import TimeUp
 from coupsur.solvers.families.placement.endgame import NO_WIN, STOPPED
 from coupsur.solvers.families.placement.nodes import Node
-from coupsur.solvers.families.placement.search import Search, new_search, search_bytes, winning_move
+from coupsur.solvers.families.placement.search import SearchState, new_search, search_bytes, winning_move
 from coupsur.solvers.families.placement.transpositions import FEWEST_SLOTS
 from coupsur.solvers.runtime.clock import now
 from coupsur.solvers.runtime.run import Run
@@ -19,7 +19,9 @@ _MOVES_TO_DOUBLE_TABLE = 280
 _MOST_SLOTS, _SLOT_BYTES = 1 << 26, 8
 
 
-class Game(NamedTuple):
+class GameFacts(NamedTuple):
+    """All that a search needs to know of the rules, here or on a worker."""
+
     fingerprint: str  # keeps the tables of different rules apart
     max_moves: int
     last_wins: bool
@@ -36,10 +38,10 @@ def job_of(node: Node) -> Job:
 
 
 class Searcher:
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: GameFacts) -> None:
         self.game = game
         self._table = np.zeros(0, np.int64)
-        self._idle: queue.SimpleQueue[Search] = queue.SimpleQueue()
+        self._idle: queue.SimpleQueue[SearchState] = queue.SimpleQueue()
 
     def make_room(self, run: Run, moves: int) -> None:
         """For all that follows a position with this many moves."""
@@ -69,7 +71,9 @@ class Searcher:
 _kept_searcher = lru_cache(1)(Searcher)
 
 
-def search_afar(game: Game, largest: int, go_on: bool, run: Run, jobs: list[Job]) -> tuple[list[int], float]:
+def search_afar(
+    game: GameFacts, largest: int, go_on: bool, run: Run, jobs: list[Job]
+) -> tuple[list[int], float]:
     """Search in turn, and time it. A lost position ends the task, unless it is to `go_on`."""
     searcher = _kept_searcher(game)  # a worker keeps its table from task to task
     searcher.make_room(run, largest)

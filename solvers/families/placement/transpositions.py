@@ -27,11 +27,11 @@ def locate(table: Array, cells: int, pieces: int) -> tuple[int, int]:
 
 
 @step
-def recall(table: Array, slot: int, key: int) -> int:
+def probe(table: Array, slot: int, key: int) -> int:
     entry = atomic_load(table, slot)
     return entry & _VALUE if entry & ~_VALUE == key else OPEN
 
 
 @step
-def remember(table: Array, slot: int, key: int, value: int) -> None:
+def store(table: Array, slot: int, key: int, value: int) -> None:
     atomic_store(table, slot, key | value)

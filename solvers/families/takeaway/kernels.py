@@ -55,7 +55,7 @@ class Pulls(NamedTuple):
     kept: Array  # for each take, a block that is all ones where the take leads to a position
 
 
-class Plan(NamedTuple):
+class TakePlan(NamedTuple):
     far: Pulls  # takes that leave the chunk
     near: Pulls  # those that leave only the block
     inner: Array  # those that leave only the entry: the legal ones of each entry in turn
@@ -88,7 +88,7 @@ def _pull(table: Array, pulls: Pulls, block: int) -> None:
 
 
 @step
-def _settle_words(plan: Plan, lanes: Array, entry: int, count: int, losses: Array) -> None:
+def _settle_words(plan: TakePlan, lanes: Array, entry: int, count: int, losses: Array) -> None:
     """Inside a word, go up by counters: what is not won is lost, and wins every position a take above it."""
     for first in range(0, count, _WORDS):
         won = _load_words(lanes, entry * STRIDE + first)
@@ -105,7 +105,7 @@ def _settle_words(plan: Plan, lanes: Array, entry: int, count: int, losses: Arra
 
 @step
 def _settle_bytes(
-    plan: Plan, lanes: Array, entry: int, has_empty: bool, losses: Array, longest: Array
+    plan: TakePlan, lanes: Array, entry: int, has_empty: bool, losses: Array, longest: Array
 ) -> None:
     mine = load(lanes, entry * STRIDE)
     for take in plan.inner[plan.first_inner[entry] : plan.first_inner[entry + 1]]:
@@ -120,7 +120,7 @@ def _settle_bytes(
 
 @step
 def _settle(
-    table: Array, plan: Plan, base: int, blocks: Array, lanes: Array, losses: Array, longest: Array
+    table: Array, plan: TakePlan, base: int, blocks: Array, lanes: Array, losses: Array, longest: Array
 ) -> None:
     """Solve up to LANES blocks. Spare lanes are filled with wins, so they add no loss."""
     for lane in range(len(blocks)):
@@ -142,7 +142,9 @@ def _settle(
 
 
 @kernel
-def solve_chunk(table: Array, plan: Plan, chunk: int, lanes: Array, losses: Array, longest: Array) -> None:
+def solve_chunk(
+    table: Array, plan: TakePlan, chunk: int, lanes: Array, losses: Array, longest: Array
+) -> None:
     """Solve a chunk that holds zeros. `losses` and `longest` are by the counters inside the chunk."""
     blocks = len(plan.waves)
     for block in range(blocks):  # in order, since these takes read memory that is not in the cache

@@ -8,7 +8,7 @@ from coupsur.games.compiling.jit import Array
 from coupsur.games.contract.rules import State, Tier, words
 from coupsur.games.families.takeaway import TakeAway
 from coupsur.solvers.contract import Engine, Table
-from coupsur.solvers.families.takeaway.dense import FEWEST_CELLS, DenseTable
+from coupsur.solvers.families.takeaway.table import FEWEST_CELLS, DenseTable
 from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.scores import UNKNOWN
 

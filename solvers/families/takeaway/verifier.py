@@ -12,8 +12,8 @@ from coupsur.games.compiling.bits import deposit, extract, popcount
 from coupsur.games.compiling.jit import Array, kernel
 from coupsur.games.families.takeaway import TakeAway
 from coupsur.solvers.contract import Count
-from coupsur.solvers.families.takeaway.dense import DenseTable
 from coupsur.solvers.families.takeaway.kernels import LOST_BELOW
+from coupsur.solvers.families.takeaway.table import DenseTable
 from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.runtime.workspace import Workspace
 from coupsur.solvers.scores import END, UNTIMED
@@ -59,7 +59,7 @@ def _whole(part: Part, run: Run) -> Array:
     return whole.view(np.uint8)
 
 
-class _Entries(Entries):
+class _TakeAwayEntries(Entries):
     table: DenseTable
 
     def __init__(self, table: DenseTable, count: Count, part: Part, whole: Callable[[], Array]) -> None:
@@ -84,14 +84,14 @@ class _Entries(Entries):
         return scores
 
 
-class FamilyParts(Parts):
+class TakeAwayParts(Parts):
     rules: TakeAway
 
     def entries(self, name: str, part: Part) -> list[Entries]:
         if not (named := _NAME.fullmatch(name)):
             return super().entries(name, part)
         table, whole = DenseTable(self.rules, int(named[2], 16), part), cache(partial(_whole, part, self.run))
-        return [_Entries(table, count, part, whole) for count in table.census()]
+        return [_TakeAwayEntries(table, count, part, whole) for count in table.census()]
 
     def solve(self, name: str, facts: dict[str, Any]) -> None:
         if named := _NAME.fullmatch(name):

@@ -13,8 +13,8 @@ from coupsur.games.compiling.addresses import generate, judge
 from coupsur.games.compiling.bits import atomic_load
 from coupsur.games.compiling.jit import Array, kernel, step
 from coupsur.games.contract.rules import LOSS, ONGOING, WIN, Rules, State, words
-from coupsur.solvers.general.alphabeta.endgame import Endgame, look_up
-from coupsur.solvers.general.calls import Game, allied, canonical
+from coupsur.solvers.general.alphabeta.endgame import EndgameTable, look_up
+from coupsur.solvers.general.calls import Kernels, allied, canonical
 from coupsur.solvers.general.position_set import PositionSet, locate, position_set
 from coupsur.solvers.scores import UNKNOWN
 
@@ -39,7 +39,13 @@ def bytes_a_position(rules: Rules) -> int:
 
 
 def attack(
-    rules: Rules, game: Game, endgame: Endgame, state: State, attacker_moves: bool, capacity: int, stop: Array
+    rules: Rules,
+    game: Kernels,
+    endgame: EndgameTable,
+    state: State,
+    attacker_moves: bool,
+    capacity: int,
+    stop: Array,
 ) -> int:
     """SAFE, WON, or UNFINISHED if stopped or if it takes more than `capacity` positions."""
     known = position_set(capacity, rules.width)
@@ -60,14 +66,14 @@ def attack(
 
 
 @step
-def _node(game: Game, known: PositionSet, walk: _Walk, position: Array, attacks: int) -> int:
+def _node(game: Kernels, known: PositionSet, walk: _Walk, position: Array, attacks: int) -> int:
     return 2 * locate(known, walk.images[canonical(game, -1, position, walk.images)[0]], True) + attacks
 
 
 @kernel
 def _pass(
-    game: Game,
-    endgame: Endgame,
+    game: Kernels,
+    endgame: EndgameTable,
     known: PositionSet,
     walk: _Walk,
     root: Array,

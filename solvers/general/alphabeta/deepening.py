@@ -15,14 +15,14 @@ from coupsur.games.contract.errors import LimitError, TimeUp
 from coupsur.games.contract.rules import ONGOING, Rules, State
 from coupsur.solvers.contract import Engine, Verdict
 from coupsur.solvers.general.alphabeta import closure
-from coupsur.solvers.general.alphabeta.endgame import Endgame, Endgames, no_endgame
-from coupsur.solvers.general.alphabeta.playouts import luckiest
+from coupsur.solvers.general.alphabeta.endgame import EndgameKeeper, EndgameTable, no_endgame
+from coupsur.solvers.general.alphabeta.playouts import best_by_playouts
 from coupsur.solvers.general.alphabeta.search import (
     FINISHED,
     MOST_DEPTH,
     NODES,
     PLY,
-    Plan,
+    SearchPlan,
     Stack,
     begin,
     new_stack,
@@ -35,14 +35,14 @@ from coupsur.solvers.runtime.clock import paused
 from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.scores import END, UNKNOWN, UNTIMED, remoteness_of
 
-_FIRST_ENTRIES = 1 << 16
+_FIRST_SLOTS = 1 << 16
 _MOST_TABLE_BYTES = 2 << 30
-_ENTRIES_A_SECOND = 500_000  # of the time limit: a larger table would cost more to touch than it saves
+_SLOTS_A_SECOND = 500_000  # of the time limit: a larger table would cost more to touch than it saves
 _NODES_WORTH_SHARING, _POSITIONS_WORTH_SHARING = 20_000, 4000
 _FREE_NODES = 1000  # searched even when time is up, which settles what the tables already know
 _WORK_A_SECOND, _LEAST_WORK, _MOST_WORK = 5e5, 1 << 12, 1 << 16  # between two looks at the clock
 _LEVELLED_GROWTH = 2.5
-_GAMBLE_SECONDS = 0.1
+_PLAYOUT_SECONDS = 0.1
 _DEEP = 64  # plies: a search that gets this far has probably met cycles
 _FIRST_CLOSURE = 1 << 10
 _NODES_A_CLOSURE_POSITION = 8  # keeps the search for a draw to a small share of the work
@@ -77,9 +77,9 @@ class AlphaBeta(Engine):
     def __init__(self, rules: Rules, run: Run) -> None:
         super().__init__(rules, run)
         self._table = np.zeros(0, np.int64)
-        self._width = self._entries = self._nodes = 0
+        self._width = self._slots = self._nodes = 0
         self._stacks: dict[int, tuple[Rules, Stack]] = {}  # by thread
-        self._endgames = Endgames(rules, run)
+        self._endgames = EndgameKeeper(rules, run)
         self._default_seconds = math.inf  # until a position is met that is too large to prove
         self._proven: dict[State, Verdict] = {}
         self._plies: dict[State, int] = {}  # of positions on a best line, which need no shallower search
@@ -110,19 +110,19 @@ class AlphaBeta(Engine):
                 self._solve_endgame(effort)
         cannot_win = effort.score < -UNTIMED or (effort.final and effort.score <= 0)
         if cannot_win and depth is None and self.alternating and not effort.rules.can_cycle:
-            return self._gamble(effort, children)
+            return self._likeliest_to_win(effort, children)
         return children[effort.move]
 
-    def _gamble(self, effort: _Effort, children: list[State]) -> State:
+    def _likeliest_to_win(self, effort: _Effort, children: list[State]) -> State:
         """Of the moves that keep the value, the likeliest to win all the same. Where play can cycle, the longest
         resistance is kept instead: a rule on repetition may reward it."""
         best = children[effort.move]
         if effort.score == 0:
             scores = self.move_scores(effort.state)[1]
             children = [child for child, score in zip(children, scores, strict=True) if score == 0]
-        deadline = min(effort.deadline, self.run.elapsed() + _GAMBLE_SECONDS)
+        deadline = min(effort.deadline, self.run.elapsed() + _PLAYOUT_SECONDS)
         choices = [best, *(child for child in children if child != best)]
-        return luckiest(effort.rules, effort.state, choices, self.run, deadline)
+        return best_by_playouts(effort.rules, effort.state, choices, self.run, deadline)
 
     def prepare(self, states: Sequence[State]) -> None:
         for state in states[:1]:
@@ -145,12 +145,7 @@ class AlphaBeta(Engine):
         )
         deadline = self.run.seconds or self._default_seconds
         effort = _Effort(rules, state, deadline, too_large, symmetric, depth)
-        if (
-            deadline == math.inf
-            and not rules.can_cycle
-            and reach is not None
-            and reach <= _FIRST_ENTRIES // 4
-        ):
+        if deadline == math.inf and not rules.can_cycle and reach is not None and reach <= _FIRST_SLOTS // 4:
             # The table holds the whole game, so shallower searches would teach nothing.
             effort.next_depth = max(depth, _DEEP)
             effort.is_shared = reach > _POSITIONS_WORTH_SHARING and state not in self._plies
@@ -206,7 +201,9 @@ class AlphaBeta(Engine):
         work = int(min(max(effort.deadline * _WORK_A_SECOND, _LEAST_WORK), _MOST_WORK))
 
         def serve(thread: int) -> None:
-            plan = Plan(depth, effort.move, effort.repeats, self.alternating, effort.symmetric, thread, done)
+            plan = SearchPlan(
+                depth, effort.move, effort.repeats, self.alternating, effort.symmetric, thread, done
+            )
             progress = stacks[thread].progress
             if not is_loaded(search):
                 # A call with no work lets Numba type the arguments and load the code, off the clock.
@@ -263,14 +260,14 @@ class AlphaBeta(Engine):
         """Start small, and trade the table for a larger one when the search outgrows it."""
         width = effort.rules.width
         fitting = min(self.run.memory // 2, _MOST_TABLE_BYTES) // (8 + 8 * width)
-        wanted = 4 * self._nodes if self._nodes > 4 * self._entries else self._entries
-        wanted = max(_FIRST_ENTRIES, int(min(wanted, effort.deadline * _ENTRIES_A_SECOND)), self._entries)
-        entries = 1 << (max(min(wanted, fitting), 2).bit_length() - 1)
-        if (entries, width) != (self._entries, self._width):
-            self._table, self._entries, self._width = new_table(entries, width), entries, width
+        wanted = 4 * self._nodes if self._nodes > 4 * self._slots else self._slots
+        wanted = max(_FIRST_SLOTS, int(min(wanted, effort.deadline * _SLOTS_A_SECOND)), self._slots)
+        slots = 1 << (max(min(wanted, fitting), 2).bit_length() - 1)
+        if (slots, width) != (self._slots, self._width):
+            self._table, self._slots, self._width = new_table(slots, width), slots, width
         return self._table
 
-    def _endgame_for(self, effort: _Effort) -> Endgame:
+    def _endgame_for(self, effort: _Effort) -> EndgameTable:
         return self._endgames.table if effort.rules is self.rules else no_endgame(effort.rules)
 
     def _solve_endgame(self, effort: _Effort) -> None:

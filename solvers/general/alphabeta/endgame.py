@@ -11,7 +11,7 @@ from coupsur.games.compiling.bits import popcount
 from coupsur.games.compiling.jit import Array, step
 from coupsur.games.contract.errors import LimitError
 from coupsur.games.contract.rules import Rules, State, Tier, as_states, words
-from coupsur.solvers.general.calls import Game, canonical
+from coupsur.solvers.general.calls import Kernels, canonical
 from coupsur.solvers.general.exhaustive.retrograde import EVERY_SYMMETRY, bytes_needed
 from coupsur.solvers.general.exhaustive.table import GraphTable
 from coupsur.solvers.general.position_set import PositionSet, index_keys, locate, position_set
@@ -25,14 +25,14 @@ _LEAST_NODES = 20_000  # a shorter search is not helped by solving a table
 _SAMPLES = 16
 
 
-class Endgame(NamedTuple):
+class EndgameTable(NamedTuple):
     known: PositionSet
     scores: Array
     most_bits: Array  # set in each word of any position, then in a whole position; -1 in an empty table
 
 
 @step
-def look_up(game: Game, endgame: Endgame, position: Array, images: Array) -> int:
+def look_up(game: Kernels, endgame: EndgameTable, position: Array, images: Array) -> int:
     """The position's score, or UNKNOWN. Most positions have too many pieces, and cost no memory access."""
     bits = 0
     for word in range(len(position)):
@@ -45,8 +45,8 @@ def look_up(game: Game, endgame: Endgame, position: Array, images: Array) -> int
     return UNKNOWN if row < 0 else endgame.scores[row]
 
 
-def no_endgame(rules: Rules) -> Endgame:
-    return Endgame(
+def no_endgame(rules: Rules) -> EndgameTable:
+    return EndgameTable(
         position_set(1, rules.width), np.zeros(0, np.int32), np.full(rules.width + 1, -1, np.int64)
     )
 
@@ -57,7 +57,7 @@ class _Choice(NamedTuple):
     most_bits: int = 0
 
 
-class Endgames:
+class EndgameKeeper:
     """Holds the largest table that a game's searches have had use and time for."""
 
     def __init__(self, rules: Rules, run: Run) -> None:
@@ -127,5 +127,7 @@ class Endgames:
         known = PositionSet(keys, np.zeros(2 << len(keys).bit_length(), np.int32), np.array([len(keys)]))
         self._run.map_ranges(partial(index_keys, known), len(keys), 1 << 20)
         bits = np.bitwise_count(keys.view(np.uint64))
-        self.table = Endgame(known, scores, np.array([*bits.max(axis=0), bits.sum(axis=1).max()], np.int64))
+        self.table = EndgameTable(
+            known, scores, np.array([*bits.max(axis=0), bits.sum(axis=1).max()], np.int64)
+        )
         self.positions = sum(count.win + count.draw + count.loss for count in table.census())

@@ -11,7 +11,7 @@ from coupsur.games.compiling.addresses import generate, judge
 from coupsur.games.compiling.bits import mix, shift_right
 from coupsur.games.compiling.jit import Array, kernel, step
 from coupsur.games.contract.rules import LOSS, ONGOING, WIN, Rules, State, words
-from coupsur.solvers.general.calls import Game, allied, bind, copy
+from coupsur.solvers.general.calls import Kernels, allied, bind, copy
 from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.scores import END
 
@@ -20,7 +20,7 @@ _AT_ONCE = 8  # playouts of one move, between two looks at the clock
 
 
 @step
-def _greediest(game: Game, position: Array, moves: Array, count: int) -> int:
+def _best_by_evaluation(game: Kernels, position: Array, moves: Array, count: int) -> int:
     best, most = 0, -END - 1
     for move in range(count):
         outcome = judge(game.outcome, game.data, moves[move])
@@ -32,26 +32,32 @@ def _greediest(game: Game, position: Array, moves: Array, count: int) -> int:
 
 
 @kernel
-def _wins(game: Game, root: Array, child: Array, position: Array, moves: Array, seed: int) -> int:
+def _wins(game: Kernels, root: Array, child: Array, position: Array, moves: Array, seed: int) -> int:
     """How many playouts from `child` the mover of `root` wins, by its evaluation against random moves."""
     wins = 0
     for playout in range(seed, seed + _AT_ONCE):
         copy(child, position)
-        is_mine, chance = allied(game, root, child), playout
+        is_mine, random_bits = allied(game, root, child), playout
         for _ in range(_MOST_PLIES):
             outcome = judge(game.outcome, game.data, position)
             count = generate(game.moves, game.data, position, moves) if outcome == ONGOING else 0
             if count == 0:
                 wins += (LOSS if outcome == ONGOING else outcome) == (WIN if is_mine else LOSS)
                 break
-            chance = mix(chance + 1)
-            move = _greediest(game, position, moves, count) if is_mine else shift_right(chance, 1) % count
+            random_bits = mix(random_bits + 1)
+            move = (
+                _best_by_evaluation(game, position, moves, count)
+                if is_mine
+                else shift_right(random_bits, 1) % count
+            )
             is_mine = is_mine == allied(game, position, moves[move])
             copy(moves[move], position)
     return wins
 
 
-def luckiest(rules: Rules, state: State, children: Sequence[State], run: Run, deadline: float) -> State:
+def best_by_playouts(
+    rules: Rules, state: State, children: Sequence[State], run: Run, deadline: float
+) -> State:
     """Until the deadline on the run's clock, in rounds that each drop the worse half. Ties go to the first."""
     game, root, rows = bind(rules, "moves", "outcome", "evaluate"), words(state), words(children)
     position, moves = root.copy(), rules.move_buffer()

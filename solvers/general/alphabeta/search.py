@@ -16,7 +16,7 @@ from coupsur.games.compiling.addresses import generate, judge
 from coupsur.games.compiling.bits import atomic_load
 from coupsur.games.compiling.jit import Array, kernel, step
 from coupsur.games.contract.rules import DRAW, LOSS, MOST_MOVES, ONGOING, WIN, Rules, State, words
-from coupsur.solvers.general.alphabeta.endgame import Endgame, look_up
+from coupsur.solvers.general.alphabeta.endgame import EndgameTable, look_up
 from coupsur.solvers.general.alphabeta.transpositions import (
     EXACT,
     FINAL,
@@ -24,11 +24,11 @@ from coupsur.solvers.general.alphabeta.transpositions import (
     UPPER,
     bucket_of,
     pack,
-    recall,
-    remember,
+    probe,
+    store,
     unpack,
 )
-from coupsur.solvers.general.calls import Game, allied, canonical, copy
+from coupsur.solvers.general.calls import Kernels, allied, canonical, copy
 from coupsur.solvers.scores import END, UNKNOWN, UNTIMED
 
 MOST_DEPTH = FINAL - 1
@@ -51,7 +51,7 @@ _FRAME = np.dtype(
 )
 
 
-class Plan(NamedTuple):
+class SearchPlan(NamedTuple):
     depth: int
     hint: int  # the root's move to try first
     repeats: Array  # for each move of the root, whether it counts as a draw; or empty
@@ -91,7 +91,7 @@ def _ended(outcome: int, ply: int, alternating: bool) -> int:
 
 
 @step
-def _guess(game: Game, position: Array) -> int:
+def _guess(game: Kernels, position: Array) -> int:
     return max(1 - UNTIMED, min(UNTIMED - 1, judge(game.evaluate, game.data, position)))
 
 
@@ -111,7 +111,7 @@ def _change(position: Array, child: Array) -> int:
 
 
 @step
-def _favour(plan: Plan, stack: Stack, ply: int, hint: int) -> None:
+def _favour(plan: SearchPlan, stack: Stack, ply: int, hint: int) -> None:
     """Put the hinted move first, and then the killer, unless boards are turned so that it means nothing."""
     frame = stack.frames[ply]
     order = stack.order[frame.first :]
@@ -128,7 +128,7 @@ def _favour(plan: Plan, stack: Stack, ply: int, hint: int) -> None:
 
 
 @step
-def _rank(game: Game, plan: Plan, stack: Stack, ply: int) -> None:
+def _rank(game: Kernels, plan: SearchPlan, stack: Stack, ply: int) -> None:
     """Key the moves left by evaluation. Threads break ties differently, and so fill the table for each other."""
     frame = stack.frames[ply]
     for place in range(frame.first + frame.tried, frame.first + frame.count):
@@ -142,7 +142,7 @@ def _rank(game: Game, plan: Plan, stack: Stack, ply: int) -> None:
 
 
 @step
-def _next_move(game: Game, plan: Plan, stack: Stack, ply: int) -> int:
+def _next_move(game: Kernels, plan: SearchPlan, stack: Stack, ply: int) -> int:
     """The most promising move not yet tried. Next to the horizon, ranking a move costs as much as trying it."""
     frame = stack.frames[ply]
     order, best = stack.order[frame.first :], frame.tried
@@ -157,7 +157,9 @@ def _next_move(game: Game, plan: Plan, stack: Stack, ply: int) -> int:
 
 
 @step
-def _enter(game: Game, endgame: Endgame, table: Array, plan: Plan, stack: Stack, ply: int) -> None:
+def _enter(
+    game: Kernels, endgame: EndgameTable, table: Array, plan: SearchPlan, stack: Stack, ply: int
+) -> None:
     """Score the frame's position at once, leaving no moves to try, or list its moves."""
     frame, position, hint = stack.frames[ply], stack.positions[ply], plan.hint
     frame.count, frame.tried, frame.final, frame.best_move = 0, 0, True, -1
@@ -181,7 +183,7 @@ def _enter(game: Game, endgame: Endgame, table: Array, plan: Plan, stack: Stack,
         if plan.symmetric:
             copy(stack.images[canonical(game, -1, position, stack.images)[0]], position)
         frame.bucket = bucket_of(len(table) // (1 + len(position)), position)
-        score, move, searched, bound = unpack(recall(table, frame.bucket, position))
+        score, move, searched, bound = unpack(probe(table, frame.bucket, position))
         score, hint = _further(score, ply), move if bound else -1
         cuts = (bound & LOWER and score >= frame.beta) or (bound & UPPER and score <= frame.alpha)
         if searched >= plan.depth - ply and (cuts or bound == EXACT):
@@ -204,12 +206,14 @@ def _leave(table: Array, stack: Stack, ply: int, depth: int) -> None:
     if bound == LOWER:
         frame.killer = _change(stack.positions[ply], stack.moves[frame.first + frame.best_move])
     if ply > 0:
-        findings = pack(score, frame.best_move, FINAL if frame.final else depth, bound)
-        remember(table, frame.bucket, stack.positions[ply], findings)
+        entry = pack(score, frame.best_move, FINAL if frame.final else depth, bound)
+        store(table, frame.bucket, stack.positions[ply], entry)
 
 
 @kernel
-def search(game: Game, endgame: Endgame, table: Array, plan: Plan, stack: Stack, work: int) -> None:
+def search(
+    game: Kernels, endgame: EndgameTable, table: Array, plan: SearchPlan, stack: Stack, work: int
+) -> None:
     """Go on from where the stack stands, until about `work` positions are listed. Frame 0 gets the result."""
     ply, nodes, is_new = stack.progress[PLY], stack.progress[NODES], True
     while ply != FINISHED:

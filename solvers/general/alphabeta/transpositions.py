@@ -1,11 +1,11 @@
 """The transposition table that all threads share.
 
-An entry is a word of findings, then the whole position, so two positions are never confused:
+A slot holds an entry and then the whole position, so two positions are never confused. An entry is one word:
 
     bits 63-32   31-15       14-3    2-1     0
     score        best move   depth   bound   locked
 
-A thread that finds an entry locked goes on without it.
+A thread that finds a slot locked goes on without it.
 """
 
 import numpy as np
@@ -22,8 +22,8 @@ _MOVES = (1 << 17) - 1
 _LOCKED = 1
 
 
-def new_table(entries: int, width: int) -> Array:
-    return np.zeros(entries * (1 + width), np.int64)
+def new_table(slots: int, width: int) -> Array:
+    return np.zeros(slots * (1 + width), np.int64)
 
 
 @step
@@ -32,40 +32,40 @@ def pack(score: int, move: int, depth: int, bound: int) -> int:
 
 
 @step
-def unpack(findings: int) -> tuple[int, int, int, int]:
-    return findings >> 32, findings >> 15 & _MOVES, findings >> 3 & FINAL, findings >> 1 & EXACT
+def unpack(entry: int) -> tuple[int, int, int, int]:
+    return entry >> 32, entry >> 15 & _MOVES, entry >> 3 & FINAL, entry >> 1 & EXACT
 
 
 @step
-def bucket_of(entries: int, position: Array) -> int:
-    """Where the position's pair of entries starts. The first keeps the deeper result, the second the newer."""
-    return (digest(position) & (entries - 2)) * (1 + len(position))
+def bucket_of(slots: int, position: Array) -> int:
+    """Where the position's pair of slots starts. The first keeps the deeper result, the second the newer."""
+    return (digest(position) & (slots - 2)) * (1 + len(position))
 
 
 @step
-def _lock(table: Array, entry: int, findings: int) -> bool:
-    return not findings & _LOCKED and compare_and_swap(table, entry, findings, findings | _LOCKED)
+def _lock(table: Array, slot: int, entry: int) -> bool:
+    return not entry & _LOCKED and compare_and_swap(table, slot, entry, entry | _LOCKED)
 
 
 @step
-def recall(table: Array, bucket: int, position: Array) -> int:
-    """The findings on this position, or 0."""
+def probe(table: Array, bucket: int, position: Array) -> int:
+    """The entry of this position, or 0 if the table has none."""
     size = 1 + len(position)
-    for entry in (bucket, bucket + size):
-        key, findings = table[entry + 1 : entry + size], atomic_load(table, entry)
-        if findings and compare(key, position) == 0 and _lock(table, entry, findings):
+    for slot in (bucket, bucket + size):
+        key, entry = table[slot + 1 : slot + size], atomic_load(table, slot)
+        if entry and compare(key, position) == 0 and _lock(table, slot, entry):
             is_same = compare(key, position) == 0  # it may have been rewritten before the lock was taken
-            atomic_store(table, entry, findings)
-            return findings if is_same else 0
+            atomic_store(table, slot, entry)
+            return entry if is_same else 0
     return 0
 
 
 @step
-def remember(table: Array, bucket: int, position: Array, findings: int) -> None:
-    size, entry = 1 + len(position), bucket
-    is_deeper = unpack(findings)[2] >= unpack(atomic_load(table, entry))[2]
-    if not is_deeper and compare(table[entry + 1 : entry + size], position) != 0:
-        entry += size
-    if _lock(table, entry, atomic_load(table, entry)):
-        copy(position, table[entry + 1 : entry + size])
-        atomic_store(table, entry, findings)
+def store(table: Array, bucket: int, position: Array, entry: int) -> None:
+    size, slot = 1 + len(position), bucket
+    is_deeper = unpack(entry)[2] >= unpack(atomic_load(table, slot))[2]
+    if not is_deeper and compare(table[slot + 1 : slot + size], position) != 0:
+        slot += size
+    if _lock(table, slot, atomic_load(table, slot)):
+        copy(position, table[slot + 1 : slot + size])
+        atomic_store(table, slot, entry)

@@ -10,7 +10,7 @@ from coupsur.games.compiling.signatures import CHANCE_SIGNATURES
 from coupsur.games.contract.dice import NEW_TURN, NEXT, SEAT, STAGE, THROW, TIED, WON, ChanceRules
 
 
-class Game(NamedTuple):
+class DiceKernels(NamedTuple):
     data: Array
     seats: int
     opening: int
@@ -21,15 +21,17 @@ class Game(NamedTuple):
     pick: int = 0
 
 
-def bind(rules: ChanceRules, with_policies: bool = False) -> Game:
+def bind(rules: ChanceRules, with_policies: bool = False) -> DiceKernels:
     names = ["after_throw", *(["after_choice", "allowed"] if rules.choices else [])]
     names += ["pick"] if with_policies else []
     addresses = {name: address_of(getattr(rules, name), CHANCE_SIGNATURES[name]) for name in names}
-    return Game(rules.data, len(rules.sides), rules.opening, (1 << len(rules.choices)) - 1, **addresses)
+    return DiceKernels(
+        rules.data, len(rules.sides), rules.opening, (1 << len(rules.choices)) - 1, **addresses
+    )
 
 
 @step
-def legal_choices(game: Game, position: Array) -> int:
+def legal_choices(game: DiceKernels, position: Array) -> int:
     mask = judge(game.allowed, game.data, position) & game.choices if game.choices else 0
     if mask == 0:
         raise ValueError("a player must choose, and no choice is allowed")
@@ -37,17 +39,17 @@ def legal_choices(game: Game, position: Array) -> int:
 
 
 @step
-def after_throw(game: Game, position: Array, throw: int) -> int:
+def after_throw(game: DiceKernels, position: Array, throw: int) -> int:
     return call(game.after_throw, game.data, position, throw)
 
 
 @step
-def after_choice(game: Game, position: Array, choice: int) -> int:
+def after_choice(game: DiceKernels, position: Array, choice: int) -> int:
     return call(game.after_choice, game.data, position, choice)
 
 
 @step
-def enter(game: Game, position: Array, stage: int) -> bool:
+def enter(game: DiceKernels, position: Array, stage: int) -> bool:
     """Apply what a kernel said comes next. Return whether that ended a turn."""
     seat = position[SEAT]
     if stage == NEXT and 0 <= seat < game.seats:
@@ -66,7 +68,7 @@ def with_inlined(loop: Kernel, throw_kernel: Kernel) -> Kernel:
     body = step(python_function(throw_kernel))
 
     @step
-    def inlined(game: Game, position: Array, throw: int) -> int:
+    def inlined(game: DiceKernels, position: Array, throw: int) -> int:
         return body(game.data, position, throw)
 
     return specialised(loop, throw_kernel, after_throw=inlined)

@@ -12,7 +12,7 @@ from coupsur.games.contract.rules import State
 from coupsur.solvers.general.chance.graph import explore
 from coupsur.solvers.general.chance.linear import System
 from coupsur.solvers.general.chance.outlook import EXACT, Outlook, Solver, worth
-from coupsur.solvers.general.chance.policy import best_policy, temptation
+from coupsur.solvers.general.chance.policy import best_policy, best_response_gain
 from coupsur.solvers.runtime.run import Run
 
 MOST_TURNS = 100_000
@@ -43,7 +43,9 @@ class Chain(Solver):
             self._solve()
             if self.policy:
                 worths = worth(self.ends)
-                self.error += max(temptation(graph, s, worths[:, s], seats, run) for s in range(seats))
+                self.error += max(
+                    best_response_gain(graph, s, worths[:, s], seats, run) for s in range(seats)
+                )
 
     def _solve(self) -> None:
         """Positions from which no end can be reached are made ends themselves, so the system is regular."""

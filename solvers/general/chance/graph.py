@@ -12,7 +12,14 @@ from coupsur.games.contract.dice import CHOOSE, SEAT, STAGE, THROW, ChanceRules
 from coupsur.games.contract.errors import LimitError
 from coupsur.games.contract.rules import State, words
 from coupsur.solvers.general.calls import copy
-from coupsur.solvers.general.chance.calls import Game, after_choice, after_throw, bind, enter, legal_choices
+from coupsur.solvers.general.chance.calls import (
+    DiceKernels,
+    after_choice,
+    after_throw,
+    bind,
+    enter,
+    legal_choices,
+)
 from coupsur.solvers.general.position_set import PositionSet, index_keys, locate, position_set
 from coupsur.solvers.runtime.run import Run
 
@@ -131,7 +138,7 @@ def _number(known: PositionSet, position: Array, add: bool) -> int:
 
 @kernel
 def _expand(
-    game: Game,
+    game: DiceKernels,
     throws: Array,
     widest: int,
     known: PositionSet,

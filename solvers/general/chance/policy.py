@@ -29,10 +29,10 @@ def best_policy(graph: Graph, seats: int, run: Run) -> Array:
     return policy
 
 
-def temptation(graph: Graph, seat: int, worths: Array, seats: int, run: Run) -> float:
+def best_response_gain(graph: Graph, seat: int, worths: Array, seats: int, run: Run) -> float:
     """The most that the seat can gain over `worths`, from any position, while the others keep to the policy.
 
-    Value iteration from above gives an upper bound at every sweep. With two players, the larger temptation also
+    Value iteration from above gives an upper bound at every sweep. With two players, the larger gain also
     bounds the distance from the game's true value.
     """
     is_mine = (graph.stages == CHOOSE) & (graph.seats == seat)

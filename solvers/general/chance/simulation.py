@@ -15,7 +15,7 @@ from coupsur.games.contract.errors import InputError, excerpt, suggest
 from coupsur.games.contract.rules import State, words
 from coupsur.solvers.general.calls import copy
 from coupsur.solvers.general.chance.calls import (
-    Game,
+    DiceKernels,
     after_choice,
     after_throw,
     bind,
@@ -162,7 +162,7 @@ def below(counter: int, bound: int) -> int:
 
 
 @step
-def chosen(game: Game, position: Array, policy: int, counter: int) -> int:
+def chosen(game: DiceKernels, position: Array, policy: int, counter: int) -> int:
     choices = legal_choices(game, position)
     if policy >= 0:
         choice = call(game.pick, game.data, position, policy)
@@ -176,7 +176,7 @@ def chosen(game: Game, position: Array, policy: int, counter: int) -> int:
 
 @kernel
 def _play(
-    game: Game,
+    game: DiceKernels,
     faces: Array,
     policies: Array,
     start: Array,

@@ -12,7 +12,7 @@ from coupsur.games.compiling.addresses import generate, judge
 from coupsur.games.compiling.bits import atomic_add, atomic_load, compare_and_swap
 from coupsur.games.compiling.jit import Array, kernel, step
 from coupsur.games.contract.rules import LOSS, ONGOING
-from coupsur.solvers.general.calls import Game, allied, canonical, copy
+from coupsur.solvers.general.calls import Kernels, allied, canonical, copy
 from coupsur.solvers.general.position_set import PositionSet, locate
 from coupsur.solvers.scores import END
 
@@ -30,14 +30,14 @@ class Scratch(NamedTuple):
 
 
 @step
-def _node(game: Game, group: int, known: PositionSet, position: Array, images: Array, add: Any) -> int:
+def _node(game: Kernels, group: int, known: PositionSet, position: Array, images: Array, add: Any) -> int:
     """`add` is a `np.bool_`: Numba would compile this once for each literal."""
     return locate(known, images[canonical(game, group, position, images)[0]], add)
 
 
 @kernel
 def explore(
-    game: Game,
+    game: Kernels,
     group: int,
     known: PositionSet,
     nodes: Nodes,
@@ -66,7 +66,7 @@ def explore(
 
 @kernel
 def link(
-    game: Game,
+    game: Kernels,
     group: int,
     known: PositionSet,
     nodes: Nodes,
@@ -85,7 +85,7 @@ def link(
 
 @kernel
 def back_up(
-    game: Game,
+    game: Kernels,
     group: int,
     known: PositionSet,
     nodes: Nodes,
@@ -122,12 +122,12 @@ def back_up(
 
 
 @kernel
-def least_images(game: Game, group: int, positions: Array, images: Array, out: Array) -> None:
+def least_images(game: Kernels, group: int, positions: Array, images: Array, out: Array) -> None:
     for row in range(len(positions)):
         copy(images[canonical(game, group, positions[row], images)[0]], out[row])
 
 
 @kernel
-def all_images(game: Game, positions: Array, out: Array) -> None:
+def all_images(game: Kernels, positions: Array, out: Array) -> None:
     for row in range(len(positions)):
         generate(game.images, game.data, positions[row], out[row])

@@ -21,8 +21,8 @@ from coupsur.solvers.families.takeaway.kernels import (
     STRIDE,
     TAKE,
     WORD_CELLS,
-    Plan,
     Pulls,
+    TakePlan,
     solve_chunk,
 )
 from coupsur.solvers.runtime.run import Run
@@ -117,14 +117,14 @@ def _pulls(masks: Array, word_cells: int) -> Pulls:
     return Pulls(masks >> word_cells + BLOCK_CELLS, len(whole), takes, kept)
 
 
-def _plan(rules: TakeAway, support: int, word_cells: int, block_cells: int) -> Plan:
+def _plan(rules: TakeAway, support: int, word_cells: int, block_cells: int) -> TakePlan:
     masks = _squeezed(np.array([take for take in rules.takes if take & support == take]), support)
     ends = 1 << np.cumsum([word_cells, BLOCK_CELLS, block_cells])
     in_word, inner, near, far = (masks[np.digitize(masks, ends) == reach] for reach in range(4))
     inner = _takes(inner, word_cells)
     entries, legal = np.nonzero(np.arange(BLOCK)[:, None] & inner["entry"] == inner["entry"])
     in_word = in_word[np.argsort(np.bitwise_count(in_word))]
-    return Plan(
+    return TakePlan(
         _pulls(far, word_cells),
         _pulls(near, word_cells),
         inner[legal],

@@ -31,7 +31,7 @@ _FORMS = "write a link as '4 14', or else '9 again', '31 miss 1', '52 prison 2' 
 
 
 @dataclass
-class Layout:
+class RaceBoard:
     last: int
     links: dict[int, int] = field(default_factory=dict)
     effects: dict[int, tuple[str, int]] = field(default_factory=dict)  # again, miss or prison, with its turns
@@ -51,9 +51,9 @@ class Layout:
         return square
 
 
-def read_layout(text: str, last: int) -> Layout:
+def read_layout(text: str, last: int) -> RaceBoard:
     """`last` is the final square, unless the text gives another."""
-    layout, lines, lasts = Layout(last), dict[int, int](), set()
+    layout, lines, lasts = RaceBoard(last), dict[int, int](), set()
     for line, square, kind, amount in _entries(text):
         if kind == "last":
             lasts.add(square)

@@ -27,7 +27,7 @@ from coupsur.solvers.families.hunt.index import (
     matrix_at,
     prey_at,
 )
-from coupsur.solvers.families.hunt.sides import (
+from coupsur.solvers.families.hunt.side_state import (
     EDGES_AT_ONCE,
     WHOLE_BOARD,
     Side,

@@ -4,7 +4,7 @@ from coupsur.games.compiling.bits import highest, lowest, popcount
 from coupsur.games.compiling.jit import Array, kernel, step
 from coupsur.games.contract.rules import LOSS, ONGOING, WIN
 from coupsur.games.families.grid.rules import OWN
-from coupsur.games.families.marbles.layout import (
+from coupsur.games.families.marbles.bitboards import (
     BORDER,
     CORNERS,
     COUNTER_BITS,

@@ -9,7 +9,7 @@ from coupsur.games.families.grid.rules import GridRules
 _LARGEST_TIER = 50_000_000
 
 
-class Endgames(GridRules):
+class EndgameLadder(GridRules):
     def endgame(self, state: State) -> list[Tier]:
         return self._ladder
 

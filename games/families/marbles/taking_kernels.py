@@ -8,7 +8,7 @@ from coupsur.games.compiling.jit import Array, kernel, step
 from coupsur.games.contract.errors import LimitError
 from coupsur.games.contract.rules import DRAW, LOSS, ONGOING, WIN
 from coupsur.games.families.grid.rules import OWN
-from coupsur.games.families.marbles.layout import (
+from coupsur.games.families.marbles.bitboards import (
     CORNERS,
     COUNTER_BITS,
     IS_STRICT,

@@ -7,7 +7,7 @@ to end, in the order of their cells.
 from coupsur.games.compiling.jit import Array
 from coupsur.solvers.families.hunt.sweeps import Children
 from coupsur.solvers.families.hunt.table import Stage
-from coupsur.solvers.families.hunt.tiers import TierSolver
+from coupsur.solvers.families.hunt.tier_solver import TierSolver
 
 
 class RelaySolver(TierSolver):

@@ -11,7 +11,7 @@ from coupsur.games.families.hunt.chase import HUNTERS, PREY
 from coupsur.games.families.hunt.rules import Hunt
 from coupsur.solvers.families.hunt import codes as coding
 from coupsur.solvers.families.hunt import epochs
-from coupsur.solvers.families.hunt.blocks import spread_stage
+from coupsur.solvers.families.hunt.cluster_tasks import spread_stage
 from coupsur.solvers.families.hunt.cycles import Cycles, side_bytes
 from coupsur.solvers.families.hunt.index import Shape
 from coupsur.solvers.families.hunt.saving import cut, save, set_aside
