@@ -3,24 +3,24 @@
 from .analysis.batch import analyse_file
 from .analysis.checking import check
 from .analysis.galleries import Gallery, gallery
+from .analysis.graphs import graph, save_graph
 from .analysis.insights import first_moves, longest_wins, puzzles, remoteness_spread, zugzwangs
 from .analysis.perft import perft
 from .analysis.proofs import verify_proof
 from .analysis.results import result
 from .analysis.reviews import review
 from .analysis.stored_tables import remove_tables, tables
+from .analysis.strategies import export_strategy, strategy
 from .analysis.sweeps import sweep
+from .analysis.tables import export_table, table, table_batches
 from .analysis.verifying import verify
+from .answers.asking import odds, solve
 from .answers.match import Match
-from .answers.odds import Odds, odds
-from .answers.solution import Solution, solve
+from .answers.odds import Odds
+from .answers.solution import Solution
 from .explorer import explore
-from .formats.exports import export_table
 from .frames.counts import stats
-from .frames.graphs import graph, save_graph
 from .frames.lookup import values
-from .frames.strategies import export_strategy, strategy
-from .frames.value_tables import table, table_batches
 from .games.contract.dice import (
     CHOOSE,
     NEW_TURN,
@@ -51,7 +51,8 @@ from .games.contract.errors import (
     WriteError,
 )
 from .games.contract.options import Option
-from .games.contract.rules import DRAW, LOSS, ONGOING, WIN, Rules
+from .games.contract.rules import DRAW, LOSS, ONGOING, OVER, WIN, Rules
+from .games.contract.traits import CHANCE, Traits
 from .games.families.grid.rules import GridRules
 from .model.game import Game, Position
 from .model.loading import game, list_games
@@ -60,12 +61,14 @@ from .render.plots import plot
 
 __version__: str
 __all__ = [
+    "CHANCE",
     "CHOOSE",
     "DRAW",
     "LOSS",
     "NEW_TURN",
     "NEXT",
     "ONGOING",
+    "OVER",
     "OWN",
     "SEAT",
     "THROW",
@@ -96,6 +99,7 @@ __all__ = [
     "Rules",
     "Solution",
     "TimeUp",
+    "Traits",
     "UnknownGame",
     "UnreadablePosition",
     "WriteError",

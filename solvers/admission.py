@@ -16,19 +16,28 @@ import numpy as np
 from coupsur.games.compiling.jit import Array, Kernel, checked_kernel
 from coupsur.games.contract.checker import Breach, Inspection
 from coupsur.games.contract.errors import BrokenPromise, DamagedTable
-from coupsur.games.contract.rules import Provenance, Rules
+from coupsur.games.contract.provenance import Provenance, provenance_of
+from coupsur.games.contract.rules import Rules
 from coupsur.games.families.grid.rules import GridRules
+from coupsur.solvers.runtime.clock import paused
 from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.storage.store import Damage, Shelf
+from coupsur.solvers.verification.audit import Audit
 
 QUICK_POSITIONS = 300
 
 _log = logging.getLogger("coupsur")
 
 
+def admit(rules: Rules, run: Run, needs_unmoves: Callable[[], bool]) -> None:
+    with paused():
+        check_promises(rules, needs_unmoves)
+        check_stored(rules, run)
+
+
 def check_promises(rules: Rules, needs_unmoves: Callable[[], bool] = lambda: True) -> None:
     """Do nothing for a game of the catalogue, or for one that has passed already."""
-    known = rules._provenance
+    known = provenance_of(rules)
     if known is None or known.is_checked:
         return
     inspection, warnings = Inspection(rules, QUICK_POSITIONS), []
@@ -103,7 +112,7 @@ def _only(kept: list[int], rules: Rules) -> Kernel:
 
 def check_stored(rules: Rules, run: Run) -> None:
     """Verify, once, a table with parts that are not known to come from the values that the kernels hold now."""
-    known = rules._provenance
+    known = provenance_of(rules)
     if known is None or not rules.storable or str(run.store.folder) in known.checked_stores:
         return
     shelf = run.store.shelf(rules)
@@ -129,8 +138,6 @@ def _doubtful_parts(shelf: Shelf, known: Provenance) -> list[tuple[str, dict[str
 
 
 def _verify(rules: Rules, run: Run, shelf: Shelf) -> None:
-    from coupsur.solvers.verification.audit import Audit
-
     unhurried = copy(run)
     unhurried.seconds = None
     if faults := Audit(rules, unhurried, sample=None, seed=0, repair=False).report().faults:

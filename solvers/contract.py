@@ -1,10 +1,10 @@
-"""What every solver offers: an `Engine` answers questions on positions, and a `Table` holds them all."""
+"""What the solvers of a game with values offer: an `Engine` answers on positions, and a `Table` holds them all."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -12,6 +12,9 @@ from coupsur.games.compiling.jit import Array
 from coupsur.games.contract.rules import ONGOING, Rules, State, Tier
 from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.scores import END, UNKNOWN, UNTIMED, backed_up
+
+# How far an answer can be trusted: a proof; a figure within a known error; one from a sample; or a search's guess.
+Basis: TypeAlias = Literal["proof", "exact", "estimate", "search"]
 
 LONGEST_LINE = 1000
 LONGEST_DRAWN_LINE = 20
@@ -147,7 +150,10 @@ class Table(ABC):
 
     def move_scores(self, positions: Array, children: Array) -> Array:
         """The score of each move, from a position to the child in the same row, for the side that plays it."""
-        return backed_up(self.probe(children), len(self.rules.sides) > 1)
+        scores, hero, turn = self.probe(children), self.rules.hero, self.rules.turn_word
+        if hero is not None:  # the turn may stay with the same party
+            scores = np.where((positions[:, turn] == hero) == (children[:, turn] == hero), -scores, scores)
+        return backed_up(scores, len(self.rules.sides) > 1)
 
     @abstractmethod
     def census(self) -> list[Count]: ...

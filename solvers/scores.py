@@ -3,6 +3,8 @@
 -END + r       lost in r plies              END - r       won in r plies
 -UNTIMED       lost, remoteness not known   UNTIMED       won, remoteness not known
 0              drawn                        UNKNOWN       not proven
+
+In a game with points, a score between -UNTIMED and UNTIMED is the margin.
 """
 
 import numpy as np
@@ -21,6 +23,10 @@ def value_of(score: int) -> str | None:
 
 def remoteness_of(score: int) -> int | None:
     return END - abs(score) if score != UNKNOWN and abs(score) > UNTIMED else None
+
+
+def margin_of(score: int) -> int | None:
+    return score if abs(score) < UNTIMED else None
 
 
 def backed_up(children: Array, alternating: bool) -> Array:

@@ -1,67 +1,63 @@
-"""Pick the solver for a game: its family's, where it has one, else a general one."""
+"""Pick the solver for a position: its family's, where it has one, else a general one."""
 
 from collections.abc import Callable, Sequence
-from importlib import import_module
 from typing import Any
 
-from coupsur.games.compiling.compiler import finish_imports
 from coupsur.games.contract.errors import InputError, excerpt
+from coupsur.games.contract.provenance import provenance_of
 from coupsur.games.contract.rules import Rules, State, Tier
 from coupsur.solvers.contract import Engine, Table
-from coupsur.solvers.runtime.clock import paused
+from coupsur.solvers.odds_contract import OddsSolver, Sampling
+from coupsur.solvers.registry import family_of, load, require_kind
 from coupsur.solvers.runtime.run import Run
 
 METHODS = ("auto", "exhaustive", "alpha-beta")
-
-# A family's module may define `engine` and `table`, with the arguments of the two functions below.
-# Either returns None to leave the work to the general solvers.
-FAMILIES = {
-    "heaps": "coupsur.solvers.families.heaps.solver",
-    "take-away": "coupsur.solvers.families.takeaway.solver",
-    "pegs": "coupsur.solvers.families.pegs.solver",
-    "hunt": "coupsur.solvers.families.hunt.solver",
-    "placement": "coupsur.solvers.families.placement.solver",
-    "packing": "coupsur.solvers.families.packing.solver",
-    "lights": "coupsur.solvers.families.lights.solver",
-    "towers": "coupsur.solvers.families.towers.solver",
-    "tangram": "coupsur.solvers.families.tangram.solver",
-}
+_GENERAL = "general.solver"
 
 
 def engine_for(rules: Rules, state: State, run: Run, method: str) -> Engine:
     """An engine for any position of the game, chosen to suit this one."""
+    require_kind(rules, "value")
     if method not in METHODS:
         raise InputError(f"unknown method {excerpt(method)}: it is one of {', '.join(METHODS)}")
-    _admit(rules, run, lambda: method == "exhaustive" or (method == "auto" and _fits(rules, state, run)))
-    return _ask(FAMILIES.get(rules.family or ""), "engine", rules, state, run, method) or _ask(
-        "coupsur.solvers.general.solver", "engine", rules, state, run, method
-    )
+
+    def is_solved_whole() -> bool:
+        return method == "exhaustive" or (method == "auto" and load(_GENERAL).fits(rules, state, run))
+
+    _admit(rules, run, is_solved_whole)
+    return _ask("engine", rules, state, run, method)
+
+
+def search_for(rules: Rules, state: State, run: Run) -> Engine:
+    """The general alpha-beta search, which alone can stop at a given depth."""
+    return load(_GENERAL).engine(rules, state, run, "alpha-beta")
 
 
 def table_for(rules: Rules, tiers: Sequence[Tier] | None, run: Run) -> Table:
     """A table that holds at least these tiers, or all of them: stored if it can be, else solved now."""
-    _admit(rules, run, lambda: True)
-    return _ask(FAMILIES.get(rules.family or ""), "table", rules, tiers, run) or _ask(
-        "coupsur.solvers.general.solver", "table", rules, tiers, run
-    )
+    _admit(require_kind(rules, "value"), run, lambda: True)
+    return _ask("table", rules, tiers, run)
+
+
+def odds_solver_for(rules: Rules, state: State, run: Run, method: str, sampling: Sampling) -> OddsSolver:
+    """A solver for the position and all that can follow it: exact if it can be, else a simulation."""
+    return load("general.chance.solver").solver_for(admit_odds(rules, run), state, run, method, sampling)
+
+
+def admit_odds(rules: Rules, run: Run) -> Rules:
+    require_kind(rules, "odds")
+    if rules.moves is not None:  # the solvers for dice check each result of a kernel as they go
+        _admit(rules, run, lambda: False)
+    return rules
 
 
 def _admit(rules: Rules, run: Run, is_solved_whole: Callable[[], bool]) -> None:
     """Every solver is chosen here, so no game of a user's reaches one unchecked."""
-    if rules._provenance:
-        with paused():
-            from coupsur.solvers.admission import check_promises, check_stored
-
-            check_promises(rules, needs_unmoves=is_solved_whole)
-            check_stored(rules, run)
+    if provenance_of(rules):
+        load("admission").admit(rules, run, is_solved_whole)
 
 
-def _fits(rules: Rules, state: State, run: Run) -> bool:
-    return bool(_ask("coupsur.solvers.general.solver", "fits", rules, state, run))
-
-
-def _ask(module: str | None, name: str, *arguments: Any) -> Any:
-    with paused():
-        finish_imports()
-        choose = module and getattr(import_module(module), name, None)
-    return choose and choose(*arguments)
+def _ask(name: str, rules: Rules, *arguments: Any) -> Any:
+    solver = family_of(rules).solver
+    own = solver and getattr(load(solver), name, None)
+    return (own and own(rules, *arguments)) or getattr(load(_GENERAL), name)(rules, *arguments)

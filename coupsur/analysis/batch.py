@@ -1,24 +1,23 @@
 """Answer every position of a file."""
 
 import os
-from collections.abc import Iterator
-from contextlib import suppress
-from itertools import chain, islice
-from typing import TYPE_CHECKING, Any, Unpack, cast
+from collections.abc import Callable, Iterator
+from itertools import islice
+from typing import TYPE_CHECKING, TypeVar, Unpack
 
-from coupsur.answers.solution import Solution, answer
+from coupsur.answers.contract import Analyst
+from coupsur.answers.registry import analyst_for
 from coupsur.formats.position_files import read_positions
 from coupsur.formats.text import MOST_BYTES, read_lines
 from coupsur.games.contract.errors import CoupsurError, InputError, LimitError
-from coupsur.model.game import Game, Position
+from coupsur.model.game import Position
 from coupsur.model.limits import Limits, start_run
 from coupsur.model.loading import GameLike, game
-from coupsur.solvers.contract import Engine
-from coupsur.solvers.runtime.run import Run
-from coupsur.solvers.selection import engine_for
 
 if TYPE_CHECKING:
     import pandas as pd
+
+Found = TypeVar("Found")
 
 _PREPARED_AT_ONCE = 10_000
 
@@ -26,62 +25,41 @@ _PREPARED_AT_ONCE = 10_000
 def analyse_file(
     name: GameLike, path: str | os.PathLike[str], *, method: str = "auto", **limits: Unpack[Limits]
 ) -> "pd.DataFrame":
-    """A row for each position of a file. One that cannot be answered has its `error`, and no value."""
-    import pandas as pd
+    """A row for each position of a file. One that cannot be answered has its `error`, and no answer."""
+    from coupsur.frames.columns import about, typed_frame
 
-    from coupsur.frames.value_tables import VALUE
-
-    if (chosen := game(name)).definition.has_chance:
-        from coupsur.frames.odds_tables import file_frame
-
-        return file_frame(cast(Any, answers(chosen, path, method, start_run(limits))))
-    fields = ["position", "value", "remoteness", "best_move"]
+    analyst = analyst_for(game(name).start, start_run(limits), method)
     rows = [
-        ({"error": str(found)} if isinstance(found, CoupsurError) else found.to_dict()) | {"line": line}
-        for line, found in answers(chosen, path, method, start_run(limits))
+        {"line": line}
+        | ({"error": str(found)} if isinstance(found, CoupsurError) else found | {"error": None})
+        for line, found in ask_each(analyst, path, lambda its, position: its.file_row(position))
     ]
-    return pd.DataFrame(rows, columns=["line", *fields, "error"]).astype(
-        {"value": VALUE, "remoteness": "Int64"}
-    )
+    fullest = max(rows, key=len)
+    frame = typed_frame(rows, ["line", *(analyst.file_columns or fullest)])
+    frame.attrs = about(analyst.game)
+    return frame
 
 
-def answers(
-    chosen: Game, path: str | os.PathLike[str], method: str, run: Run
-) -> Iterator[tuple[int, Solution | CoupsurError]]:
+def ask_each(
+    analyst: Analyst, path: str | os.PathLike[str], ask: Callable[[Analyst, Position], Found]
+) -> Iterator[tuple[int, Found | CoupsurError]]:
     """Each line's number, with its answer or its error. The time limit is for each position."""
-    engines: dict[type, Engine] = {}
-    read = read_positions(chosen, read_lines(path, MOST_BYTES))
+    read = (
+        (line, found if isinstance(found, InputError) else Position(analyst.game, found))
+        for line, found in read_positions(analyst.rules, read_lines(path, MOST_BYTES))
+    )
     if not (batch := list(islice(read, _PREPARED_AT_ONCE))):
         raise InputError(f"{path} holds no position")
-    if chosen.definition.has_chance:
-        from coupsur.answers.odds import odds_of_many
-
-        yield from cast(Any, odds_of_many(chain(batch, read), method, run))
-        return
     while batch:
-        suited: dict[Position, Engine | CoupsurError] = {}
-        for _, position in batch:
-            if isinstance(position, Position) and position not in suited:
-                try:
-                    engine = engine_for(chosen.definition, position.state, run, method)
-                    suited[position] = engines.setdefault(type(engine), engine)
-                except LimitError as error:
-                    suited[position] = error
-        for engine in engines.values():
-            run.begin()
-            with suppress(LimitError):  # each position then meets the limit, or not, on its own
-                engine.prepare([position.state for position, its in suited.items() if its is engine])
+        analyst.prepare(position for _, position in batch if isinstance(position, Position))
         for line, position in batch:
-            yield (
-                line,
-                _answer(suited[position], position, run) if isinstance(position, Position) else position,
-            )
+            analyst.run.begin()
+            found: Found | CoupsurError
+            try:
+                found = (
+                    position if isinstance(position, InputError) else ask(analyst.suited(position), position)
+                )
+            except LimitError as error:
+                found = error
+            yield line, found
         batch = list(islice(read, _PREPARED_AT_ONCE))
-
-
-def _answer(engine: Engine | CoupsurError, position: Position, run: Run) -> Solution | CoupsurError:
-    run.begin()
-    try:
-        return answer(engine, position, {}) if isinstance(engine, Engine) else engine
-    except LimitError as error:
-        return error

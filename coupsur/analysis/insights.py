@@ -6,23 +6,27 @@ from typing import Unpack
 import numpy as np
 import pandas as pd
 
-from coupsur.answers.solution import answer, move_rows
+from coupsur.answers.registry import analyst_for
+from coupsur.answers.value_analyst import ValueAnalyst
+from coupsur.frames.columns import about
 from coupsur.frames.endless import all_under_rules
 from coupsur.frames.lookup import scores_of
-from coupsur.frames.value_tables import Selection, Test, about
+from coupsur.frames.value_tables import Test, ValueRows
 from coupsur.games.compiling.jit import Array
 from coupsur.games.contract.errors import InputError, LimitError
 from coupsur.games.contract.rules import State, as_states, words
+from coupsur.games.contract.traits import traits_of
 from coupsur.games.families.grid.rules import GridRules
 from coupsur.model.game import Position
 from coupsur.model.limits import Limits, start_run
-from coupsur.model.loading import GameLike, game, of_skill
+from coupsur.model.loading import GameLike, game
 from coupsur.render.positions import touched_cells
 from coupsur.solvers.contract import Table
 from coupsur.solvers.general.best_moves import best_children
 from coupsur.solvers.general.walk import classes_of
+from coupsur.solvers.odds_contract import Sampling
+from coupsur.solvers.registry import require_kind
 from coupsur.solvers.scores import END, UNTIMED
-from coupsur.solvers.selection import engine_for
 
 MOST_SCANNED = 200_000_000  # positions
 _SCANNED_FOR_RECORDS = 5_000_000  # a larger tier gives only the longest position that it has on record
@@ -57,7 +61,7 @@ def remoteness_spread(
     plies = sorted({END - abs(score) for score in counts})
     columns = {"win": [counts[END - n] for n in plies], "loss": [counts[n - END] for n in plies]}
     frame = pd.DataFrame({"remoteness": plies, **columns}, dtype="int64")
-    frame.attrs = about(selection.game) | {"sample": sample}
+    frame.attrs = about(selection.game, "proof" if sample is None else "estimate") | {"sample": sample}
     return frame
 
 
@@ -70,14 +74,14 @@ def longest_wins(
     """
     selection = _timed_selection(name, where, limits)
     rules, run = selection.game.definition, selection.run
-    engine = engine_for(rules, rules.start, run, "auto")
+    analyst = ValueAnalyst(selection.game.start, run, "auto", Sampling())
     best: dict[State, tuple[int, State]] = {}  # by class
     for count in sorted(selection.solve(), key=lambda count: -(count.longest or 0)):
         ranked = sorted(score for score, _ in best.values())
         if not count.longest or (len(ranked) >= most > 0 and END - ranked[most - 1] >= count.longest):
             break
         if count.longest_at and count.win + count.draw + count.loss > _SCANNED_FOR_RECORDS:
-            verdict = engine.solve(state := count.longest_at)
+            verdict = analyst.engine.solve(state := count.longest_at)
             record = [state if verdict.score > 0 or verdict.best is None else verdict.best]
             batches = iter([selection.passing(words(record))])
         else:
@@ -93,10 +97,10 @@ def longest_wins(
     chosen = sorted(best.values())[: max(most, 0)]
     positions = words([state for _, state in chosen]).reshape(-1, rules.width)
     frame = selection.rows_of(positions, np.array([score for score, _ in chosen], np.int32))
-    lines = [answer(engine, Position(selection.game, state), {}).line for _, state in chosen]
+    lines = [analyst.answer(Position(selection.game, state)).line for _, state in chosen]
     frame["best_move"] = pd.array([line[0] if line else None for line in lines], "string")
     frame["line"] = pd.array([" ".join(line) for line in lines], "string")
-    frame.attrs = about(selection.game)
+    frame.attrs = selection.facts
     return frame
 
 
@@ -150,9 +154,9 @@ def first_moves(
 ) -> pd.DataFrame:
     """For each cell, how many of the moves that play on it win, draw and lose."""
     root = game(name).position(position)
-    rules, state = of_skill(root.game), root.state
+    rules, state = require_kind(root.game.definition, "value"), root.state
     counts: dict[str, Counter[str]] = {}
-    for row in move_rows(engine_for(rules, state, start_run(limits), "auto"), root):
+    for row in analyst_for(root, start_run(limits)).move_rows(root):
         for cell in touched_cells(rules, state, row["move"]):
             counts.setdefault(cell, Counter())[row["value"] or "open"] += 1
     if isinstance(rules, GridRules):
@@ -170,21 +174,24 @@ def first_moves(
         ],
         columns=["cell", "row", "column", *values],
     ).sort_values(["row", "column"], ignore_index=True)
-    frame.attrs = about(root.game)
+    frame.attrs = about(root.game, "search" if "open" in values else "proof")
     return frame
 
 
 def _timed_selection(
     name: GameLike, where: str | None, limits: Limits, sample: int | None = None, seed: int = 0
-) -> Selection:
+) -> ValueRows:
     if limits.get("values_only"):
         raise InputError("this question is about remoteness, which `values_only` leaves out")
-    of_skill(chosen := game(name))
-    return Selection(chosen, where, start_run(limits), sample, seed)
+    if traits_of((chosen := game(name)).definition).points:
+        raise InputError(
+            f"{chosen.name} is played for the widest margin, so its positions have no remoteness"
+        )
+    return ValueRows(chosen, where, start_run(limits), sample, seed)
 
 
 def _found(
     name: GameLike, where: str | None, most: int | None, seed: int, test: Test, limits: Limits
 ) -> pd.DataFrame:
-    of_skill(chosen := game(name))
-    return Selection(chosen, where, start_run(limits), most, seed, test).frame()
+    chosen = game(name)
+    return ValueRows(chosen, where, start_run(limits), most, seed, test).frame()

@@ -19,12 +19,12 @@ def perft(
     rules = root.game.definition
     moves: dict[str, int] = {}
     counted = solver.perft(rules, root.state, depth, run) if depth else []
-    for child, leaves in counted:
-        move = rules.name_move(root.state, child)
-        moves[move] = moves.get(move, 0) + leaves
+    for move, leaves in counted:
+        moves[move.name] = moves.get(move.name, 0) + leaves
     about = {"game": root.game.name, "rules": root.game.rules, "position": str(root), "depth": depth}
     return about | {
         "nodes": sum(moves.values()) if depth else 1,
         "moves": moves,
+        "basis": "proof",
         "seconds": round(run.elapsed(), 6),
     }

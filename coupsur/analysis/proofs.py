@@ -38,6 +38,7 @@ def verify_proof(path: str | os.PathLike[str], **limits: Unpack[Limits]) -> dict
         "value": proof["value"],
         "winner": rules.sides[side if won else 1 - side],
         "proven": True,
+        "basis": "proof",
         "answers": checker.answers,
         "searched": len(checker.leaves),
         "seconds": round(run.elapsed(), 6),

@@ -1,24 +1,26 @@
-"""Go over a played game: the value after each move, where it changed hands, and what was better."""
+"""Go over a played game: what each move was worth, which ones cost something, and what was better."""
 
 import os
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, Unpack
 
-import numpy as np
-
-from coupsur.answers.match import Match
-from coupsur.formats.move_files import given_moves, split_moves
-from coupsur.frames.endless import under_rules
-from coupsur.games.contract.errors import IllegalMove, TimeUp
+from coupsur.answers.contract import Analyst
+from coupsur.answers.registry import analyst_for
+from coupsur.formats.move_files import given_moves, split_moves, split_numeric_moves
+from coupsur.games.contract.errors import IllegalMove
+from coupsur.games.contract.moves import branches
+from coupsur.games.contract.traits import traits_of
 from coupsur.model.game import Position
 from coupsur.model.limits import Limits, start_run
 from coupsur.model.loading import GameLike, game
-from coupsur.solvers.scores import UNKNOWN, VALUES, backed_up, remoteness_of, value_of
+from coupsur.model.record import Record
+from coupsur.solvers.odds_contract import Sampling
+from coupsur.solvers.runtime.run import Run
 
 if TYPE_CHECKING:
     import pandas as pd
 
-COLUMNS = ("ply", "side", "move", "before", "value", "remoteness", "mistake", "better", "position")
+GAMES_A_POSITION = 2000  # where the odds are simulated
 
 
 def review(
@@ -31,82 +33,63 @@ def review(
 ) -> "pd.DataFrame":
     """A row for each move, with the value for the side that played it, `before` it and after (`value`).
 
-    A `mistake` is a move that gave up value, and `better` would have kept it. `position` is the one reached.
+    A `mistake` is a move that gave up value or margin, and `better` would have kept it. `position` is the one reached.
+    A game with odds has that side's `chance` in place of its value.
     """
-    if (chosen := game(name)).definition.has_chance:
-        from coupsur.analysis import dice_reviews as reviews
-
-        root = chosen.position(position)
-        return reviews.review_frame(reviews.reviewed(root, moves, file, start_run(limits)))
-    return review_frame(reviewed(Match(chosen, position, **limits), moves, file))
+    return Review(game(name).position(position), moves, file, start_run(limits)).frame()
 
 
-def review_frame(found: dict[str, Any]) -> "pd.DataFrame":
-    import pandas as pd
+class Review:
+    """`found` is the object that `coupsur review --json` prints. A time limit is for each position."""
 
-    from coupsur.frames.value_tables import VALUE
+    def __init__(
+        self, root: Position, moves: str | Iterable[str], file: str | os.PathLike[str] | None, run: Run
+    ) -> None:
+        self.record = _replayed(root, moves if isinstance(moves, str) else " ".join(moves), file)
+        self._analyst = analyst_for(root, run, sampling=Sampling(GAMES_A_POSITION))
+        self.found = _judged(self.record, self._analyst)
 
-    kinds = {"before": VALUE, "value": VALUE, "remoteness": "Int64", "mistake": bool, "better": "string"}
-    frame = pd.DataFrame(found["moves"], columns=COLUMNS).astype(kinds)
-    frame.attrs = {key: value for key, value in found.items() if key != "moves"}
-    return frame
+    def frame(self) -> "pd.DataFrame":
+        from coupsur.frames.columns import typed_frame
 
-
-def reviewed(match: Match, moves: str | Iterable[str], file: str | os.PathLike[str] | None) -> dict[str, Any]:
-    """The object that `coupsur review --json` prints. A time limit is for each position."""
-    _replay(match, split_moves(moves if isinstance(moves, str) else " ".join(moves)), file)
-    seconds, rows = 0.0, []
-    with match._run.progress.task("Reviewing moves", len(match.moves)) as task:
-        for ply in range(len(match.moves), 0, -1):  # from the end, whose positions help to solve the others
-            match._run.begin()
-            rows.append(_row(match, ply))
-            seconds += match._run.elapsed()
-            task.advance()
-    return {
-        "game": match.game.name,
-        "rules": match.game.rules,
-        "position": str(match.positions[0]),
-        "moves": rows[::-1],
-        "over": match.is_over,
-        "winner": match.winner,
-        "reason": match.reason,
-        "proven": all(row["before"] and row["value"] for row in rows),
-        "seconds": round(seconds, 6),
-    }
+        frame = typed_frame([self._analyst.flat(row) for row in self.found["moves"]])
+        frame.attrs = {key: value for key, value in self.found.items() if key != "moves"}
+        return frame
 
 
-def _replay(match: Match, typed: list[str], file: str | os.PathLike[str] | None) -> None:
-    for place, move in given_moves(typed, file):
+def _replayed(root: Position, typed: str, file: str | os.PathLike[str] | None) -> Record:
+    rules, record = root.game.definition, Record(root)
+    opening = branches(rules, root.state)
+    has_chance = traits_of(rules).chance
+    replies = [reply for move in opening for reply in branches(rules, move.child)] if has_chance else []
+    names = {move.name.lower() for move in (*opening, *replies)}
+    split = split_numeric_moves if has_chance or any(map(str.isdigit, names)) else split_moves
+    for place, move in given_moves(split(typed), file, split, names):
         try:
-            match.play(move)
+            record.play(move)
         except IllegalMove as error:
             raise IllegalMove(f"{place}: {error}") from None
+    return record
 
 
-def _row(match: Match, ply: int) -> dict[str, Any]:
-    engine, rules = match._engine, match._rules
-    before, after = match.positions[ply - 1 : ply + 1]
-    side, had, kept, better = rules.sides.index(before.to_move), UNKNOWN, UNKNOWN, None
-    try:
-        if len(rules.sides) > 2:
-            kept = int(backed_up(-engine.scores_for(side, [after.state]), True)[0])
-        else:
-            kept = int(backed_up(np.array([engine.solve(after.state).score]), engine.alternating)[0])
-        match._run.begin()
-        verdict = engine.advise(before.state)
-        had, better = verdict.score, verdict.best
-    except TimeUp:
-        pass
-    had, kept = under_rules(rules, side, had), under_rules(rules, side, kept)
-    values = [value_of(had), value_of(kept)]
-    if ply == len(match.moves) and match.is_over and not after.is_over:  # a rule on history has ended it
-        values[1], kept = "draw" if match.winner is None else VALUES[2 * (match.winner == before.to_move)], 0
-    is_mistake = None not in values and VALUES.index(str(values[1])) < VALUES.index(str(values[0]))
-    name = rules.name_move(before.state, better) if is_mistake and better else None
-    if name == match.moves[ply - 1]:
-        earlier = Match(match.game, match.positions[0])
-        earlier._engine, earlier._run = engine, match._run
-        name = earlier.play(*match.moves[: ply - 1]).hint()
-    remoteness = None if match._run.values_only else remoteness_of(kept)
-    cells = (ply, before.to_move, match.moves[ply - 1], *values, remoteness, is_mistake, name, str(after))
-    return dict(zip(COLUMNS, cells, strict=True))
+def _judged(record: Record, analyst: Analyst) -> dict[str, Any]:
+    run, seconds, rows = analyst.run, 0.0, []
+    with run.progress.task("Reviewing moves", len(record.moves)) as task:
+        for ply in range(len(record.moves), 0, -1):  # from the end, whose positions help to solve the others
+            run.begin()
+            played = {"ply": ply, "side": record.positions[ply - 1].to_move, "move": record.moves[ply - 1]}
+            rows.append(played | analyst.judge(record, ply) | {"position": str(record.positions[ply])})
+            seconds += run.elapsed()
+            task.advance()
+    return {
+        "game": record.game.name,
+        "rules": record.game.rules,
+        "position": str(record.positions[0]),
+        "sides": list(record.game.sides),
+        "moves": rows[::-1],
+        "over": record.is_over,
+        "winner": record.winner,
+        "reason": record.reason,
+        **analyst.review_facts(rows),
+        "seconds": round(seconds, 6),
+    }

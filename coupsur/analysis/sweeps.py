@@ -7,20 +7,20 @@ from itertools import product
 from math import prod
 from typing import TYPE_CHECKING, Any, Unpack
 
-from coupsur.answers.solution import answer
+from coupsur.answers.registry import analyst_for
 from coupsur.games.contract.errors import CoupsurError, InputError, LimitError
 from coupsur.games.contract.options import settle
+from coupsur.games.contract.provenance import provenance_of
 from coupsur.model.game import Game
 from coupsur.model.limits import Limits, start_run
 from coupsur.model.loading import GameLike, game, kept_options, option_texts
 from coupsur.solvers.runtime.run import Run
-from coupsur.solvers.selection import engine_for
+from coupsur.user_games.shipping import Unshippable, parcel, unpack
 
 if TYPE_CHECKING:
     import pandas as pd
 
 MOST_VARIANTS = 10_000
-_FIELDS = ("value", "winner", "remoteness", "proven", "best_move", "method", "seconds")
 
 Varied = Mapping[str, Iterable[Any] | str]
 
@@ -32,14 +32,10 @@ def sweep(
 
     A time limit is for each row. A combination that the rules or a limit refuse has its `error`.
     """
-    import pandas as pd
-
-    from coupsur.frames.value_tables import VALUE, about
+    from coupsur.frames.columns import about, typed_frame
 
     chosen = game(name)
-    frame = pd.DataFrame([flat(row) for row in sweep_rows(name, {}, vary, position, start_run(limits))])
-    kinds = {"value": VALUE, "remoteness": "Int64"}
-    frame = frame.astype({column: kind for column, kind in kinds.items() if column in frame})
+    frame = typed_frame([flat(row) for row in sweep_rows(name, {}, vary, position, start_run(limits))])
     frame.attrs = about(chosen)
     return frame
 
@@ -71,13 +67,13 @@ def sweep_rows(
 
     choices = [[read(key, value) for value in each] for key, each in lists.items()]
     choices += [[read(key, value)] for key, value in fixed.items()]
-    if isinstance(name, Game) and not base._provenance:
+    if isinstance(name, Game) and not provenance_of(base):
         name, kept = base.name, kept_options(base, lists)
     else:
         kept = {}
     variants = [dict(zip(lists, values, strict=True)) for values in product(*lists.values())]
     options = [kept | dict(ChainMap(*parts)) for parts in product(*choices)]
-    if run.cluster and base._provenance:
+    if run.cluster and provenance_of(base):
         rows = _rows_of_own_game(name, position, run, options)
     else:
         rows = run.spread(partial(_row, name, position), options)
@@ -88,8 +84,6 @@ def _rows_of_own_game(
     name: GameLike, position: str | None, run: Run, options: list[dict[str, str]]
 ) -> list[dict[str, Any]]:
     """Each variant is made here and sent whole, since a worker's files and environment may differ from ours."""
-    from coupsur.user_games.shipping import Unshippable, parcel
-
     rows: dict[int, dict[str, Any]] = {}
     places: list[int] = []
 
@@ -112,8 +106,6 @@ def _rows_of_own_game(
 
 
 def _row_of_parcel(position: str | None, run: Run, task: tuple[bytes, dict[str, str]]) -> dict[str, Any]:
-    from coupsur.user_games.shipping import unpack
-
     chosen = Game(unpack(task[0]))
     return _solved(lambda: chosen, position, run, task[1])
 
@@ -128,15 +120,9 @@ def _solved(
     run.begin()
     try:
         root = make().position(position)
-        rules = root.game.definition
-        if rules.has_chance:
-            from coupsur.answers import odds as chance
-
-            return {"rules": root.game.rules} | chance.sweep_row(root.game, run, root)
-        found = answer(engine_for(rules, root.state, run, "auto"), root, {}).to_dict()
+        return {"rules": root.game.rules} | analyst_for(root, run).sweep_row(root)
     except (InputError, LimitError) as error:
         return _refusal(options, error)
-    return {"rules": root.game.rules} | {field: found[field] for field in _FIELDS}
 
 
 def _refusal(options: dict[str, str], error: CoupsurError) -> dict[str, Any]:
@@ -144,6 +130,7 @@ def _refusal(options: dict[str, str], error: CoupsurError) -> dict[str, Any]:
         "rules": options,
         "value": None,
         "proven": False,
+        "basis": None,
         "error": str(error),
         "exit_status": error.exit_status,
     }

@@ -5,8 +5,9 @@ from typing import Any, Unpack
 from coupsur.games.contract.errors import DamagedTable, InputError
 from coupsur.model.game import Game
 from coupsur.model.limits import Limits, start_run
-from coupsur.model.loading import GameLike, game, of_skill
+from coupsur.model.loading import GameLike, game
 from coupsur.solvers.admission import check_promises
+from coupsur.solvers.registry import require_kind
 from coupsur.solvers.runtime.clock import paused
 from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.verification.audit import Audit
@@ -40,8 +41,8 @@ def findings(chosen: Game, sample: int | None, seed: int, repair: bool, run: Run
     if (sample is not None and sample < 1) or seed < 0:
         raise InputError("a sample has at least one position, and its seed is not negative")
     with paused():
-        check_promises(of_skill(chosen))
-    audit = Audit(of_skill(chosen), run, sample, seed, repair)
+        check_promises(require_kind(chosen.definition, "value"))
+    audit = Audit(require_kind(chosen.definition, "value"), run, sample, seed, repair)
     report = vars(audit.report()).copy()
     note = {"note": _CYCLES} if report.pop("has_untimed_cycles") else {}
     about = {"game": chosen.name, "rules": chosen.rules, "table": str(audit.shelf.folder)}

@@ -21,7 +21,7 @@ COMMANDS = {
     "graph": "strategy",
     "sweep": "sweep",
     "play": "play",
-    "review": "play",
+    "review": "review",
     "odds": "odds",
     "pack": "pack",
     "perft": "perft",

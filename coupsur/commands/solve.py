@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, cast
 import click
 
 import coupsur
-from coupsur.commands.report import print_answer
+from coupsur.commands.reports.registry import report_for
 from coupsur.commands.shared import (
     Command,
     game_argument,
@@ -13,13 +13,11 @@ from coupsur.commands.shared import (
     json_option,
     limit_options,
     opened,
-    print_json,
     rule_option,
 )
 from coupsur.games.contract.errors import CoupsurError, InputError, LimitError
 
 if TYPE_CHECKING:
-    from coupsur.answers.solution import Solution
     from coupsur.model.game import Game, Position
 
 
@@ -42,22 +40,6 @@ def _root(game: "Game", words: tuple[str, ...], moves: str | None) -> "Position"
 
     root = given_position(game, words)
     return root.play(*(moves or "").replace(",", " ").split())
-
-
-def _show(solution: "Solution", moves: bool, boards: bool, as_json: bool) -> int:
-    """Print an answer, and return its exit status."""
-    if solution.game.definition.has_chance:
-        from coupsur.commands.odds import show_odds
-
-        show_odds(cast(Any, solution), moves, as_json)
-        return 0
-    answer = solution.to_dict(moves)
-    if as_json:
-        print_json(answer)
-    else:
-        print_answer(solution.position, answer, boards)
-    is_whole = answer["proven"] and "stopped" not in answer and not answer.get("partial")
-    return 0 if is_whole else LimitError.exit_status
 
 
 @click.command("solve")
@@ -84,7 +66,7 @@ def solve_command(
     """
     with opened(name, rules) as game:
         solution = coupsur.solve(_root(game, position, play), **options)
-        raise click.exceptions.Exit(_show(solution, False, boards, as_json))
+        raise click.exceptions.Exit(report_for(game).show_answer(solution, False, boards, as_json))
 
 
 @click.command("analyse")
@@ -109,18 +91,20 @@ def analyse_command(
     with opened(name, rules) as game:
         if file is None:
             solution = coupsur.solve(_root(game, position, play), method=method, **limits)
-            raise click.exceptions.Exit(_show(solution, not no_moves, boards, as_json))
+            raise click.exceptions.Exit(report_for(game).show_answer(solution, not no_moves, boards, as_json))
         if position or play:
             raise InputError("give either --file or a position, not both")
-        from coupsur.analysis.batch import answers
+        from coupsur.analysis.batch import ask_each
+        from coupsur.answers.registry import analyst_for
         from coupsur.model.limits import Limits, start_run
 
         statuses = set()
-        for line, found in answers(game, file, method, start_run(cast(Limits, limits))):
+        analyst = analyst_for(game.start, start_run(cast(Limits, limits)), method)
+        for line, found in ask_each(analyst, file, lambda its, asked: its.answer(asked)):
             try:
                 if isinstance(found, CoupsurError):
                     raise found
-                statuses.add(_show(found, not no_moves, boards, as_json))
+                statuses.add(report_for(game).show_answer(found, not no_moves, boards, as_json))
                 click.echo(nl=not as_json)
             except (InputError, LimitError) as error:
                 click.echo(f"Error: {file}, line {line}: {error}", err=True)

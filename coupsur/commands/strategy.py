@@ -90,6 +90,7 @@ def graph_command(
     coupsur.save_graph(found, out)
     nodes, edges = found.number_of_nodes(), found.number_of_edges()
     if as_json:
-        print_json({"game": game.name, "rules": game.rules, "out": out, "nodes": nodes, "edges": edges})
+        about = {"game": game.name, "rules": game.rules, "basis": found.graph["basis"]}
+        print_json(about | {"out": out, "nodes": nodes, "edges": edges})
     else:
         click.echo(f"Wrote {nodes:,} positions and {edges:,} moves of {heading(game)} to {out}.")

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Unpack
 from coupsur.formats.extras import extra
 from coupsur.model.game import Position
 from coupsur.model.limits import Limits, start_run
-from coupsur.model.loading import GameLike, game
+from coupsur.model.loading import GameLike, root_of
 
 if TYPE_CHECKING:
     from coupsur.explorer.widget import Explorer
@@ -14,13 +14,9 @@ if TYPE_CHECKING:
 def explore(
     game_or_position: "GameLike | Position", position: str | Position | None = None, **limits: Unpack[Limits]
 ) -> "Explorer":
-    """A widget: click to move, see every move's value and remoteness, step back, set up a position."""
+    """A widget: click to move, see what every move is worth, step back, set up a position."""
     extra("anywidget", "jupyter")
     from coupsur.explorer.session import Session
     from coupsur.explorer.widget import Explorer
 
-    if isinstance(game_or_position, Position):
-        root = game_or_position.game.position(position or game_or_position)
-    else:
-        root = game(game_or_position).position(position)
-    return Explorer(Session(root, start_run(limits)))
+    return Explorer(Session(root_of(game_or_position, position), start_run(limits)))

@@ -1,35 +1,42 @@
 """What the explorer shows, and what each click does. The browser only draws it and reports the clicks."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
-from coupsur.answers.solution import move_rows
+from coupsur.answers.contract import Analyst, Row
+from coupsur.answers.registry import analyst_for
 from coupsur.games.contract.errors import CoupsurError, InputError
 from coupsur.games.contract.rules import State
 from coupsur.games.families.grid.rules import GridRules
 from coupsur.model.game import Position
-from coupsur.model.loading import of_skill
 from coupsur.render.positions import is_path, move_cells, picture
+from coupsur.solvers.odds_contract import Sampling
 from coupsur.solvers.runtime.run import Run
-from coupsur.solvers.selection import engine_for
+
+_GAMES_A_POSITION = 2000  # where the odds are simulated
+
+
+class _Step(NamedTuple):
+    position: Position
+    rows: list[Row]
+    status: str
 
 
 class Session:
     def __init__(self, root: Position, run: Run) -> None:
-        self._game, self._rules, self._run = root.game, of_skill(root.game), run
-        self._engine = engine_for(self._rules, root.state, run, "auto")
+        self._game, self._rules, self._run = root.game, root.game.definition, run
+        self._analyst = self._analyst_for(root)
         self._selected: list[str] = []
         self._draft: State | None = None  # the board while it is being set up
         self._error = ""
         self.moves: list[str] = []
-        self._trail = [(root, self._rows(root))]
+        self._trail = [_step(self._analyst, root)]
 
     @property
     def position(self) -> Position:
-        return self._trail[-1][0]
+        return self._trail[-1].position
 
-    def _rows(self, position: Position) -> list[dict[str, Any]]:
-        self._run.begin()
-        return move_rows(self._engine, position)
+    def _analyst_for(self, root: Position) -> Analyst:
+        return analyst_for(root, self._run, sampling=Sampling(_GAMES_A_POSITION))
 
     def act(self, action: str, text: str) -> None:
         """A refused action changes nothing but the message."""
@@ -54,12 +61,13 @@ class Session:
 
     def _set_up(self, text: str) -> None:
         root = self._game.position(text)
-        self._engine = engine_for(self._rules, root.state, self._run, "auto")
-        self._trail, self.moves, self._selected, self._draft = [(root, self._rows(root))], [], [], None
+        analyst = self._analyst_for(root)
+        self._trail, self._analyst = [_step(analyst, root)], analyst
+        self.moves, self._selected, self._draft = [], [], None
 
     def _play(self, move: str) -> None:
         after = self.position.play(move)
-        self._trail.append((after, self._rows(after)))
+        self._trail.append(_step(self._analyst, after))
         self.moves.append(move)
         self._selected, self._draft = [], None
 
@@ -78,7 +86,7 @@ class Session:
     def _next_cells(self, selected: list[str]) -> list[tuple[dict[str, Any], list[str]]]:
         """The moves that these clicks may begin, best first, each with the cells that may be clicked next."""
         found = []
-        for row in self._trail[-1][1]:
+        for row in self._trail[-1].rows:
             cells = move_cells(self._rules, row["move"])
             if is_path(self._rules, row["move"]):
                 if cells[: len(selected)] == selected:
@@ -100,7 +108,7 @@ class Session:
             self._selected = selected if begun and not is_again else []
 
     def view(self) -> dict[str, Any]:
-        position, rows = self._trail[-1]
+        position, rows, status = self._trail[-1]
         badges: dict[str, str] = {}
         for row, cells in self._next_cells(self._selected) if self._draft is None else ():
             for cell in cells or self._selected[-1:]:
@@ -109,9 +117,10 @@ class Session:
         return {
             "svg": picture(self._rules, state, selected=self._selected, badges=badges, scale=1.2),
             "position": self._rules.write(state),
-            "status": "Click a cell to change it, then press Done." if self._draft else self._status(),
+            "status": "Click a cell to change it, then press Done." if self._draft else status,
             "moves": [
-                {"move": row["move"], "value": row["value"] or "open", "text": _worth(row)} for row in rows
+                {"move": row["move"], "value": row.get("value") or "open", "text": self._analyst.worth(row)}
+                for row in rows
             ],
             "played": " ".join(self.moves),
             "editing": self._draft is not None,
@@ -119,24 +128,21 @@ class Session:
             "error": self._error,
         }
 
-    def _status(self) -> str:
-        position, rows = self._trail[-1]
-        if position.is_over:
-            if len(self._game.sides) == 1:
-                return "The goal is reached." if position.winner else "No move is left."
-            return f"Game over. Winner: {position.winner}." if position.winner else "Game over: a draw."
-        is_known = rows and (rows[0]["value"] == "win" or all(row["value"] for row in rows))
-        worth = _worth(rows[0]) if is_known else "not proven" if rows else "loss"
-        return (
-            f"{position.to_move.capitalize()} to move: {worth}."
-            if len(self._game.sides) > 1
-            else f"{worth.capitalize()}."
-        )
+
+def _step(analyst: Analyst, position: Position) -> _Step:
+    analyst.run.begin()
+    rows = analyst.move_rows(position)
+    if not position.is_over:
+        status = analyst.status(position, rows)
+    elif len(position.game.sides) == 1:
+        status = "The goal is reached." if position.winner else "No move is left."
+    else:
+        status = f"Game over. Winner: {position.winner}." if position.winner else "Game over: a draw."
+    return _Step(position, rows, status)
 
 
-def _worth(row: dict[str, Any]) -> str:
-    return (row["value"] or "open") + (f" in {row['remoteness']}" if row["remoteness"] else "")
-
-
-def _label(row: dict[str, Any]) -> str:
-    return (row["value"] or "?")[0].upper() + str(row["remoteness"] or "")
+def _label(row: Row) -> str:
+    """For a cell: `W5`, `L2` or `D`, or else the mover's chance."""
+    if "chance" in row:
+        return f"{row['chance']:.0%}"
+    return (row["value"] or "?")[0].upper() + str(abs(row.get("margin") or 0) or row["remoteness"] or "")

@@ -3,25 +3,20 @@
 import io
 import json
 import os
-import shutil
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
-from typing import Any, Unpack
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from coupsur.formats.extras import extra
-from coupsur.formats.output import replacing
-from coupsur.frames.value_tables import Selection, about
 from coupsur.games.contract.errors import InputError, LimitError
-from coupsur.model.limits import Limits, start_run
-from coupsur.model.loading import GameLike, game
 
 EXCEL_ROWS = (1 << 20) - 1  # under the header
-_BYTES_A_ROW = {".parquet": 8, ".csv": 30, ".jsonl": 90, ".xlsx": 30}  # at the least
+LEAST_BYTES_A_ROW = {".parquet": 8, ".csv": 30, ".jsonl": 90, ".xlsx": 30}
 _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _CONVERTED = "|".join(
     [
@@ -34,28 +29,6 @@ _CONVERTED = "|".join(
 _NEVER_FLOATS = {"string", "integer", "boolean", "categorical", "empty"}  # as `infer_dtype` names them
 
 Batches = Iterator[pd.DataFrame]
-
-
-def export_table(
-    name: GameLike,
-    out: str | os.PathLike[str],
-    where: str | None = None,
-    *,
-    sample: int | None = None,
-    seed: int = 0,
-    **limits: Unpack[Limits],
-) -> dict[str, Any]:
-    """Write the outcome table in the format that the file's ending names. Return what was written."""
-    suffix, run = checked_suffix(out), start_run(limits)
-    selection = Selection(game(name), where, run, sample, seed)
-    facts = about(selection.game)
-    with replacing(out) as draft:
-        most = shutil.disk_usage(draft).free // _BYTES_A_ROW[suffix]
-        why = f"the disk has room for at most {most:,}"
-        if suffix == ".xlsx" and most > EXCEL_ROWS:
-            most, why = EXCEL_ROWS, f"Excel takes at most {EXCEL_ROWS:,}"
-        rows = write_batches(selection.refuse_above(most, f"{why}. Use --where or --sample."), draft, facts)
-    return facts | {"out": str(out), "rows": rows, "seconds": round(run.elapsed(), 6)}
 
 
 def checked_suffix(out: str | os.PathLike[str], also: str = "") -> str:

@@ -22,6 +22,12 @@ def split_moves(text: str) -> list[str]:
     return [word for word in words if word and not _NO_MOVE.fullmatch(word)]
 
 
+def split_numeric_moves(text: str) -> list[str]:
+    """For a game in which a bare number is a move. One with a full stop or a bracket numbers the moves."""
+    words = (re.sub(r"^\d+[.)]+(?!0$)|\.0$", "", word.strip("\"'")) for word in re.split(r"[\s,;|]+", text))
+    return [word for word in words if word and word != "sep="]
+
+
 def given_moves(
     typed: list[str],
     file: str | os.PathLike[str] | None,

@@ -8,8 +8,8 @@ from itertools import chain, islice
 
 from coupsur.formats.text import is_file, read_text
 from coupsur.games.contract.errors import InputError, UnreadablePosition
+from coupsur.games.contract.rules import Rules, State
 from coupsur.games.equipment.drawing import SHEET_ERROR
-from coupsur.model.game import Game, Position
 
 _HEADER_LINES = 20
 _MOST_LINES_A_ROW = 30  # of a table, whose quoted cells may hold line breaks
@@ -17,24 +17,24 @@ _PADDING = ' \t,;"\xa0'
 _FENCE = re.compile(r"\s*```")
 
 Line = tuple[int, str]
-Found = tuple[int, Position | InputError]
+Found = tuple[int, State | InputError]
 
 
-def one_position(chosen: Game, text: str) -> Position:
+def one_position(rules: Rules, text: str) -> State:
     """A position as typed, or else the one in the file of that name."""
-    found = _read(chosen, text)
+    found = _read(rules, text)
     if isinstance(found, UnreadablePosition) and is_file(text):
         content = read_text(text)
-        positions = [position for _, position in islice(read_positions(chosen, content.split("\n")), 2)]
-        if [isinstance(position, Position) for position in positions] == [True, True]:
+        positions = [position for _, position in islice(read_positions(rules, content.split("\n")), 2)]
+        if [not isinstance(position, InputError) for position in positions] == [True, True]:
             raise InputError(f"{text} holds several positions: use `coupsur analyse --file`")
-        found = positions[0] if len(positions) == 1 else _read(chosen, content)
+        found = positions[0] if len(positions) == 1 else _read(rules, content)
     if isinstance(found, InputError):
         raise found
     return found
 
 
-def read_positions(chosen: Game, text: Iterable[str]) -> Iterator[Found]:
+def read_positions(rules: Rules, text: Iterable[str]) -> Iterator[Found]:
     """Positions stand one a line, in the `position` column of a table, or drawn over several lines."""
     lines = enumerate(text, start=1)
     head = list(islice(lines, _HEADER_LINES))
@@ -44,20 +44,16 @@ def read_positions(chosen: Game, text: Iterable[str]) -> Iterator[Found]:
             names = [name.strip(_PADDING).lower() for name in header.split(delimiter)]
             if columns := [n for n, name in enumerate(names) if name in ("position", "positions")]:
                 if sum(map(bool, names)) > 1:
-                    return _from_column(
-                        chosen, chain(head[number:], lines), delimiter, columns[0], len(names)
-                    )
+                    return _from_column(rules, chain(head[number:], lines), delimiter, columns[0], len(names))
                 start = (
                     start or number
                 )  # a title, or the only column: Nim's own commas are then no separators
-    return _from_lines(chosen, chain(head[start:], lines))
+    return _from_lines(rules, chain(head[start:], lines))
 
 
-def _from_lines(chosen: Game, lines: Iterator[Line]) -> Iterator[Found]:
-    ranks, is_first = str(chosen.start).count("/") + 1, True
-    comment = re.compile(
-        r"[\s\"]*#" + (r"\s+\w\w" if "#" in getattr(chosen.definition, "pieces", "") else "")
-    )
+def _from_lines(rules: Rules, lines: Iterator[Line]) -> Iterator[Found]:
+    ranks, is_first = rules.write(rules.start).count("/") + 1, True
+    comment = re.compile(r"[\s\"]*#" + (r"\s+\w\w" if "#" in getattr(rules, "pieces", "") else ""))
     lines = (
         (number, line)
         for number, line in lines
@@ -68,9 +64,9 @@ def _from_lines(chosen: Game, lines: Iterator[Line]) -> Iterator[Found]:
     ahead: list[Line] = []
     while ahead := ahead + list(islice(lines, ranks + 3 - len(ahead))):
         number, line = ahead[0]
-        found, used = _read(chosen, line.strip(_PADDING)), 1
+        found, used = _read(rules, line.strip(_PADDING)), 1
         if isinstance(found, UnreadablePosition) and "/" not in line and ranks > 1:
-            found, used = _read_drawn(chosen, [line for _, line in ahead], ranks) or (found, 1)
+            found, used = _read_drawn(rules, [line for _, line in ahead], ranks) or (found, 1)
         if not (is_first and isinstance(found, UnreadablePosition) and _is_title(line)):
             is_first = False
             yield number, found
@@ -82,24 +78,24 @@ def _is_title(line: str) -> bool:
     return (has_word and line.count("/") < 3) or line.strip(_PADDING).lower() == "sep="
 
 
-def _read(chosen: Game, text: str) -> Position | InputError:
+def _read(rules: Rules, text: str) -> State | InputError:
     try:
-        return chosen.position(text.removeprefix("'"))  # which keeps a spreadsheet from converting it
+        return rules.read(text.removeprefix("'"))  # which keeps a spreadsheet from converting it
     except InputError as error:
         return error.with_traceback(None)
 
 
-def _read_drawn(chosen: Game, lines: list[str], ranks: int) -> tuple[Position | InputError, int] | None:
+def _read_drawn(rules: Rules, lines: list[str], ranks: int) -> tuple[State | InputError, int] | None:
     """The drawing that these lines open with, and its length: a ruler or the side to move may add lines."""
     for used in range(len(lines), ranks - 1, -1):
-        found = _read(chosen, "\n".join(lines[:used]))
+        found = _read(rules, "\n".join(lines[:used]))
         if not isinstance(found, UnreadablePosition):
             return found, used
     return None
 
 
 def _from_column(
-    chosen: Game, lines: Iterator[Line], delimiter: str, column: int, width: int
+    rules: Rules, lines: Iterator[Line], delimiter: str, column: int, width: int
 ) -> Iterator[Found]:
     ahead: list[Line] = []
     while ahead := ahead + list(islice(lines, _MOST_LINES_A_ROW - len(ahead))):
@@ -114,7 +110,7 @@ def _from_column(
         elif not cells[column]:
             yield number, InputError("its position is empty")
         else:
-            yield number, _read(chosen, cells[column])
+            yield number, _read(rules, cells[column])
 
 
 def _row(lines: list[Line], delimiter: str) -> tuple[list[str], int]:

@@ -9,8 +9,9 @@ from coupsur.games.contract.errors import InputError
 from coupsur.games.contract.rules import Rules, Tier
 from coupsur.model.game import Game
 from coupsur.model.limits import Limits, start_run
-from coupsur.model.loading import GameLike, game, of_skill
+from coupsur.model.loading import GameLike, game
 from coupsur.solvers.contract import Count, Table
+from coupsur.solvers.registry import require_kind
 from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.selection import table_for
 
@@ -32,7 +33,7 @@ def stats(name: GameLike, where: str | None = None, **limits: Unpack[Limits]) ->
 
 def census(chosen: Game, where: str | None, run: Run) -> dict[str, Any]:
     """The object that `coupsur stats --json` prints."""
-    rules = of_skill(chosen)
+    rules = require_kind(chosen.definition, "value")
     condition = None if where is None else Condition(where, [*rules.tier_columns, *COUNTS])
     table, counts = solved_tiers(rules, condition, run)
     rows = [_count_row(rules, count, run.values_only) for count in counts]
@@ -43,7 +44,7 @@ def census(chosen: Game, where: str | None, run: Run) -> dict[str, Any]:
         rows = [row for row, is_kept in zip(rows, passes, strict=True) if is_kept]
     if not rows:
         raise InputError(f"no tier of {rules.name} meets the condition {where!r}")
-    about = {"game": chosen.name, "rules": chosen.rules, "seconds": round(run.elapsed(), 6)}
+    about = {"game": chosen.name, "rules": chosen.rules, "basis": "proof", "seconds": round(run.elapsed(), 6)}
     return about | {"counting": table.counting, "tiers": rows}
 
 

@@ -7,15 +7,16 @@ from typing import Unpack
 import numpy as np
 import pandas as pd
 
+from coupsur.frames.columns import about, value_columns
 from coupsur.frames.endless import all_under_rules
-from coupsur.frames.value_tables import about, value_columns
 from coupsur.games.compiling.jit import Array
 from coupsur.games.contract.errors import InputError, LimitError
 from coupsur.games.contract.rules import Lines, Rules, State, as_states, words
 from coupsur.model.game import Game, Position
 from coupsur.model.limits import Limits, start_run
-from coupsur.model.loading import GameLike, game, of_skill
+from coupsur.model.loading import GameLike, game
 from coupsur.solvers.contract import Engine, Table
+from coupsur.solvers.registry import require_kind
 from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.scores import UNKNOWN
 from coupsur.solvers.selection import engine_for, table_for
@@ -44,7 +45,7 @@ def value_frame(chosen: Game, positions: Iterable[str | Position], errors: str, 
     elif isinstance(positions, pd.DataFrame | str | Position):
         raise InputError("give a column or a list of positions, or a DataFrame with a `position` column")
     column = positions if isinstance(positions, pd.Series) else pd.Series(list(positions), dtype=object)
-    rules, texts = of_skill(chosen), column.astype("string")
+    rules, texts = require_kind(chosen.definition, "value"), column.astype("string")
     content, starts, ends = _lines(texts)
     read, is_read = np.empty((len(texts), rules.width), np.int64), np.empty(len(texts), bool)
 
@@ -72,8 +73,8 @@ def value_frame(chosen: Game, positions: Iterable[str | Position], errors: str, 
     read = read[rows]
     scores[rows] = all_under_rules(rules, read, scores_of(rules, read, run))
     scores[list(apart)] = _solved(rules, list(apart.values()), run)
-    frame = pd.DataFrame(value_columns(scores, run), index=column.index)
-    frame.attrs = about(chosen)
+    frame = pd.DataFrame(value_columns(rules, scores, run), index=column.index)
+    frame.attrs = about(chosen, "search" if (scores[is_read] == UNKNOWN).any() else "proof")
     return frame
 
 

@@ -1,111 +1,87 @@
 """The outcome table and the strategy of a game of chance, as DataFrames. Both are exact, or refused."""
 
-from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from coupsur.answers.odds import Odds, of_chance, summary
+from coupsur.frames.columns import about
 from coupsur.frames.conditions import Condition
+from coupsur.frames.rows import Rows
 from coupsur.games.compiling.jit import Array
-from coupsur.games.contract.dice import CHOOSE
-from coupsur.games.contract.errors import CoupsurError, InputError, LimitError
-from coupsur.games.contract.rules import as_states, words
-from coupsur.model.game import Game, Position
-from coupsur.model.loading import side_named
-from coupsur.solvers.general.chance.outlook import EXACT
+from coupsur.games.contract.errors import InputError, LimitError
+from coupsur.games.contract.moves import acting_seat, choice_names, has_choices
+from coupsur.games.contract.rules import Rules, as_states, words
+from coupsur.games.contract.traits import traits_of
+from coupsur.model.game import Game, Position, side_named
+from coupsur.solvers.general.chance.chain import Chain
+from coupsur.solvers.odds_contract import EXACT
 from coupsur.solvers.runtime.run import Run
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-    from coupsur.solvers.general.chance.chain import Chain
+from coupsur.solvers.selection import admit_odds
 
 _BATCH = 1 << 14
 _STAGES = np.array(["throw", "choose", "won", "tied"])
 _TEXTS = {"position", "best_move"}
 
 
-def table_batches(
-    chosen: Game, where: str | None, run: Run, sample: int | None = None, seed: int = 0
-) -> Iterator["pd.DataFrame"]:
-    """A row for each position that the start can reach. There is at least one frame, perhaps empty."""
-    rules = of_chance(chosen)
-    names = [
-        "position",
-        "to_move",
-        "stage",
-        *_odds_names(chosen),
-        "best_move",
-        *rules.columns(words([rules.start])),
-    ]
-    condition = None if where is None else Condition(where, names)
-    chain = _solved(chosen.start, run)
-    nodes = np.arange(chain.graph.size)
-    if condition:
-        kept = [
-            part[_meets(condition, chain, chosen, part)] for part in _batches(nodes, run, "Filtering rows")
-        ]
-        nodes = np.concatenate(kept)
-    if sample is not None and sample < len(nodes):
-        nodes = np.sort(np.random.default_rng(seed).choice(nodes, sample, replace=False))
-    for part in _batches(nodes, run, "Reading rows"):
-        yield _frame(_figures(chain, chosen, part) | _texts(chain, part), names)
+class OddsRows(Rows):
+    """A row for each position that the start can reach."""
+
+    basis = "exact"
+
+    def __init__(self, chosen: Game, where: str | None, run: Run, sample: int | None, seed: int) -> None:
+        super().__init__(chosen, run, sample, seed)
+        own = self._rules.columns(words([self._rules.start]))
+        self._names = ["position", "to_move", "stage", *_odds_names(self._rules), "best_move", *own]
+        self._condition = None if where is None else Condition(where, self._names)
+
+    def batches(self) -> Iterator[pd.DataFrame]:
+        chain, run = exact_chain(self.game.start, self.run), self.run
+        nodes = np.arange(chain.graph.size)
+        if condition := self._condition:
+            parts = _batches(nodes, run, "Filtering rows")
+            nodes = np.concatenate([part[_meets(condition, chain, part)] for part in parts])
+        if self._sample is not None and self._sample < len(nodes):
+            nodes = np.sort(np.random.default_rng(self._seed).choice(nodes, self._sample, replace=False))
+        for part in _batches(nodes, run, "Reading rows"):
+            yield _frame(_figures(chain, part) | _texts(chain, part), self._names)
 
 
-def strategy_frame(
-    chosen: Game, side: str | None, run: Run, position: Position | None = None
-) -> "pd.DataFrame":
+def odds_strategy(root: Position, side: str | None, run: Run) -> pd.DataFrame:
     """The best choice in each position that can arise when `side` follows the table, whatever the others do."""
-    import pandas as pd
-
-    root = chosen.position(position)
-    seat = side_named(chosen, side or root.to_move)
+    chosen, rules = root.game, root.game.definition
+    seat = side_named(chosen, side) if side else acting_seat(rules, root.state)
     no_choice = f"nobody has a choice in {chosen.name} here, so there is no strategy. See `coupsur odds`."
-    if not of_chance(chosen).choices:
-        raise InputError(no_choice)
-    chain = _solved(root, run)
-    if not chain.policy:
+    if not has_choices(rules) or not (chain := exact_chain(root, run)).policy:
         raise InputError(no_choice)
     graph = chain.graph
     is_mine = chain.is_choice & (graph.seats == seat)
     met = graph.following(np.arange(graph.size) == 0, (graph.chances > 0) | ~graph.by_edge(is_mine))
-    names = ["position", "best_move", "chance"]
+    worths = {"chance": chain.ends[:, seat]} | (
+        {} if chain.margins is None else {"margin": chain.margins[:, seat]}
+    )
     frame = pd.concat(
         [
-            _frame(_texts(chain, part) | {"chance": chain.ends[part, seat]}, names)
+            _frame(
+                _texts(chain, part) | {name: its[part] for name, its in worths.items()},
+                ["position", "best_move", *worths],
+            )
             for part in _batches(np.flatnonzero(met & is_mine), run, "Reading rows")
         ],
         ignore_index=True,
     )
-    facts = {"side": chosen.sides[seat], "from": str(root), "chance": float(chain.ends[0, seat])}
-    frame.attrs = {"game": chosen.name, "rules": chosen.rules} | facts | {"error_bound": chain.error}
+    facts = {
+        "side": chosen.sides[seat],
+        "from": str(root),
+        **{name: float(its[0]) for name, its in worths.items()},
+    }
+    frame.attrs = about(chosen, "exact") | facts | {"error_bound": chain.error}
     return frame
 
 
-def file_frame(answers: Iterable[tuple[int, Odds | CoupsurError]]) -> "pd.DataFrame":
-    """A row for each position of a file. One that cannot be answered has its `error`."""
-    import pandas as pd
-
-    rows = [
-        {
-            "line": line,
-            "position": str(found.position),
-            **summary(found),
-            "best_move": found.best_move,
-            "error": None,
-        }
-        if isinstance(found, Odds)
-        else {"line": line, "error": str(found)}
-        for line, found in answers
-    ]
-    return pd.DataFrame(rows, columns=list(max(rows, key=len)))
-
-
-def _solved(root: Position, run: Run) -> "Chain":
-    from coupsur.solvers.general.chance.chain import Chain
-
-    chain = Chain(of_chance(root.game), [root.state], run)
+def exact_chain(root: Position, run: Run) -> Chain:
+    chain = Chain(admit_odds(root.game.definition, run), [root.state], run)
     if chain.error > EXACT:
         raise LimitError(f"the best choices are not proven: a player might gain {chain.error:.2g} by others")
     return chain
@@ -118,31 +94,35 @@ def _batches(nodes: Array, run: Run, label: str) -> Iterator[Array]:
             yield part
 
 
-def _odds_names(chosen: Game) -> list[str]:
-    return [*(f"win_{side}" for side in chosen.sides), "draw", "endless", "expected_turns"]
+def _odds_names(rules: Rules) -> list[str]:
+    margins = [f"margin_{side}" for side in rules.sides] if traits_of(rules).points else []
+    return [*(f"win_{side}" for side in rules.sides), "draw", "endless", "expected_turns", *margins]
 
 
-def _figures(chain: "Chain", chosen: Game, nodes: Array) -> dict[str, Array]:
-    graph, ends = chain.graph, chain.ends[nodes]
+def _figures(chain: Chain, nodes: Array) -> dict[str, Array]:
+    graph, rules, ends = chain.graph, chain.rules, chain.ends[nodes]
     turns = np.where(ends[:, -1] > 0, np.nan, chain.turns[nodes])
+    margins = () if chain.margins is None else chain.margins[nodes].T
     return {
-        "to_move": np.array(chosen.sides)[graph.seats[nodes]],
+        "to_move": np.array([*rules.sides, "chance"])[
+            np.minimum(graph.positions[nodes, rules.turn_word], len(rules.sides))
+        ],
         "stage": _STAGES[graph.stages[nodes]],
-        **dict(zip(_odds_names(chosen), [*ends.T, turns], strict=True)),
-        **chain.rules.columns(graph.positions[nodes]),
+        **dict(zip(_odds_names(rules), [*ends.T, turns, *margins], strict=True)),
+        **rules.columns(graph.positions[nodes]),
     }
 
 
-def _texts(chain: "Chain", nodes: Array) -> dict[str, Any]:
+def _texts(chain: Chain, nodes: Array) -> dict[str, Any]:
     rules, states = chain.rules, as_states(chain.graph.positions[nodes])
     best: list[str | None] = [None] * len(nodes)
-    for row in np.flatnonzero(chain.graph.stages[nodes] == CHOOSE):
-        best[row] = rules.name_choice(states[row], rules.legal_choices(states[row])[chain.branch[nodes[row]]])
+    for row in np.flatnonzero(chain.is_choice[nodes]):
+        best[row] = choice_names(rules, states[row])[chain.branch[nodes[row]]]
     return {"position": [rules.write(state) for state in states], "best_move": best}
 
 
-def _meets(condition: Condition, chain: "Chain", chosen: Game, nodes: Array) -> Array:
-    columns = _figures(chain, chosen, nodes)
+def _meets(condition: Condition, chain: Chain, nodes: Array) -> Array:
+    columns = _figures(chain, nodes)
     if condition.columns & _TEXTS:
         columns |= {
             name: np.array([text or "" for text in its]) for name, its in _texts(chain, nodes).items()
@@ -150,8 +130,6 @@ def _meets(condition: Condition, chain: "Chain", chosen: Game, nodes: Array) -> 
     return condition.may_hold(columns, len(nodes))
 
 
-def _frame(columns: dict[str, Any], names: list[str]) -> "pd.DataFrame":
-    import pandas as pd
-
+def _frame(columns: dict[str, Any], names: list[str]) -> pd.DataFrame:
     texts = {*_TEXTS, "to_move", "stage"}
     return pd.DataFrame({n: pd.array(columns[n], "string") if n in texts else columns[n] for n in names})

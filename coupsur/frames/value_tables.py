@@ -1,88 +1,35 @@
-"""Outcome tables and analyses as DataFrames."""
+"""The outcome table of a game with values, as DataFrames."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Any, TypeVar, Unpack
+from collections.abc import Callable, Iterator
+from typing import TypeVar
 
 import numpy as np
 import pandas as pd
 
+from coupsur.frames.columns import value_columns
 from coupsur.frames.conditions import Condition
 from coupsur.frames.counts import solved_tiers, wanted_tiers
 from coupsur.frames.endless import all_under_rules
+from coupsur.frames.rows import Rows
 from coupsur.games.compiling.jit import Array
-from coupsur.games.contract.errors import InputError, LimitError
+from coupsur.games.contract.errors import InputError
 from coupsur.games.contract.rules import Tier, words
 from coupsur.model.game import Game
-from coupsur.model.limits import Limits, start_run
-from coupsur.model.loading import GameLike, game
 from coupsur.solvers.contract import Count, Table
 from coupsur.solvers.general.best_moves import best_children
+from coupsur.solvers.registry import require_kind
 from coupsur.solvers.runtime.run import Run
-from coupsur.solvers.scores import END, UNKNOWN, UNTIMED, VALUES
+from coupsur.solvers.scores import VALUES
 
-VALUE = pd.CategoricalDtype(VALUES, ordered=True)
-MOST_ROWS_IN_MEMORY = 50_000_000
 _BATCH = 1 << 16
 _FIRST_DRAW = 1 << 10  # where few rows are expected to pass
-_BYTES_A_ROW = 150
-_ALTERNATIVES = (
-    "Narrow it with `where`, take a `sample`, go through `coupsur.table_batches`, "
-    "or stream it to a file with `coupsur table --out`."
-)
 
 Batch = TypeVar("Batch")
 Test = Callable[[Table, Array, Array], Array]  # which to keep of some positions, given their scores
 
 
-def table(
-    name: GameLike,
-    where: str | None = None,
-    *,
-    sample: int | None = None,
-    seed: int = 0,
-    **limits: Unpack[Limits],
-) -> pd.DataFrame:
-    """One row for each position that `stats` counts: position, value, remoteness, best_move, the game's columns."""
-    return Selection(game(name), where, start_run(limits), sample, seed).frame()
-
-
-def table_batches(
-    name: GameLike,
-    where: str | None = None,
-    *,
-    sample: int | None = None,
-    seed: int = 0,
-    **limits: Unpack[Limits],
-) -> Iterator[pd.DataFrame]:
-    """The rows of `table`, however many, in DataFrames of up to 65,536."""
-    return filter(len, Selection(game(name), where, start_run(limits), sample, seed).batches())
-
-
-def about(chosen: Game) -> dict[str, Any]:
-    """What a DataFrame keeps in `attrs`, and an export in its file."""
-    return {"game": chosen.name, "rules": chosen.rules}
-
-
-def value_columns(scores: Array, run: Run) -> dict[str, Any]:
-    sizes = np.abs(scores)  # of UNKNOWN, this is negative
-    is_timed = sizes > (END - 1 if run.values_only else UNTIMED)
-    codes = np.where(scores == UNKNOWN, -1, np.sign(scores) + 1).astype(np.int8)
-    return {
-        "value": pd.Categorical.from_codes(codes, dtype=VALUE),
-        "remoteness": pd.arrays.IntegerArray(END - sizes.astype(np.int64), ~is_timed),
-    }
-
-
-def move_frame(rows: Sequence[Mapping[str, Any]]) -> pd.DataFrame:
-    frame = pd.DataFrame(list(rows)) if rows else pd.DataFrame(columns=["move", "value", "remoteness"])
-    if "proven" in frame:
-        frame["proven"] = frame["value"].notna()
-    counts = {name: "Int64" for name in ("remoteness", "losing_replies") if name in frame}
-    return frame.astype({"move": "str", "value": VALUE, **counts})
-
-
-class Selection:
-    """Some rows of a game's table. Nothing is solved until they are read."""
+class ValueRows(Rows):
+    basis = "proof"
 
     def __init__(
         self,
@@ -93,18 +40,11 @@ class Selection:
         seed: int = 0,
         test: Test | None = None,
     ) -> None:
-        self.game, self.run, self._rules, self._where = chosen, run, chosen.definition, where
-        self._sample, self._seed, self._test = sample, seed, test
-        if (sample is not None and sample < 1) or seed < 0:
-            raise InputError("a sample has at least one row, and its seed is not negative")
-        columns = [
-            "position",
-            "value",
-            "remoteness",
-            "best_move",
-            *self._rules.columns(words([self._rules.start])),
-        ]
-        self._condition = None if where is None or self._rules.has_chance else Condition(where, columns)
+        super().__init__(chosen, run, sample, seed)
+        self._test, start = test, words([require_kind(self._rules, "value").start])
+        values = value_columns(self._rules, np.zeros(0, np.int32), run)
+        columns = ["position", *values, "best_move", *self._rules.columns(start)]
+        self._condition = None if where is None else Condition(where, columns)
         self._filters_rows = bool(self._condition and self._condition.columns - set(self._rules.tier_columns))
 
     def rows_to_read(self, solve: bool) -> int:
@@ -115,30 +55,9 @@ class Selection:
         return sum(self._rules.tier_size(tier) or 0 for tier in tiers)
 
     def size(self, solve: bool) -> int | None:
-        """The number of rows, where it is known without reading them."""
-        if self._filters_rows or self._test or self._rules.has_chance:
+        if self._filters_rows or self._test:
             return None
         return min(total := self.rows_to_read(solve), self._sample or total)
-
-    def refuse_above(self, most: int, why: str) -> Iterator[pd.DataFrame]:
-        """The batches, unless they hold more than `most` rows: as early as that can be known."""
-        for solve in (False, True):
-            if (size := self.size(solve)) and size > most:
-                raise LimitError(f"the table has {size:,} rows, and {why}")
-            if size:
-                break
-        rows = 0
-        for batch in self.batches():
-            if (rows := rows + len(batch)) > most:
-                raise LimitError(f"the table has more than {most:,} rows, and {why}")
-            yield batch
-
-    def frame(self) -> pd.DataFrame:
-        most = min(MOST_ROWS_IN_MEMORY, self.run.memory // _BYTES_A_ROW)
-        batches = self.refuse_above(most, f"one DataFrame takes at most {most:,}. {_ALTERNATIVES}")
-        frame = pd.concat(batches, ignore_index=True)
-        frame.attrs = about(self.game)
-        return frame
 
     def solve(self) -> list[Count]:
         """Solve the tiers that hold the rows."""
@@ -148,12 +67,6 @@ class Selection:
         return counts
 
     def batches(self) -> Iterator[pd.DataFrame]:
-        """At least one DataFrame, perhaps empty."""
-        if self._rules.has_chance:
-            from coupsur.frames import odds_tables as chance
-
-            yield from chance.table_batches(self.game, self._where, self.run, self._sample, self._seed)
-            return
         self.solve()
         total = int(self._ends[-1])
         yield self.rows_of(words([self._rules.start])[:0], np.zeros(0, np.int32))
@@ -222,9 +135,11 @@ class Selection:
         return frame
 
     def _comparable(self, positions: Array, scores: Array) -> dict[str, Array]:
-        remoteness = value_columns(scores, self.run)["remoteness"].to_numpy(float, na_value=np.nan)
-        values = np.array(VALUES)[np.sign(scores) + 1]
-        return {"value": values, "remoteness": remoteness, **self._rules.columns(positions)}
+        columns = value_columns(self._rules, scores, self.run)
+        numbers = {
+            name: its.to_numpy(float, na_value=np.nan) for name, its in columns.items() if name != "value"
+        }
+        return {"value": np.array(VALUES)[np.sign(scores) + 1], **numbers, **self._rules.columns(positions)}
 
     def rows_of(self, positions: Array, scores: Array) -> pd.DataFrame:
         """The table's rows for positions of the tiers that are solved."""
@@ -234,7 +149,7 @@ class Selection:
         return pd.DataFrame(
             {
                 "position": pd.array(self._rules.write_many(positions), "string"),
-                **value_columns(scores, self.run),
+                **value_columns(self._rules, scores, self.run),
                 "best_move": pd.array(moves, "string"),
                 **self._rules.columns(positions),
             }

@@ -1,11 +1,15 @@
 """The game and position objects that users hold."""
 
 import inspect
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from coupsur.games.contract.errors import InputError, UnreadablePosition
-from coupsur.games.contract.rules import DRAW, LOSS, ONGOING, WIN, Rules, State, words
+from coupsur.games.contract.errors import InputError, UnreadablePosition, excerpt, suggest
+from coupsur.games.contract.moves import branches
+from coupsur.games.contract.payoffs import winner_of
+from coupsur.games.contract.provenance import provenance_of
+from coupsur.games.contract.rules import ONGOING, Rules, State, observation
+from coupsur.games.contract.traits import CHANCE, traits_of
 
 
 class Game:
@@ -16,6 +20,7 @@ class Game:
 
     @property
     def name(self) -> str:
+        """The name that `coupsur.game` takes."""
         return self.definition.name
 
     @property
@@ -25,10 +30,12 @@ class Game:
 
     @property
     def sides(self) -> tuple[str, ...]:
+        """The name of each side, in the order of the seats."""
         return self.definition.sides
 
     @property
     def start(self) -> "Position":
+        """The position in which play begins."""
         return Position(self, self.definition.start)
 
     def position(self, position: "str | Position | None" = None) -> "Position":
@@ -51,6 +58,7 @@ class Game:
             "rules": self.rules,
             "text": inspect.cleandoc(type(definition).__doc__ or ""),
             "sides": list(self.sides),
+            "traits": asdict(traits_of(definition)),
             "start": str(self.start),
             "options": [
                 {"name": o.name, "default": o.default, "choices": list(o.choices), "help": o.help}
@@ -66,7 +74,7 @@ class Game:
         return hash(self._key())
 
     def _key(self) -> tuple[Any, ...]:
-        known = self.definition._provenance
+        known = provenance_of(self.definition)
         return self.name, self.definition.source_digest, known and known.frozen, *sorted(self.rules.items())
 
     def __repr__(self) -> str:
@@ -78,47 +86,51 @@ class Position:
     """An immutable position. `str` writes it on one line."""
 
     game: Game
-    state: State  # the words that the game's kernels take
+    """The game that it belongs to."""
+    state: State
+    """The words that the game's kernels take."""
     _turn: int = field(default=0, compare=False)  # for games whose positions do not say who is to move
+
+    def _seat(self) -> int:
+        side = self.game.definition.side_to_move(self.state)
+        return self._turn if side is None else side
 
     @property
     def to_move(self) -> str:
-        side = self.game.definition.side_to_move(self.state)
-        return self.game.sides[self._turn if side is None else side]
+        """The side to move, or `chance` before a move that belongs to no side, such as a deal."""
+        return "chance" if (seat := self._seat()) == CHANCE else self.game.sides[seat]
 
     @property
     def is_over(self) -> bool:
+        """Whether the game has ended."""
         return self.game.definition.result(self.state) != ONGOING
 
     @property
     def winner(self) -> str | None:
         """The side that has won. None while the game goes on, in a draw, and when first place is shared."""
-        rules, sides = self.game.definition, self.game.sides
-        result, mover = rules.result(self.state), sides.index(self.to_move)
-        if result == LOSS and len(sides) > 2:
-            winners = int(rules.winners(rules.data, words(self.state)))
-            return sides[winners.bit_length() - 1] if winners.bit_count() == 1 else None
-        winner = {WIN: mover, DRAW: rules.endless_winner, LOSS: 1 - mover if len(sides) == 2 else None}.get(
-            result
-        )
-        return None if winner is None else sides[winner]
+        winner = winner_of(self.game.definition, self.state, self._seat())
+        return None if winner is None else self.game.sides[winner]
 
     @property
     def moves(self) -> list[str]:
-        """The legal moves."""
-        definition = self.game.definition
-        return [definition.name_move(self.state, child) for child in definition.children(self.state)]
+        """The legal moves, or the results of chance."""
+        return [move.name for move in branches(self.game.definition, self.state)]
 
     def play(self, *moves: str) -> "Position":
         """The position after these moves."""
         position = self
         for move in (part for text in moves for part in self.game.definition.split_move(text)):
-            position = position._then(self.game.definition.read_move(position.state, move))
+            position = position_after(position, self.game.definition.read_move(position.state, move))
         return position
 
     def show(self) -> str:
         """The board, with its coordinates."""
         return self.game.definition.show(self.state)
+
+    def seen_by(self, side: str) -> str:
+        """The position as `str` writes it, less what this side cannot see."""
+        rules = self.game.definition
+        return rules.write(observation(rules, self.state, side_named(self.game, side)))
 
     def svg(self) -> str:
         """A picture of the position, which is how it shows itself in Jupyter."""
@@ -131,9 +143,6 @@ class Position:
     def _caption(self) -> str:
         return "game over" if self.is_over else f"{self.to_move} to move" if len(self.game.sides) > 1 else ""
 
-    def _then(self, child: State) -> "Position":
-        return Position(self.game, child, (self._turn + 1) % len(self.game.sides))
-
     def __str__(self) -> str:
         return self.game.definition.write(self.state)
 
@@ -142,3 +151,21 @@ class Position:
 
     def _repr_pretty_(self, printer: Any, _cycle: bool) -> None:
         printer.text(self.show())
+
+
+def position_after(position: Position, child: State) -> Position:
+    """The position that a move leads to. Where the words do not say who is to move, the turn passes on."""
+    sides = position.game.sides
+    turn = sides.index(position.to_move) + 1 if position.to_move in sides else 0
+    return Position(position.game, child, turn % len(sides))
+
+
+def side_named(chosen: Game, text: str) -> int:
+    """The index of a side, from its name or the start of it."""
+    word, sides = str(text).strip().lower(), [side.lower() for side in chosen.sides]
+    found = [word] if word in sides else [side for side in sides if word and side.startswith(word)]
+    if len(found) != 1:
+        raise InputError(
+            f"{chosen.name} has no side {excerpt(word)}.{suggest(word, sides)} Its sides are {', '.join(sides)}."
+        )
+    return sides.index(found[0])

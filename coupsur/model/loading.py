@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from coupsur.formats.text import is_file, read_text
 from coupsur.games import catalogue
-from coupsur.games.contract.errors import BadOption, InputError, excerpt, suggest
+from coupsur.games.contract.errors import BadOption, excerpt
 from coupsur.games.contract.options import Option
 
 if TYPE_CHECKING:
     import pandas as pd
 
     from coupsur.games.contract.rules import Rules
-    from coupsur.model.game import Game
+    from coupsur.model.game import Game, Position
 
 GameLike: TypeAlias = "Game | str | os.PathLike[str] | type[Rules]"
 
@@ -41,24 +41,13 @@ def kept_options(rules: "Rules", changed: Iterable[str]) -> dict[str, str]:
     return {key: text for key, text in rules.given.items() if key not in shapes or shapes.isdisjoint(changed)}
 
 
-def side_named(chosen: "Game", text: str) -> int:
-    """The index of a side, from its name or the start of it."""
-    word, sides = str(text).strip().lower(), [side.lower() for side in chosen.sides]
-    found = [word] if word in sides else [side for side in sides if word and side.startswith(word)]
-    if len(found) != 1:
-        raise InputError(
-            f"{chosen.name} has no side {excerpt(word)}.{suggest(word, sides)} Its sides are {', '.join(sides)}."
-        )
-    return sides.index(found[0])
+def root_of(game_or_position: "GameLike | Position", position: "str | Position | None") -> "Position":
+    """The position of a call that takes either a game and a position, or a position alone."""
+    from coupsur.model.game import Position
 
-
-def of_skill(chosen: "Game") -> "Rules":
-    """The game's definition, for a question that only a game without dice can answer."""
-    if chosen.definition.has_chance:
-        raise InputError(
-            f"{chosen.name} is a game of chance, so it has odds and no values: use `coupsur odds`"
-        )
-    return chosen.definition
+    if isinstance(game_or_position, Position):
+        return game_or_position.game.position(position or game_or_position)
+    return game(game_or_position).position(position)
 
 
 def option_texts(options: Sequence[Option], rules: Mapping[str, Any]) -> dict[str, str]:

@@ -14,7 +14,7 @@ from typing import Any
 
 from coupsur.games.compiling.signatures import CHANCE_SIGNATURES, SIGNATURES
 
-_DECIDING = {*SIGNATURES, *CHANCE_SIGNATURES, "sides"}  # the parts of a game that are traced
+_DECIDING = {*SIGNATURES, *CHANCE_SIGNATURES, "sides"}  # the parts of a game that are always traced
 
 # Modules that only compute, provided that none of the names of `_READERS` is taken from them.
 _COMPUTING = {
@@ -30,7 +30,9 @@ _REFLECTIVE = {"__builtins__", "__import__", "eval", "exec", "globals", "locals"
 _OUTWARD = {*_REFLECTIVE, "__file__", "__spec__", "getattr", "hash", "id", "input", "open"}
 
 
-def settles_kernels(text: str, values: Mapping[str, Any], neighbours: Mapping[str, bytes]) -> bool:
+def settles_kernels(
+    text: str, values: Mapping[str, Any], neighbours: Mapping[str, bytes], kernels: Iterable[str]
+) -> bool:
     """`values` are the file's globals. `neighbours` has the text of each module that was run from its folder."""
     try:
         others = [node for other in neighbours.values() for node in _nodes(_statements(other))]
@@ -38,7 +40,9 @@ def settles_kernels(text: str, values: Mapping[str, Any], neighbours: Mapping[st
         return False
     known = _COMPUTING | {name.partition(".")[0] for name in neighbours}
     statements = _statements(text)
-    return _only_computes(others, known) and _only_computes(_nodes(_bearing(statements, values)), known)
+    return _only_computes(others, known) and _only_computes(
+        _nodes(_bearing(statements, values, {*_DECIDING, *kernels})), known
+    )
 
 
 def _statements(text: str | bytes) -> list[ast.AST]:
@@ -59,7 +63,7 @@ def _nodes(statements: Iterable[ast.AST]) -> list[ast.AST]:
     return [node for statement in statements for node in ast.walk(statement)]
 
 
-def _bearing(statements: list[ast.AST], values: Mapping[str, Any]) -> list[ast.AST]:
+def _bearing(statements: list[ast.AST], values: Mapping[str, Any], deciding: set[str]) -> list[ast.AST]:
     """The statements that may bear on the kernels. Others are free to read a board from a file, say."""
     if _mentioned(statements) & {*_REFLECTIVE, "*", "modules", "__dict__", "__globals__"}:
         return statements
@@ -68,7 +72,7 @@ def _bearing(statements: list[ast.AST], values: Mapping[str, Any]) -> list[ast.A
     chosen: list[ast.AST] = [statement for statement in statements if isinstance(statement, ast.ClassDef)]
     while True:
         names = _mentioned(chosen).union(*(facts[statement][0] for statement in chosen))
-        names = names & {*values, *attributes} | _DECIDING
+        names = names & {*values, *attributes} | deciding
         alterable = {name for name in names & values.keys() if not _is_constant(values[name])}
         more = [
             statement

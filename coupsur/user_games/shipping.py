@@ -12,7 +12,9 @@ from typing import Any
 
 from coupsur.games.compiling.snapshot import Snapshot
 from coupsur.games.contract.errors import InputError
+from coupsur.games.contract.provenance import PROVENANCE
 from coupsur.games.contract.rules import Rules
+from coupsur.user_games.classes import SNAPSHOT, SOURCE, subclass
 from coupsur.user_games.sources import Source
 
 _OUR_PACKAGES = ("coupsur", "abc", "builtins")
@@ -29,13 +31,13 @@ def reduce_for_worker(rules: Rules) -> tuple[Any, ...]:
 def parcel(rules: Rules) -> bytes:
     import cloudpickle
 
-    state, source = vars(rules).copy(), vars(type(rules))["_game_source"]
-    snapshot, refusal = state.pop("_kernel_snapshot"), f"the game {rules.name} cannot be sent to a worker"
+    state, source = vars(rules).copy(), vars(type(rules))[SOURCE]
+    snapshot, refusal = state.pop(SNAPSHOT), f"the game {rules.name} cannot be sent to a worker"
     if not snapshot.is_whole:
         raise Unshippable(f"{refusal}: a kernel uses an object that cannot be copied. Drop --scheduler")
     # The check may have put kernels aside, and the worker's own check will do the same.
     state = {name: value for name, value in state.items() if name not in snapshot.kernels}
-    state["_provenance"] = replace(state["_provenance"], is_checked=False, checked_stores=set())
+    state[PROVENANCE] = replace(state[PROVENANCE], is_checked=False, checked_stores=set())
     try:
         with _by_value(source):
             return cloudpickle.dumps((source, snapshot.kernels, state))
@@ -44,17 +46,15 @@ def parcel(rules: Rules) -> bytes:
 
 
 def unpack(content: bytes) -> Rules:
-    from coupsur.user_games.building import subclass
-
     try:
         source, kernels, state = pickle.loads(content)
     except (ImportError, AttributeError) as error:
         raise InputError(f"a worker lacks something that the game imports: {error}") from None
     snapshot = Snapshot(kernels, bool(source.digest))
-    if snapshot.digest != state["_provenance"].frozen:
+    if snapshot.digest != state[PROVENANCE].frozen:
         raise InputError("the game's kernels read other values on a worker: install the same libraries there")
     rules = object.__new__(subclass(source, snapshot))
-    vars(rules).update(state, _kernel_snapshot=snapshot)
+    vars(rules).update(state | {SNAPSHOT: snapshot})
     return rules
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from types import ModuleType
 
 from coupsur.formats.text import decode
+from coupsur.games.contract.declarations import kernel_signatures
 from coupsur.games.contract.errors import InputError, UnknownGame
 from coupsur.games.contract.rules import Rules
 from coupsur.user_games.purity import settles_kernels
@@ -48,7 +49,7 @@ def from_file(path: Path) -> Source:
         hashlib.sha256(b"\0".join([content, *texts.values()])).hexdigest(),
         modules=(module.__name__, *beside),
         is_one_file=not fresh,
-        settles_kernels=settles_kernels(decode(content), vars(module), fresh),
+        settles_kernels=settles_kernels(decode(content), vars(module), fresh, kernel_signatures(found[0])),
     )
 
 

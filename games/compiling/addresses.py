@@ -12,23 +12,23 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 
 from coupsur.games.compiling.jit import Kernel
-from coupsur.games.compiling.signatures import ACTS, JUDGES, LISTS
+from coupsur.games.compiling.signatures import ACTS, ALTERS, JUDGES, LISTS
 
 
 @cache
 def address_of(function: Kernel, signature: Any) -> int:
     """Compile a kernel for this signature, and return where its machine code starts."""
     compiled = function.get_compile_result(signature)
-    if types.unliteral(compiled.signature.return_type) != int64:
+    if types.unliteral(compiled.signature.return_type) != signature.return_type:
         raise TypeError(f"the kernel `{function.__name__}` has the signature {compiled.signature}")
     return int(compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name))
 
 
 def _emit_call(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     """For an intrinsic whose first argument is a kernel's address, and whose others are the kernel's."""
-    convention, kinds = context.call_conv, signature.args[1:]
-    function = builder.inttoptr(args[0], convention.get_function_type(int64, kinds).as_pointer())
-    status, result = convention.call_function(builder, function, int64, kinds, args[1:])
+    convention, kinds, returned = context.call_conv, signature.args[1:], signature.return_type
+    function = builder.inttoptr(args[0], convention.get_function_type(returned, kinds).as_pointer())
+    status, result = convention.call_function(builder, function, returned, kinds, args[1:])
     with cgutils.if_unlikely(builder, status.is_error):
         convention.return_status_propagate(builder, status)
     return result
@@ -50,6 +50,12 @@ def generate(_: Any, address: Any, data: Any, position: Any, out: Any) -> Any:
 def call(_: Any, address: Any, data: Any, position: Any, number: Any) -> Any:
     """Call a kernel of the signature ACTS, such as `after_throw`, `after_choice` or `pick`."""
     return int64(int64, *ACTS.args), _emit_call
+
+
+@intrinsic
+def alter(_: Any, address: Any, data: Any, position: Any, number: Any) -> Any:
+    """Call a kernel of the signature ALTERS, such as `observe`."""
+    return types.void(int64, *ALTERS.args), _emit_call
 
 
 @intrinsic

@@ -24,7 +24,7 @@ from numba.core.typing.templates import builtin_registry
 from numba.extending import register_jitable
 
 from coupsur.games.compiling.jit import Kernel, checked_kernel, is_ours, sources_digest
-from coupsur.games.compiling.signatures import CHANCE_SIGNATURES, SIGNATURES
+from coupsur.games.compiling.signatures import EVERY_SIGNATURE
 
 # Numba knows these modules and their functions by identity, so they are not copied. Ours has only fixed constants.
 _LIBRARIES = {"builtins", "cmath", "coupsur", "heapq", "math", "numba", "numpy", "operator", "random"}
@@ -71,7 +71,7 @@ class Snapshot:
         stamp = self.code_digest if self.is_whole and self._has_source else ""
         kernels = {name: checked_kernel(its, stamp and stamp + name) for name, its in self.kernels.items()}
         for name, kernel in kernels.items():
-            kernel.compile((SIGNATURES | CHANCE_SIGNATURES)[name])
+            kernel.compile(EVERY_SIGNATURE[name])
         if self.is_whole:
             _compiled[self.code_digest] = kernels
         return kernels

@@ -9,8 +9,11 @@ from typing import NamedTuple
 
 from coupsur.games.contract.dice import ChanceRules
 from coupsur.games.contract.errors import InputError
+from coupsur.games.contract.moves import branches
 from coupsur.games.contract.random_play import Caller, KernelFault, play
 from coupsur.games.contract.rules import ONGOING, WIN, Rules, State, as_states, words
+from coupsur.games.contract.trait_checks import TraitChecks
+from coupsur.games.contract.traits import traits_of
 
 # For each position that is asked for. Work is counted and never timed, so a seed always finds the same.
 _PLIES, _ROWS_PLAYED, _ROWS_EXAMINED = 6, 2000, 150
@@ -35,15 +38,22 @@ class Inspection:
         self.rules, self.examined, self.false_symmetries = rules, 0, set[int]()
         self._caller, self._chance = Caller(rules), random.Random(seed)
         self._found: dict[tuple[str, bool], Breach] = {}
+        self._trait_checks = TraitChecks(self._caller)
         self._graph: dict[State, set[State]] = {}
         self.promises = ["kernels", "notation"]
-        if not rules.has_chance:
+        if not isinstance(rules, ChanceRules):
+            traits = traits_of(rules)
             applies = {
                 "max_moves": True,
                 "symmetry": rules.max_images > 1,
                 "unmoves": rules.unmoves is not None,
                 "can_cycle": not rules.can_cycle,
-                "alternation": len(rules.sides) == 2 and rules.side_to_move(rules.start) is not None,
+                "alternation": len(rules.sides) == 2
+                and rules.side_to_move(rules.start) is not None
+                and not traits.reads_turn,
+                "turns": traits.reads_turn,
+                "points": traits.points,
+                "observations": traits.hidden,
             }
             self.promises += [promise for promise, is_made in applies.items() if is_made]
         try:
@@ -77,6 +87,8 @@ class Inspection:
             result, rows = self._caller.expand(state)
             children = as_states(rows)
             self._graph[state].update(children)
+            if "turns" in self.promises:
+                self._trait_checks.check(state, children)
             if "symmetry" in self.promises:
                 self._check_symmetry(state, result, children)
             if "unmoves" in self.promises:
@@ -175,11 +187,10 @@ class Inspection:
         return None if again == state else f"`write` was given the words {state}, and `read` returns {again}"
 
     def _misread_move(self, state: State, children: list[State]) -> str | None:
-        if isinstance(self.rules, ChanceRules):
-            moves = [(move.name, move.child) for move in self.rules.branches(state)]
+        if traits_of(self.rules).reads_turn or len(children) <= _MOST_NAMED:
+            moves = [(move.name, move.child) for move in branches(self.rules, state)]
         else:
-            named = children if len(children) <= _MOST_NAMED else self._some(children)
-            moves = [(self.rules.name_move(state, child), child) for child in named]
+            moves = [(self.rules.name_move(state, child), child) for child in self._some(children)]
         for name, times in Counter(name for name, _ in dict.fromkeys(moves)).items():
             if times > 1:
                 return f"{times} different moves have the name '{name}'"
@@ -211,7 +222,10 @@ class Inspection:
             spoils = not is_idle and self._caller.expand(child)[0] in (ONGOING, WIN)
             problem = f"the same side is to move after the move to '{self.written(child)}'"
             self._breach(
-                "alternation", state, f"{problem}. An extra turn needs a pass by the other side", spoils
+                "alternation",
+                state,
+                f"{problem}. Declare `traits = coupsur.Traits(extra_turns=True)`",
+                spoils,
             )
             if spoils or is_idle:
                 return

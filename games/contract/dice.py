@@ -1,4 +1,4 @@
-"""The contract for games of chance. Games of skill share none of its kernels, so they pay nothing for it.
+"""The contract in a form for dice, where every position has the same throws, and a move is played in place.
 
 A position is the seat to move, the stage, then the game's own words:
 
@@ -15,7 +15,8 @@ from typing import NamedTuple
 
 from coupsur.games.compiling.jit import Array, Kernel, kernel
 from coupsur.games.contract.errors import IllegalMove, InputError, UnreadablePosition, excerpt
-from coupsur.games.contract.rules import DRAW, ONGOING, WIN, Rules, State, as_states, words
+from coupsur.games.contract.rules import DRAW, ONGOING, WIN, Move, Rules, State, as_states, words
+from coupsur.games.contract.traits import Traits
 
 SEAT, STAGE, OWN = 0, 1, 2
 
@@ -26,7 +27,7 @@ NEXT, NEW_TURN = 4, 5
 
 SEATS = ("first", "second", "third", "fourth", "fifth", "sixth")
 PASS = "pass"
-MOST_SEATS, MOST_CHOICES = 100, 63
+MOST_CHOICES = 63
 MOST_WEIGHT = 1 << 22
 
 _STAGE_WORDS = {CHOOSE: "chooses", WON: "wins"}
@@ -53,12 +54,6 @@ class Contest(NamedTuple):
     states: Sequence[State]
 
 
-class Move(NamedTuple):
-    name: str
-    child: State
-    chance: float | None  # None for a choice
-
-
 @kernel
 def any_choice(data: Array, position: Array) -> int:
     return -1
@@ -67,16 +62,14 @@ def any_choice(data: Array, position: Array) -> int:
 class ChanceRules(Rules):
     """A game with dice, for any number of sides. docs/chance.md describes each part."""
 
-    has_chance = True
+    traits = Traits(chance=True)
 
     throws: Mapping[str, int] = dice(1)  # each result, with a whole number in proportion to its chance
     choices: Sequence[str] = ()
-    policies: Mapping[
-        str, str
-    ] = {}  # what `pick` can play, each with a description; the first is the default
     opening = THROW  # the stage at which a turn begins
 
     # Kernels, each a static method. Throws, choices and policies are numbered from 0, in the order above.
+    moves: Kernel = None  # these take its place
     after_throw: Kernel  # (data, position, throw) -> what comes next
     after_choice: Kernel = None  # (data, position, choice) -> what comes next
     allowed: Kernel = staticmethod(any_choice)  # (data, position) -> a mask with a bit for each legal choice
@@ -85,13 +78,6 @@ class ChanceRules(Rules):
     def __init__(self, given: Mapping[str, str] | None = None) -> None:
         super().__init__(given)
         self.width = len(self.start)
-
-    @property
-    def moves(self) -> Kernel:
-        """Every solver for games of skill asks for this first."""
-        raise InputError(
-            f"{self.name} is a game of chance, so its positions have odds and no value. See `coupsur odds`."
-        )
 
     def apart(self, state: State) -> Race | Contest | None:
         """The game as separate games of one player, where nobody chooses and the seats never meet."""
@@ -108,9 +94,11 @@ class ChanceRules(Rules):
         return False
 
     def name_choice(self, state: State, choice: int) -> str:
+        """The name of a choice in this position, where it is not always that of `choices`."""
         return self.choices[choice]
 
     def legal_choices(self, state: State) -> list[int]:
+        """The numbers of the choices that `allowed` allows."""
         mask = int(self.allowed(self.data, words(state)))
         return [choice for choice in range(len(self.choices)) if mask >> choice & 1]
 
@@ -148,9 +136,6 @@ class ChanceRules(Rules):
 
     def side_to_move(self, state: State) -> int:
         return state[SEAT]
-
-    def repetition(self, history: Sequence[State]) -> None:
-        return None
 
     # Notation
 
@@ -201,6 +186,7 @@ class ChanceRules(Rules):
         return next((name for name in names if name in self.throws), text)
 
     def find_move(self, state: State, text: str) -> Move:
+        """The throw or the choice that was typed. Raise IllegalMove if there is none."""
         moves, typed = self.branches(state), "".join(text.split()).lower()
         wanted = self.standard_move(typed) if state[STAGE] == THROW else typed
         for move in moves:

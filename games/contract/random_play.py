@@ -6,6 +6,7 @@ from collections.abc import Callable
 import numpy as np
 
 from coupsur.games.compiling.jit import Array
+from coupsur.games.contract.dice import ChanceRules
 from coupsur.games.contract.errors import CoupsurError
 from coupsur.games.contract.rules import DRAW, LOSS, ONGOING, WIN, Rules, State, as_states, words
 
@@ -61,7 +62,7 @@ class Caller:
     def expand(self, state: State) -> tuple[int, Array]:
         """The result for the side to move, and the children."""
         rules = self.rules.fitted(state)
-        if rules.has_chance:
+        if isinstance(rules, ChanceRules):
             try:
                 children = words(rules.children(state))
             except Exception as error:

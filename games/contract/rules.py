@@ -2,13 +2,16 @@
 
 A position is `width` 64-bit words. Python holds it as a `State`, a tuple of unsigned numbers; kernels see
 the same bits as an `int64` row. A move is known by the position that it leads to.
+
+Users subclass `Rules`, so a member that is added to it may meet one of theirs. That is why what serves every game is
+in functions, here and in the modules beside this one, and why the kernels of a trait are read only if it is declared.
 """
 
 import hashlib
 import json
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
 from typing import Any, ClassVar, NamedTuple, TypeAlias
 
 import numpy as np
@@ -16,14 +19,22 @@ import numpy as np
 from coupsur.games.compiling.jit import Array, Kernel, kernel
 from coupsur.games.contract.errors import IllegalMove, LimitError, excerpt
 from coupsur.games.contract.options import Option, settle
+from coupsur.games.contract.traits import CHANCE, Traits, traits_of
 
 State: TypeAlias = tuple[int, ...]
 Tier: TypeAlias = tuple[int | str, ...]  # one value for each of `Rules.tier_columns`
 
 # What `outcome` returns, for the side to move.
 LOSS, DRAW, WIN, ONGOING = -1, 0, 1, 2
+OVER = DRAW  # in a game with points, where `outcome` says no more than whether play has ended
 
 MOST_MOVES = 1 << 20
+
+
+class Move(NamedTuple):
+    name: str
+    child: State
+    chance: float | None  # None for a choice
 
 
 class Lines(NamedTuple):
@@ -60,18 +71,6 @@ def no_opinion(data: Array, position: Array) -> int:
     return 0
 
 
-@dataclass
-class Provenance:
-    """What is known of a user's game beyond its rules. A game of the catalogue has none."""
-
-    frozen: str  # a digest of the values that its kernels froze
-    follows_from_source: bool  # whether `Rules.source_digest` alone settles those values
-    trusts_unstamped: bool  # whether a stored part that does not record `frozen` can be read unverified
-    reduce: Callable[["Rules"], tuple[Any, ...]]  # pickles the game for a worker, as `__reduce__` would
-    is_checked: bool = False  # whether its promises have passed the quick check
-    checked_stores: set[str] = field(default_factory=set)  # the folders whose table of it may be read
-
-
 class Rules(ABC):
     """A game under one choice of options. docs/adding-a-game.md describes each part."""
 
@@ -82,7 +81,8 @@ class Rules(ABC):
     sides: tuple[str, ...] = ("first", "second")  # one name makes a puzzle
     endless_winner: int | None = None  # the side to whom the rules give what would be a draw
 
-    has_chance = False  # dice decide some moves, so the game has odds in place of values
+    traits = Traits()
+    has_chance = False  # the same as `traits.chance`
     can_cycle = True  # False promises that no position can come again
 
     start: State
@@ -104,11 +104,23 @@ class Rules(ABC):
     turn_word = 0  # the word of a position that holds the side to move
     hero: int | None = None  # in a solver's copy of such rules: the side that all the others play against
 
+    # The kernels of the traits. Where a policy chooses, it is handed the observation and never the position.
+    points: Kernel = None  # (data, finished position, seat) -> that seat's points
+    observe: Kernel = None  # (data, position, seat): blank out, in place, what that seat cannot see
+    pick: Kernel = None  # (data, observation, policy) -> which of the rows of `moves` to play
+    policies: Mapping[
+        str, str
+    ] = {}  # what `pick` can play, each with a description; the first is the default
+
     tier_columns: tuple[str, ...] = ()
     start_reaches_all = False  # whether every arrangement of the pieces can arise
     source_digest = ""  # of the files that define a user's game
     storable = True  # False where `identity` cannot vouch for the rules
-    _provenance: Provenance | None = None
+
+    def __init_subclass__(cls, **keywords: Any) -> None:
+        super().__init_subclass__(**keywords)
+        if traits_of(cls).chance:
+            cls.has_chance = True
 
     def __init__(self, given: Mapping[str, str] | None = None) -> None:
         self.given = dict(given or {})
@@ -125,23 +137,34 @@ class Rules(ABC):
         """Raise UnreadablePosition or ImpossiblePosition."""
 
     @abstractmethod
-    def write(self, state: State) -> str: ...
+    def write(self, state: State) -> str:
+        """The position on one line, as `read` takes it."""
 
-    @abstractmethod
-    def name_move(self, state: State, child: State) -> str: ...
+    def name_move(self, state: State, child: State) -> str:
+        """The name of the move from `state` to `child`. A game gives either this or `name_children`."""
+        children = self.children(state)
+        return self.name_children(state, children)[children.index(child)]
+
+    def name_children(self, state: State, children: Sequence[State]) -> Sequence[str]:
+        """The names of all the moves of a position, whose `children` are in the order that `moves` wrote them."""
+        return [self.name_move(state, child) for child in children]
 
     def read_move(self, state: State, text: str) -> State:
         """Return the position that the move leads to, or raise IllegalMove."""
-        moves = {self.name_move(state, child): child for child in self.children(state)}
+        children = self.children(state)
+        moves = dict(zip(self.name_children(state, children), children, strict=True))
+        seat = self.side_to_move(state)
+        seen = state if seat is None or seat == CHANCE else observation(self, state, seat)
         wanted = self.standard_move("".join(text.split()).lower())
         for name, child in moves.items():
             if name.lower() == wanted.lower():
                 return child
         legal = ", ".join(list(moves)[:12]) + (", ..." if len(moves) > 12 else "")
         reason = (
-            f"{self.why_illegal(state, wanted)}The legal moves are {legal}" if moves else "the game is over"
+            f"{self.why_illegal(seen, wanted)}The legal moves are {legal}" if moves else "the game is over"
         )
-        raise IllegalMove(f"illegal move {excerpt(text)} in {self.write(state)}: {reason}")
+        place = "" if traits_of(self).hidden else f" in {self.write(state)}"
+        raise IllegalMove(f"illegal move {excerpt(text)}{place}: {reason}")
 
     def standard_move(self, text: str) -> str:
         """Respell a move that has several spellings as `name_move` would. `text` is in lower case."""
@@ -157,7 +180,7 @@ class Rules(ABC):
 
     def side_to_move(self, state: State) -> int | None:
         """An index into `sides`, or None where the position does not say and both sides have the same moves."""
-        return None
+        return state[self.turn_word] if traits_of(self).reads_turn else None
 
     def split_move(self, text: str) -> list[str]:
         """The moves that a typed word stands for, where people write several as one."""
@@ -168,9 +191,11 @@ class Rules(ABC):
         return np.zeros((len(lines.ends), self.width), np.int64), np.zeros(len(lines.ends), bool)
 
     def write_many(self, positions: Array) -> Sequence[str] | Array:
+        """`write` for each row of an array, which a game may do faster in bulk."""
         return [self.write(state) for state in as_states(positions)]
 
     def name_moves(self, positions: Array, children: Array) -> Sequence[str] | Array:
+        """`name_move` for each pair of rows, which a game may do faster in bulk."""
         return [self.name_move(*move) for move in zip(as_states(positions), as_states(children), strict=True)]
 
     # Moves, from Python
@@ -180,6 +205,7 @@ class Rules(ABC):
         return self
 
     def children(self, state: State) -> list[State]:
+        """The position after each move, in the order of `moves`. A finished game has none."""
         rules, position = self.fitted(state), words(state)
         if rules.outcome(rules.data, position) != ONGOING:
             return []
@@ -190,23 +216,31 @@ class Rules(ABC):
         """WIN, DRAW or LOSS for the side to move in a finished game, else ONGOING."""
         rules = self.fitted(state)
         outcome = int(rules.outcome(rules.data, words(state)))
+        if outcome != ONGOING and traits_of(self).points and len(self.sides) > 1:
+            return int(np.sign(margins_of(self, state)[state[self.turn_word] % len(self.sides)]))
         return LOSS if outcome == ONGOING and not self.children(state) else outcome
 
     def images_of(self, state: State) -> list[State]:
+        """The position under each symmetry, itself first."""
         if self.max_images == 1:
             return [state]
         out = np.empty((self.max_images, self.width), np.int64)
         return as_states(out[: self.images(self.data, words(state), out)])
 
     def class_of(self, state: State) -> State:
-        """The same for all positions that are one to a player."""
+        """The canonical form: equal for positions that are turns or reflections of one another."""
         return min(self.images_of(state))
 
     def passed(self, positions: Array) -> Array:
         """The same positions with the other side to move."""
-        return positions
+        if not traits_of(self).reads_turn:
+            return positions
+        flipped = positions.copy()
+        flipped[:, self.turn_word] ^= 1
+        return flipped
 
     def move_buffer(self) -> Array:
+        """An array large enough for all that `moves` writes."""
         if self.max_moves > MOST_MOVES:
             raise LimitError(
                 f"a position here can have {self.max_moves:,} moves; at most {MOST_MOVES:,} are listed"
@@ -221,6 +255,8 @@ class Rules(ABC):
 
     def repetition(self, history: Sequence[State]) -> tuple[int | None, str] | None:
         """If repeating has ended the game: the side that wins, and the rule."""
+        if traits_of(self).is_uncertain:  # luck or another guess can still end the game
+            return None
         has_turns = self.side_to_move(history[-1]) is not None or len(self.sides) == 1
         if history[:: -1 if has_turns else -2].count(history[-1]) < 3:
             return None
@@ -259,9 +295,27 @@ class Rules(ABC):
         identity = {"game": self.name, "rules": self.settings}
         if self.source_digest:  # a user's game may also read its board from anywhere
             data = hashlib.sha256(self.data.tobytes()).hexdigest()
+            if traits_of(self).reads_turn:
+                identity["traits"] = asdict(self.traits) | {"turn_word": self.turn_word}
             return identity | {"source": self.source_digest, "data": data, "start": self.start}
         return identity
 
     @property
     def fingerprint(self) -> str:
+        """A digest of `identity`, which names the folder of the game's tables."""
         return hashlib.sha256(json.dumps(self.identity(), sort_keys=True).encode()).hexdigest()
+
+
+def margins_of(rules: Rules, state: State) -> list[int]:
+    """For each seat of a finished game with points, its own less the most that another seat has."""
+    points = [int(rules.points(rules.data, words(state), seat)) for seat in range(len(rules.sides))]
+    return [own - max(points[:seat] + points[seat + 1 :], default=0) for seat, own in enumerate(points)]
+
+
+def observation(rules: Rules, state: State, seat: int) -> State:
+    """The position as a seat sees it."""
+    if not traits_of(rules).hidden:
+        return state
+    position = words(state)
+    rules.observe(rules.data, position, seat)
+    return as_states(position[None])[0]

@@ -1,12 +1,16 @@
 """Count the leaves of the move tree at a given depth: the usual check on a move generator."""
 
+from collections import defaultdict
+
 import numpy as np
 
 from coupsur.games.compiling.addresses import generate, judge
 from coupsur.games.compiling.bits import atomic_load
 from coupsur.games.compiling.jit import Array, kernel
 from coupsur.games.contract.errors import LimitError
-from coupsur.games.contract.rules import ONGOING, Rules, State, words
+from coupsur.games.contract.moves import branches
+from coupsur.games.contract.rules import ONGOING, Move, Rules, State, words
+from coupsur.games.contract.traits import traits_of
 from coupsur.solvers.general.calls import Kernels, bind
 from coupsur.solvers.runtime.run import Run
 
@@ -33,21 +37,50 @@ def _leaves(game: Kernels, depth: int, moves: Array, left: Array, stop: Array) -
     return leaves
 
 
-def perft(rules: Rules, state: State, depth: int, run: Run) -> list[tuple[State, int]]:
-    """Each move, with the lines of exactly `depth` plies that it begins."""
+def perft(rules: Rules, state: State, depth: int, run: Run) -> list[tuple[Move, int]]:
+    """Each move, with the lines of exactly `depth` plies that it begins. A result of chance is one move."""
     if depth > MOST_DEPTH:
         raise LimitError(f"perft looks at most {MOST_DEPTH:,} plies ahead")
-    children, rules = rules.children(state), rules.fitted(state)
+    moves, rules = branches(rules, state), rules.fitted(state)
     if depth == 1:
-        return [(child, 1) for child in children]
+        return [(move, 1) for move in moves]
+    children = [move.child for move in moves]
+    count = _count_merged if traits_of(rules).chance else _count_leaves
+    return list(zip(moves, count(rules, children, depth - 1, run), strict=True))
+
+
+def _count_leaves(rules: Rules, roots: list[State], depth: int, run: Run) -> list[int]:
     game = bind(rules, "moves", "outcome")
 
-    def count(child: State) -> tuple[State, int]:
-        moves = np.empty((depth, *rules.move_buffer().shape), np.int64)
-        moves[0, 0] = words(child)
-        leaves = _leaves(game, depth - 1, moves, np.zeros(depth, np.int64), run.stop)
+    def count(root: State) -> int:
+        moves = np.empty((depth + 1, *rules.move_buffer().shape), np.int64)
+        moves[0, 0] = words(root)
+        leaves = _leaves(game, depth, moves, np.zeros(depth + 1, np.int64), run.stop)
         task.advance()
-        return child, leaves
+        return leaves
 
-    with run.progress.task("Counting lines", len(children)) as task:
-        return run.map(count, children)
+    with run.progress.task("Counting lines", len(roots)) as task:
+        return run.map(count, roots)
+
+
+def _count_merged(rules: Rules, roots: list[State], depth: int, run: Run) -> list[int]:
+    """Lines of chance soon meet again, so each position is expanded once a ply, for all the lines that reach it."""
+    frontier: dict[State, Array] = defaultdict(lambda: np.zeros(len(roots), object))
+    for number, root in enumerate(roots):
+        frontier[root][number] += 1
+    with run.progress.task("Counting lines, plies", depth) as task:
+        for _ in range(depth):
+            reached = frontier.copy()
+            frontier.clear()
+            for state, lines in reached.items():
+                run.check_time()
+                run.require("this count", memory=(len(reached) + len(frontier)) * _bytes_each(rules, roots))
+                for move in branches(rules, state):
+                    frontier[move.child] += lines
+            task.advance()
+    return sum(frontier.values(), np.zeros(len(roots), object)).tolist()
+
+
+def _bytes_each(rules: Rules, roots: list[State]) -> int:
+    """Of one position and its counts, as Python's objects."""
+    return 300 + 40 * (rules.width + len(roots))

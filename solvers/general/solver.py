@@ -7,9 +7,13 @@ import numpy as np
 
 from coupsur.games.compiling.jit import Array
 from coupsur.games.contract.rules import Rules, State, Tier, words
+from coupsur.games.contract.traits import traits_of
 from coupsur.solvers.contract import Engine, Table
+from coupsur.solvers.general.duels import duel
 from coupsur.solvers.general.exhaustive.retrograde import bytes_needed
 from coupsur.solvers.general.exhaustive.table import START, GraphTable
+from coupsur.solvers.general.margins import MarginEngine, MarginTable
+from coupsur.solvers.general.multiplayer import SeveralSides, SidedTable, contest
 from coupsur.solvers.general.sizes import PRACTICAL
 from coupsur.solvers.runtime.clock import paused
 from coupsur.solvers.runtime.run import Run
@@ -67,11 +71,13 @@ class Exhaustive(Engine):
 
 
 def engine(rules: Rules, state: State, run: Run, method: str) -> Engine:
-    if len(rules.sides) <= 2:
-        return _solver_for(rules, run, method, state)(rules, run)
-    with paused():
-        from coupsur.solvers.general.multiplayer import SeveralSides
-    return SeveralSides(rules, run, partial(_solver_for, rules, run, method))
+    traits = traits_of(rules)
+    if len(rules.sides) > 2:
+        return SeveralSides(rules, run, partial(_solver_for, rules, run, method))
+    if traits.points:
+        return MarginEngine(rules, run, _solver_for(duel(rules), run, method, state))
+    rules = duel(rules) if traits.extra_turns and len(rules.sides) == 2 else rules
+    return _solver_for(rules, run, method, state)(rules, run)
 
 
 def _solver_for(rules: Rules, run: Run, method: str, state: State) -> type[Engine]:
@@ -79,7 +85,7 @@ def _solver_for(rules: Rules, run: Run, method: str, state: State) -> type[Engin
         method == "auto" and (fits(rules, state, run) or _is_stored(rules, state, run))
     ):
         return Exhaustive
-    with paused():
+    with paused():  # the search has many kernels, which a game that is solved whole need not load
         from coupsur.solvers.general.alphabeta.deepening import AlphaBeta
     return AlphaBeta
 
@@ -102,12 +108,14 @@ def _is_stored(rules: Rules, state: State, run: Run) -> bool:
 
 def table(rules: Rules, tiers: Sequence[Tier] | None, run: Run) -> Table:
     """With a dense index, the tiers asked for and those below them. Otherwise all that the start can reach."""
-    if len(rules.sides) > 2 and rules.hero is None:
-        with paused():
-            from coupsur.solvers.general.multiplayer import SidedTable, contest
+    if rules.hero is None and len(rules.sides) > 2:
         return SidedTable(
             rules, [table(contest(rules, side), tiers, run) for side in range(len(rules.sides))]
         )
+    if traits_of(rules).points:
+        return MarginTable(rules, lambda its_rules: table(its_rules, tiers, run))
+    if rules.hero is None and len(rules.sides) == 2 and traits_of(rules).extra_turns:
+        rules = duel(rules)
     tiers = rules.tiers() if tiers is None else tiers
     is_dense = any(rules.tier_size(tier) is not None for tier in tiers)
     found = GraphTable.of_tiers(rules, tiers, run) if is_dense else GraphTable.of_start(rules, run)

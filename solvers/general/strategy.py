@@ -11,6 +11,7 @@ import numpy as np
 from coupsur.games.compiling.jit import Array
 from coupsur.games.contract.errors import TimeUp
 from coupsur.games.contract.rules import State
+from coupsur.games.contract.traits import traits_of
 from coupsur.solvers.contract import Engine
 from coupsur.solvers.general.walk import Choice, Ply, Walk, children_of, classes_of
 from coupsur.solvers.scores import UNKNOWN, backed_up
@@ -29,7 +30,9 @@ class Strategy:
 
     def __init__(self, engine: Engine, walk: Walk, side: int, smallest: bool) -> None:
         self._engine, self._walk, self._side, self._rules = engine, walk, side, walk.rules
-        self._is_table = engine.method == "exhaustive" and len(self._rules.sides) == 2
+        self._traits = traits_of(self._rules)
+        alternates = len(self._rules.sides) == 2 and not self._traits.reads_turn
+        self._is_table = engine.method == "exhaustive" and alternates
         self._scores: dict[State, int] = {}
         self._targets = self._plan(self._best)
         if smallest:
@@ -100,8 +103,10 @@ class Strategy:
         keys, classes = classes_of(self._rules, states), self._classes(children)
         served: dict[State, set[State]] = defaultdict(set)
         for key, targets, scores in zip(keys, classes, self._move_scores(states, children), strict=True):
-            # Where play cannot cycle, any win will do. Elsewhere only the quickest surely make progress.
-            keeps = scores > 0 if scores.max() > 0 and not self._rules.can_cycle else scores == scores.max()
+            # Where play cannot cycle, any win will do, unless its margin counts.
+            # Elsewhere only the quickest surely make progress.
+            is_any_win = scores.max() > 0 and not self._rules.can_cycle and not self._traits.points
+            keeps = scores > 0 if is_any_win else scores == scores.max()
             self._options[key] = list(dict.fromkeys(targets[i] for i in np.flatnonzero(keeps)))
             for target in self._options[key]:
                 served[target].add(key)

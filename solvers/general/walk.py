@@ -7,7 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from coupsur.games.contract.errors import LimitError
+from coupsur.games.contract.moves import is_chance
 from coupsur.games.contract.rules import Rules, State, as_states, words
+from coupsur.games.contract.traits import traits_of
 from coupsur.solvers.general.best_moves import moves_of
 from coupsur.solvers.general.exhaustive.retrograde import EVERY_SYMMETRY, least_images
 from coupsur.solvers.runtime.run import Run
@@ -26,6 +28,8 @@ class Ply(NamedTuple):
 
 
 def children_of(rules: Rules, states: Sequence[State], advice: str = "") -> list[list[State]]:
+    if rules.moves is None:  # a game of dice, which has few moves and no kernel that lists them
+        return [rules.children(state) for state in states]
     every: list[State] = []
     counts = np.zeros(len(states), np.int64)
     for parents, children in moves_of(rules, words(states)) if states else ():
@@ -56,7 +60,7 @@ class Walk(NamedTuple):
     def plies(self, merge: bool, side: int | None = None, choose: Choice | None = None) -> Iterator[Ply]:
         """Every move is followed, except that `side` plays what `choose` says. `merge` visits one image of each."""
         rules, frontier, visited = self.rules, [self.root], 0
-        is_impartial = rules.side_to_move(self.root) is None
+        is_impartial, has_chance = rules.side_to_move(self.root) is None, traits_of(rules).chance
         seen: list[set[State]] = [set() for _ in (rules.sides if is_impartial and choose else [None])]
         with self.run.progress.task("Following moves, positions") as task:
             for number in count():
@@ -80,7 +84,9 @@ class Walk(NamedTuple):
                 own = [
                     index
                     for index, state in enumerate(states if choose else ())
-                    if children[index] and (turn if is_impartial else rules.side_to_move(state)) == side
+                    if children[index]
+                    and (turn if is_impartial else rules.side_to_move(state)) == side
+                    and not (has_chance and is_chance(rules, state))
                 ]
                 if choose and own:
                     choices = choose([states[index] for index in own], [children[index] for index in own])

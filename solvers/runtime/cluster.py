@@ -13,6 +13,7 @@ from contextlib import suppress
 from typing import Any
 
 from coupsur.games.contract.errors import CoupsurError, InputError, excerpt
+from coupsur.games.contract.provenance import provenance_of
 from coupsur.games.contract.rules import Rules
 from coupsur.solvers.runtime.worker import code_digest, serve
 
@@ -95,8 +96,8 @@ def _pickled(content: Any) -> bytes:
 
     class Pickler(cloudpickle.Pickler):
         def reducer_override(self, thing: Any) -> Any:
-            if isinstance(thing, Rules) and thing._provenance:
-                return thing._provenance.reduce(thing)
+            if isinstance(thing, Rules) and (known := provenance_of(thing)):
+                return known.reduce(thing)
             return super().reducer_override(thing)
 
     Pickler(file := io.BytesIO()).dump(content)

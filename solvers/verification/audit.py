@@ -3,7 +3,6 @@
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
-from pkgutil import resolve_name
 from typing import Any
 
 import numpy as np
@@ -11,18 +10,13 @@ import numpy as np
 from coupsur.games.compiling.jit import Array
 from coupsur.games.contract.errors import InputError
 from coupsur.games.contract.rules import Rules
-from coupsur.solvers.runtime.clock import paused
+from coupsur.solvers.registry import family_of, load
 from coupsur.solvers.runtime.progress import Task
 from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.storage.store import MANIFEST, Damage, Part
 from coupsur.solvers.verification.parts import Entries, Parts
 from coupsur.solvers.verification.values import MOST_FLAWS, Flaw, causes_first, find_flaws
 
-_FAMILIES = {
-    "take-away": "coupsur.solvers.families.takeaway.verifier:TakeAwayParts",
-    "pegs": "coupsur.solvers.families.pegs.verifier:PegParts",
-    "hunt": "coupsur.solvers.families.hunt.verifier:HuntParts",
-}
 _MOST_NAMED = 5  # positions of a part
 
 
@@ -43,10 +37,7 @@ class Audit:
     def __init__(self, rules: Rules, run: Run, sample: int | None, seed: int, repair: bool) -> None:
         self._rules, self._run, self._sample, self._seed, self._repair = rules, run, sample, seed, repair
         self.shelf, self._report = run.store.shelf(rules), Report()
-        family = _FAMILIES.get(rules.family or "")
-        with paused():
-            kind = resolve_name(family) if family else Parts
-        self._parts: Parts = kind(rules, run)
+        self._parts: Parts = load(family_of(rules).verifier)(rules, run)
 
     def report(self) -> Report:
         if not self._rules.storable or not self.shelf.names():

@@ -9,6 +9,7 @@ import numpy as np
 from coupsur.games.compiling.jit import Array
 from coupsur.games.contract.rules import Rules
 from coupsur.solvers.contract import Count, Table
+from coupsur.solvers.general.duels import duel
 from coupsur.solvers.general.exhaustive.table import START, GraphTable
 from coupsur.solvers.general.multiplayer import contest
 from coupsur.solvers.runtime.run import Run
@@ -63,9 +64,10 @@ class Parts:
             GraphTable.of_tiers(rules, list(map(tuple, facts["tiers"])), self.run)
 
     def _contest(self, name: str) -> tuple[Rules, str]:
-        """A game of more than two sides has a table for each side's contest against the others."""
+        """A game of more than two sides has a table for each side's contest against the others, and a duel has one."""
         if named := re.fullmatch(r"side([0-9]+)-(.*)", name):
-            return contest(self.rules, int(named[1])), named[2]
+            is_duel = len(self.rules.sides) == 2
+            return duel(self.rules) if is_duel else contest(self.rules, int(named[1])), named[2]
         return self.rules, name
 
     def run_for(self, values_only: bool) -> Run:

@@ -13,8 +13,8 @@ import coupsur
 from coupsur.model.limits import start_run
 from coupsur.solvers.general.chance import linear, simulation
 from coupsur.solvers.general.chance.chain import Chain
-from coupsur.solvers.general.chance.outlook import worth
 from coupsur.solvers.general.chance.policy import best_response_gain
+from coupsur.solvers.odds_contract import worth
 
 PIG = Path(__file__).parents[2] / "examples" / "pig.py"
 WALL = ", ".join(f"{square}-2" for square in range(10, 16))  # no throw of one die passes it

@@ -64,6 +64,7 @@ class GridRules(Rules):
         self.board = board.limit(MOST_CELLS, self.name)
         self.symmetries = list(symmetries)
         self.width = len(self.pieces) + self.turns
+        self.turn_word = len(self.pieces)
         self.max_images = len(symmetries)
         tables = permutation_tables(symmetries)
         header = [len(self.pieces), len(symmetries), TABLES + len(tables)]

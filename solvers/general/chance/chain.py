@@ -6,13 +6,14 @@ from typing import NamedTuple
 import numpy as np
 
 from coupsur.games.compiling.jit import Array, kernel
-from coupsur.games.contract.dice import CHOOSE, TIED, WON, ChanceRules
-from coupsur.games.contract.errors import LimitError
-from coupsur.games.contract.rules import State
+from coupsur.games.contract.dice import CHOOSE, TIED, WON
+from coupsur.games.contract.errors import InputError, LimitError
+from coupsur.games.contract.rules import Rules, State
+from coupsur.games.contract.traits import traits_of
 from coupsur.solvers.general.chance.graph import explore
 from coupsur.solvers.general.chance.linear import System
-from coupsur.solvers.general.chance.outlook import EXACT, Outlook, Solver, worth
-from coupsur.solvers.general.chance.policy import best_policy, best_response_gain
+from coupsur.solvers.general.chance.policy import best_policy, best_response_gain, stakes_of
+from coupsur.solvers.odds_contract import EXACT, OddsSolver, Outlook, worth
 from coupsur.solvers.runtime.run import Run
 
 MOST_TURNS = 100_000
@@ -28,8 +29,13 @@ class Flow(NamedTuple):
     left: float  # the chance of being still in play after the last length, with an end still possible
 
 
-class Chain(Solver):
-    def __init__(self, rules: ChanceRules, roots: Sequence[State], run: Run, most: int | None = None) -> None:
+class Chain(OddsSolver):
+    def __init__(self, rules: Rules, roots: Sequence[State], run: Run, most: int | None = None) -> None:
+        if traits_of(rules).hidden:
+            raise InputError(
+                f"{rules.name} has hidden information, and the exact solver would let the players see it. "
+                "Simulate it with `coupsur odds`."
+            )
         super().__init__(rules, run)
         self.graph = graph = explore(rules, roots, run, most)
         self.is_choice, seats = graph.stages == CHOOSE, len(rules.sides)
@@ -37,14 +43,14 @@ class Chain(Solver):
         with run.progress.task(f"Solving {graph.size:,} positions"):
             if self.is_choice.any():
                 self.policy = ["best"] * seats
-                taken = best_policy(graph, seats, run)
+                taken = best_policy(graph, stakes := stakes_of(graph, seats), run)
                 graph.chances[taken[self.is_choice]] = 1
                 self.branch = taken - graph.starts[:-1]
             self._solve()
             if self.policy:
-                worths = worth(self.ends)
+                worths = worth(self.ends) if self.margins is None else self.margins
                 self.error += max(
-                    best_response_gain(graph, s, worths[:, s], seats, run) for s in range(seats)
+                    best_response_gain(graph, s, worths[:, s], stakes, run) for s in range(seats)
                 )
 
     def _solve(self) -> None:
@@ -64,6 +70,11 @@ class Chain(Solver):
                 found, residual = system.solve(goals.astype(float))
                 self.ends[:, column] = np.where(self._is_open, found.clip(0, 1), goals)
                 self.error = max(self.error, float(residual * longest))
+        self.margins = None if graph.margins is None else graph.margins.astype(float)
+        for margins in self.margins.T if self.margins is not None and longest < np.inf else ():
+            found, residual = system.solve(margins.copy())
+            margins[self._is_open] = found[self._is_open]
+            self.error = max(self.error, float(residual * longest))
         if not (longest < np.inf and self.error <= EXACT):
             raise LimitError("the game can last so long that rounding spoils its exact odds")
         if is_endless.any():
@@ -77,9 +88,9 @@ class Chain(Solver):
 
     def outlook(self, state: State) -> Outlook:
         node = self.graph.number(state)
-        return Outlook(
-            self.ends[node], None if np.isnan(self.turns[node]) else float(self.turns[node]), self.error
-        )
+        turns = None if np.isnan(self.turns[node]) else float(self.turns[node])
+        margins = None if self.margins is None else self.margins[node]
+        return Outlook(self.ends[node], turns, self.error, margins=margins)
 
     def choose(self, state: State) -> int:
         return int(self.branch[self.graph.number(state)])

@@ -11,15 +11,16 @@ from coupsur.games.contract.dice import SEAT, STAGE, WON, ChanceRules, Contest, 
 from coupsur.games.contract.errors import LimitError
 from coupsur.games.contract.rules import State, as_states
 from coupsur.solvers.general.chance.chain import TAIL, Chain, Flow
-from coupsur.solvers.general.chance.outlook import EXACT, Outlook, Solver
+from coupsur.solvers.odds_contract import EXACT, OddsSolver, Outlook
 from coupsur.solvers.runtime.run import Run
 
 _OWN_TAIL = 1e-16
 _NOISE = 1e-16  # of a Fourier transform
 
 
-class Combination(Solver):
+class Combination(OddsSolver):
     method = "one-player-chains"
+    rules: ChanceRules
 
     def __init__(self, rules: ChanceRules, run: Run) -> None:
         super().__init__(rules, run)

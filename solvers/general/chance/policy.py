@@ -1,11 +1,13 @@
 """Find the best choices by value iteration, and bound what any seat could gain by leaving them."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from coupsur.games.compiling.jit import Array, kernel
 from coupsur.games.contract.dice import CHOOSE, TIED, WON
 from coupsur.solvers.general.chance.graph import Graph
-from coupsur.solvers.general.chance.outlook import share
+from coupsur.solvers.odds_contract import share
 from coupsur.solvers.runtime.run import Run
 
 _SETTLED = 1e-14  # a change in value that no longer counts
@@ -13,13 +15,31 @@ _CLOSE = 1e-12  # a bound that is good enough
 _MOST_WORK, _MOST_SWEEPS = 2e10, 100_000
 
 
-def best_policy(graph: Graph, seats: int, run: Run) -> Array:
-    """The edge to take from each position that has a choice. Each seat plays for its own `worth`."""
-    can_end = graph.leading_to(graph.stages >= WON, np.ones(len(graph.targets), bool))
-    values = np.zeros((graph.size, seats))
-    values[~can_end | (graph.stages == TIED)] = share(seats)
-    won = np.flatnonzero(graph.stages == WON)
+class Stakes(NamedTuple):
+    """What each seat plays for, scaled to lie from 0 to 1: a real worth is `(worth - offset) * scale`."""
+
+    at_ends: Array  # for each position and seat; 0 while the game goes on
+    if_endless: float
+    offset: float = 0
+    scale: float = 1
+
+
+def stakes_of(graph: Graph, seats: int) -> Stakes:
+    """The margin in a game with points. Otherwise a win, or an equal share of a game that nobody wins."""
+    if graph.margins is not None:
+        scale = 2 * max(int(np.abs(graph.margins).max()), 1)
+        return Stakes((0.5 + graph.margins / scale) * (graph.stages >= WON)[:, None], 0.5, 0.5, scale)
+    values, won = np.zeros((graph.size, seats)), np.flatnonzero(graph.stages == WON)
+    values[graph.stages == TIED] = share(seats)
     values[won, graph.seats[won]] = 1
+    return Stakes(values, share(seats))
+
+
+def best_policy(graph: Graph, stakes: Stakes, run: Run) -> Array:
+    """The edge to take from each position that has a choice, when each seat plays for its own stake."""
+    can_end = graph.leading_to(graph.stages >= WON, np.ones(len(graph.targets), bool))
+    values = stakes.at_ends  # iterated in place, since only the rows of finished games are read again
+    values[~can_end] = stakes.if_endless
     policy, is_open = graph.starts[:-1].copy(), can_end & (graph.stages < WON)
     choosers = np.where(graph.stages == CHOOSE, graph.seats, np.int8(-1))
     for _ in _sweeps(graph):
@@ -29,7 +49,7 @@ def best_policy(graph: Graph, seats: int, run: Run) -> Array:
     return policy
 
 
-def best_response_gain(graph: Graph, seat: int, worths: Array, seats: int, run: Run) -> float:
+def best_response_gain(graph: Graph, seat: int, worths: Array, stakes: Stakes, run: Run) -> float:
     """The most that the seat can gain over `worths`, from any position, while the others keep to the policy.
 
     Value iteration from above gives an upper bound at every sweep. With two players, the larger gain also
@@ -40,13 +60,14 @@ def best_response_gain(graph: Graph, seat: int, worths: Array, seats: int, run: 
         return 0.0
     can_end = graph.leading_to(graph.stages >= WON, (graph.chances > 0) | graph.by_edge(is_mine))
     is_open = can_end & (graph.stages < WON)
-    upper = np.where(is_open, 1.0, np.where(can_end, worths, share(seats)))
+    worths = worths / stakes.scale + stakes.offset
+    upper = np.where(is_open, 1.0, np.where(can_end, worths, stakes.if_endless))
     for _ in _sweeps(graph):
         run.check_time()
         change = _lower(graph.starts, graph.targets, graph.chances, is_open, is_mine, upper)
         if change < _CLOSE and (change < _SETTLED / 10 or (upper - worths).max() < _CLOSE):
             break
-    return max(float((upper - worths).max()), 0.0)
+    return max(float((upper - worths).max()), 0.0) * stakes.scale
 
 
 def _sweeps(graph: Graph) -> range:

@@ -4,133 +4,129 @@ import math
 import threading
 from collections.abc import Sequence
 from statistics import NormalDist
+from typing import NamedTuple
 
 import numpy as np
 
-from coupsur.games.compiling.addresses import call
-from coupsur.games.compiling.bits import atomic_load, lowest, popcount, shift_right
-from coupsur.games.compiling.jit import Array, Kernel, is_ours, kernel, step
-from coupsur.games.contract.dice import CHOOSE, SEAT, STAGE, THROW, WON, ChanceRules
+from coupsur.games.compiling.jit import Array
+from coupsur.games.contract.dice import ChanceRules
 from coupsur.games.contract.errors import InputError, excerpt, suggest
-from coupsur.games.contract.rules import State, words
-from coupsur.solvers.general.calls import copy
-from coupsur.solvers.general.chance.calls import (
-    DiceKernels,
-    after_choice,
-    after_throw,
-    bind,
-    enter,
-    legal_choices,
-    with_inlined,
+from coupsur.games.contract.moves import acting_seat, has_choices
+from coupsur.games.contract.rules import Rules, State, observation, words
+from coupsur.games.contract.traits import MOST_MARGIN, traits_of
+from coupsur.solvers.general.chance.dice_playouts import DicePlayouts
+from coupsur.solvers.general.chance.listed_playouts import ListedPlayouts
+from coupsur.solvers.general.chance.playouts import Played
+from coupsur.solvers.odds_contract import (
+    CONFIDENCE,
+    LONGEST_GAME,
+    RANDOM,
+    Interval,
+    OddsSolver,
+    Outlook,
+    Sample,
+    Sampling,
 )
-from coupsur.solvers.general.chance.outlook import Interval, Outlook, Sample, Solver
 from coupsur.solvers.runtime.run import Run
 
-CONFIDENCE = 0.95
-RANDOM = "random"
-LONGEST_GAME = 100_000  # throws and choices, after which a game is counted as endless
 MOST_GAMES = 10**10
 _USUAL_GAMES, _USUAL_STEPS, _TRIAL_GAMES = 1_000_000, 200_000_000, 100
-_MANY_GAMES = 50_000  # enough to repay compiling a loop for one game, which plays the same games faster
+_MANY_GAMES = 50_000  # enough to repay compiling a loop for one game
 _BATCH = 4096
-_PADDING = 16  # words around a thread's position, so that no other thread shares its cache lines
 _Z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
 
-# SplitMix64. NumPy's generators would cost as much as the rest of a throw.
-_INCREMENT, _FIRST, _SECOND = (
-    n - (1 << 64) for n in (0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB)
-)
-_RANDOM_BITS = 40
+
+class _Tally(NamedTuple):
+    ends: Array  # how many games had each end
+    lengths: Array  # how many of those that finished had each length
+    moments: Array  # the sum of each seat's margins, and of their squares, as Python's unbounded integers
 
 
-class Simulation(Solver):
+class Simulation(OddsSolver):
     method = "simulation"
+    is_sampled = True
 
-    def __init__(
-        self,
-        rules: ChanceRules,
-        run: Run,
-        games: int | None = None,
-        seed: int = 0,
-        policy: Sequence[str] = (),
-    ) -> None:
+    def __init__(self, rules: Rules, run: Run, sampling: Sampling) -> None:
         super().__init__(rules, run)
-        self.games, self.seed = games, seed
-        self.policy = seat_policies(rules, policy)
+        self.games, self.seed = sampling.games, sampling.seed
+        self.policy = seat_policies(rules, sampling.policy)
         names = list(rules.policies)
         numbers = [-1 if name == RANDOM else names.index(name) for name in self.policy or ()]
         self._policies = np.array(numbers or [-1] * len(rules.sides), np.int64)
-        self._game = bind(rules, with_policies=bool((self._policies >= 0).any()))
-        self._faces = np.repeat(np.arange(len(rules.throws), dtype=np.int32), list(rules.throws.values()))
-        self._played: dict[State, tuple[Array, Array]] = {}
-        self._random = np.random.default_rng(seed)
+        self._playouts = (
+            DicePlayouts(rules, self._policies)
+            if isinstance(rules, ChanceRules)
+            else ListedPlayouts(rules, self._policies)
+        )
+        self._tallies: dict[State, _Tally] = {}
 
     def outlook(self, state: State) -> Outlook:
-        ends, lengths = self._counts(state)
+        ends, lengths, moments = self._tally(state)
         games, finished, turns = int(ends.sum()), int(lengths.sum()), np.arange(len(lengths))
         mean, interval = None, None
         if finished:
             mean = float(lengths @ turns / finished)
         if mean is not None and finished > 1:
-            margin = _Z * math.sqrt(lengths @ (turns - mean) ** 2 / (finished - 1) / finished)
-            interval = max(mean - margin, 0), mean + margin
+            half = _Z * math.sqrt(lengths @ (turns - mean) ** 2 / (finished - 1) / finished)
+            interval = max(mean - half, 0), mean + half
         sample = Sample(games, self.seed, [wilson(count, games) for count in ends.tolist()], interval)
-        return Outlook(ends / games, mean, sample=sample)
+        if not traits_of(self.rules).points:
+            return Outlook(ends / games, mean, sample=sample)
+        within = [_interval_of_mean(total, squares, games) for total, squares in moments.T.tolist()]
+        margins = (moments[0] / games).astype(float)
+        return Outlook(ends / games, mean, sample=sample._replace(margins=within), margins=margins)
 
     def lengths(self, state: State) -> Array:
-        ends, lengths = self._counts(state)
+        ends, lengths, _ = self._tally(state)
         return lengths / ends.sum() if len(lengths) else np.zeros(1)
 
     def choose(self, state: State) -> int:
-        legal, policy = self.rules.legal_choices(state), self._policies[state[SEAT]]
-        if policy < 0:
-            return int(self._random.integers(len(legal)))
-        return legal.index(self.rules.pick(self.rules.data, words(state), policy))
+        """For a seat whose policy is not the random one."""
+        rules, seat = self.rules, acting_seat(self.rules, state)
+        picked = int(rules.pick(rules.data, words(observation(rules, state, seat)), self._policies[seat]))
+        return self._playouts.branch_of(state, picked)
 
     def usual_games(self, state: State) -> int:
         """A round number that takes a few seconds at most. It depends on the seed, and not on the machine."""
-        steps = self._batch(_play, state, 0, _TRIAL_GAMES)[2] / _TRIAL_GAMES
+        steps = self._batch(state, 0, _TRIAL_GAMES, False).steps / _TRIAL_GAMES
         games = min(_USUAL_GAMES, int(_USUAL_STEPS / max(steps, 1)))
         return games - games % 10 ** int(math.log10(games))
 
-    def _counts(self, state: State) -> tuple[Array, Array]:
-        """How many games had each end, and how many of those that finished had each length."""
-        if state not in self._played:
-            games, lock = self.games or self.usual_games(state), threading.Lock()
-            ends, lengths = (
-                np.zeros(len(self.rules.sides) + 2, np.int64),
-                np.zeros(LONGEST_GAME + 1, np.int64),
+    def _tally(self, state: State) -> _Tally:
+        if state not in self._tallies:
+            games, lock, seats = (
+                self.games or self.usual_games(state),
+                threading.Lock(),
+                len(self.rules.sides),
             )
-
-            is_inlined = is_ours(self.rules.after_throw) and games >= _MANY_GAMES
-            loop = with_inlined(_play, self.rules.after_throw) if is_inlined else _play
+            ends, lengths = np.zeros(seats + 2, np.int64), np.zeros(LONGEST_GAME + 1, np.int64)
+            moments = np.zeros((2, seats), object)
 
             def play(first: int) -> None:
-                how, turns, _ = self._batch(loop, state, first, min(_BATCH, games - first))
+                how, turns, _, margins = self._batch(
+                    state, first, min(_BATCH, games - first), games >= _MANY_GAMES
+                )
                 counted = np.bincount(turns[how < len(ends) - 1])
                 with lock:
                     ends[:] += np.bincount(how, minlength=len(ends))
                     lengths[: len(counted)] += counted
+                    if margins is not None:
+                        moments[:] += np.array([margins.sum(axis=0), (margins**2).sum(axis=0)]).astype(object)
                 task.advance(len(how))
 
             with self.run.progress.task("Simulating", games) as task:
                 self.run.map(play, range(0, games, _BATCH))
-            self._played[state] = ends, np.trim_zeros(lengths, "b").copy()
-        return self._played[state]
+            self._tallies[state] = _Tally(ends, np.trim_zeros(lengths, "b").copy(), moments)
+        return self._tallies[state]
 
-    def _batch(self, loop: Kernel, state: State, first: int, games: int) -> tuple[Array, Array, int]:
+    def _batch(self, state: State, first: int, games: int, is_long_run: bool) -> Played:
         seed = int(np.random.SeedSequence([self.seed, first]).generate_state(1, np.uint64)[0]) >> 2
-        how, turns = np.zeros((2, games), np.int64)
-        position = np.empty(len(state) + 2 * _PADDING, np.int64)[_PADDING:-_PADDING]
-        steps = loop(
-            self._game, self._faces, self._policies, words(state), position, seed, how, turns, self.run.stop
-        )
-        return how, turns, steps
+        return self._playouts.play(state, seed, games, is_long_run, self.run.stop)
 
 
-def seat_policies(rules: ChanceRules, names: Sequence[str]) -> list[str] | None:
+def seat_policies(rules: Rules, names: Sequence[str]) -> list[str] | None:
     """One name serves every seat. None for a game without choices."""
-    if not rules.choices:
+    if not has_choices(rules):
         if names:
             raise InputError(f"{rules.name} has no choices under these rules, so it has no policies")
         return None
@@ -152,57 +148,9 @@ def wilson(count: int, games: int) -> Interval:
     return centre - margin if count else 0.0, centre + margin if count < games else 1.0
 
 
-@step
-def below(counter: int, bound: int) -> int:
-    """A random number from 0 to `bound - 1`."""
-    word = counter * _INCREMENT  # a product may wrap round, where Numba assumes that a sum does not
-    word = (word ^ shift_right(word, 30)) * _FIRST
-    word = (word ^ shift_right(word, 27)) * _SECOND
-    return shift_right(word ^ shift_right(word, 31), 64 - _RANDOM_BITS) * bound >> _RANDOM_BITS
-
-
-@step
-def chosen(game: DiceKernels, position: Array, policy: int, counter: int) -> int:
-    choices = legal_choices(game, position)
-    if policy >= 0:
-        choice = call(game.pick, game.data, position, policy)
-        if choice < 0 or choice > 62 or not choices >> choice & 1:
-            raise ValueError("`pick` returned a choice that is not allowed")
-        return choice
-    for _ in range(below(counter, popcount(choices))):
-        choices &= choices - 1
-    return lowest(choices)
-
-
-@kernel
-def _play(
-    game: DiceKernels,
-    faces: Array,
-    policies: Array,
-    start: Array,
-    position: Array,
-    counter: int,
-    how: Array,
-    turns: Array,
-    stop: Array,
-) -> int:
-    """Record each game's end, numbered as in `Outlook.ends`, and its turns. Return the steps played in all."""
-    # Each throw is drawn a step ahead, so that a mispredicted branch does not wait for the generator too.
-    total, drawn = 0, faces[below(counter + 1, len(faces))]
-    for number in range(len(how)):
-        if atomic_load(stop, 0):
-            break
-        copy(start, position)
-        steps = played = 0
-        while position[STAGE] <= CHOOSE and steps < LONGEST_GAME:
-            counter, steps = counter + 1, steps + 1
-            throw, drawn = drawn, faces[np.uint64(below(counter + 1, len(faces)))]
-            if position[STAGE] == THROW:
-                played += enter(game, position, after_throw(game, position, throw))
-            else:
-                choice = chosen(game, position, policies[position[SEAT]], counter)
-                played += enter(game, position, after_choice(game, position, choice))
-        stage = position[STAGE]
-        how[number] = position[SEAT] if stage == WON else game.seats + (stage < WON)
-        turns[number], total = played, total + steps
-    return total
+def _interval_of_mean(total: int, squares: int, games: int) -> Interval:
+    """By the normal approximation. One game shows no spread, so it is given every margin that the contract allows."""
+    if games == 1:
+        return -MOST_MARGIN, MOST_MARGIN
+    half = _Z * math.sqrt((games * squares - total**2) / (games - 1)) / games
+    return total / games - half, total / games + half

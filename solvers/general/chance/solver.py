@@ -1,13 +1,13 @@
-"""Solvers for games of chance: exact where the positions fit, else by simulation."""
+"""Choose how to find the odds: exactly where the positions fit and nothing is hidden, else by simulation."""
 
-from collections.abc import Sequence
 from contextlib import suppress
 
 from coupsur.games.contract.dice import ChanceRules
 from coupsur.games.contract.errors import InputError, LimitError, TimeUp, excerpt
-from coupsur.games.contract.rules import State
-from coupsur.solvers.general.chance.outlook import Solver
+from coupsur.games.contract.rules import Rules, State
+from coupsur.games.contract.traits import traits_of
 from coupsur.solvers.general.chance.simulation import MOST_GAMES, Simulation
+from coupsur.solvers.odds_contract import OddsSolver, Sampling
 from coupsur.solvers.runtime.clock import paused
 from coupsur.solvers.runtime.run import Run
 
@@ -16,16 +16,8 @@ METHODS = ("auto", "exact", "simulate")
 MOST_WORK_UNASKED = 15_000_000
 
 
-def solver_for(
-    rules: ChanceRules,
-    state: State,
-    run: Run,
-    method: str = "auto",
-    games: int | None = None,
-    seed: int = 0,
-    policy: Sequence[str] = (),
-) -> tuple[Solver, str | None]:
-    """A solver for the position and all that follow it, and why it is not exact, if that was hoped for."""
+def solver_for(rules: Rules, state: State, run: Run, method: str, sampling: Sampling) -> OddsSolver:
+    games, seed, policy = sampling
     method = "exact" if method == "exhaustive" else method
     if method not in METHODS:
         raise InputError(
@@ -36,23 +28,31 @@ def solver_for(
     if policy and method == "exact":
         raise InputError("a policy is for simulation: the exact solver finds the best choices itself")
     reason = None
-    if method != "simulate" and not policy:
+    if method == "auto" and traits_of(rules).hidden:
+        reason = None if policy else "the players do not see the whole position"
+    elif method != "simulate" and not policy:
         try:
-            most = None if method == "exact" else MOST_WORK_UNASKED // max(len(rules.throws), 6)
-            return _exact(rules, state, run, most), None
+            return _exact(rules, state, run, None if method == "exact" else most_unasked(rules))
         except LimitError as error:
             if method == "exact" or isinstance(error, TimeUp):
                 raise
             reason = str(error).split(". ")[0]
-    return Simulation(rules, run, games, seed, policy), reason
+    simulation = Simulation(rules, run, sampling)
+    simulation.reason = reason
+    return simulation
 
 
-def _exact(rules: ChanceRules, state: State, run: Run, most: int | None) -> Solver:
-    with paused():
+def most_unasked(rules: Rules) -> int:
+    """The most positions that are solved exactly, unless that is asked for."""
+    return MOST_WORK_UNASKED // max(len(rules.throws) if isinstance(rules, ChanceRules) else 0, 6)
+
+
+def _exact(rules: Rules, state: State, run: Run, most: int | None) -> OddsSolver:
+    with paused():  # SciPy is slow to import, and a simulation does without it
         from coupsur.solvers.general.chance.chain import Chain
         from coupsur.solvers.general.chance.combine import Combination
 
-    if len(rules.sides) > 1 and rules.apart(state) is not None:
+    if isinstance(rules, ChanceRules) and len(rules.sides) > 1 and rules.apart(state) is not None:
         with suppress(LimitError):  # the time limit, if that was it, stops the next solver at once
             combination = Combination(rules, run)
             combination.outlook(state)

@@ -8,6 +8,7 @@ from typing import Any, Self
 import numpy as np
 
 from coupsur.games.compiling.jit import Array
+from coupsur.games.contract.provenance import provenance_of
 from coupsur.games.contract.rules import Rules, Tier, words
 from coupsur.games.grouping import distinct_rows, groups
 from coupsur.solvers.contract import Count, Table
@@ -89,8 +90,8 @@ class GraphTable(Table):
             for tier, held in _by_tier(rules, keys)
         ]
         facts |= {"group": group, "census": census} | ({} if rules.hero is None else {"hero": rules.hero})
-        if rules._provenance:
-            facts["frozen"] = rules._provenance.frozen
+        if known := provenance_of(rules):
+            facts["frozen"] = known.frozen
         table = cls(rules, facts, SortedRows.hold(keys, scores))
         if rules.storable and (name == START or len(keys) >= _WORTH_STORING):
             with run.store.shelf(rules).write(_part_name(rules, name)) as part:

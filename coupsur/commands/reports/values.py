@@ -1,19 +1,61 @@
-"""An answer, written for people."""
+"""A solution, and a review of a game with values, written for people."""
 
 import textwrap
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from coupsur.commands.shared import heading, print_rows
+from coupsur.commands.shared import heading, print_json, print_rows
+from coupsur.games.contract.errors import LimitError
 
 if TYPE_CHECKING:
+    from coupsur.answers.solution import Solution
     from coupsur.model.game import Position
 
 _WIDTH = 88
 
 
-def print_answer(position: "Position", answer: dict[str, Any], boards: bool) -> None:
+def show_answer(found: "Solution", moves: bool, boards: bool, as_json: bool) -> int:
+    answer = found.to_dict(moves)
+    if as_json:
+        print_json(answer)
+    else:
+        _print_answer(found.position, answer, boards)
+    is_whole = answer["proven"] and "stopped" not in answer and not answer.get("partial")
+    return 0 if is_whole else LimitError.exit_status
+
+
+def print_review(found: dict[str, Any], last: "Position") -> None:
+    click.echo("Each value is for the side that played the move.\n")
+    print_rows(
+        [
+            {key: row[key] for key in ("ply", "side", "move")} | _value_cells(row) | {"": _remark(row)}
+            for row in found["moves"]
+        ]
+    )
+    click.echo(f"\n{last.show()}\n")
+    if plies := [str(row["ply"]) for row in found["moves"] if row["mistake"]]:
+        click.echo(
+            f"The {'margin' if 'margin' in found['moves'][0] else 'value'} changed at ply {', '.join(plies)}."
+        )
+    elif found["proven"]:
+        click.echo("No move gave up any value.")
+    if not found["proven"]:
+        click.echo("A time limit left some values open.")
+
+
+def _value_cells(row: dict[str, Any]) -> dict[str, Any]:
+    """A game with points has margins, and no remoteness."""
+    measure = "margin" if "margin" in row else "remoteness"
+    return {"value": row["value"] or "open", measure: row[measure]}
+
+
+def _remark(row: dict[str, Any]) -> str | None:
+    by = f" by {abs(row['margin_before'])}" if row.get("margin_before") else ""
+    return f"<- was a {row['before']}{by}: {row['better']} keeps it" if row["mistake"] else None
+
+
+def _print_answer(position: "Position", answer: dict[str, Any], boards: bool) -> None:
     is_puzzle = len(position.game.sides) == 1
     click.echo(f"{heading(position.game)}\n\n{position.show()}\n")
     sentences = [_verdict(position, answer, is_puzzle), *_facts(answer)]
@@ -35,7 +77,9 @@ def print_answer(position: "Position", answer: dict[str, Any], boards: bool) -> 
         click.echo()
         print_rows(
             [
-                {k: v for k, v in row.items() if k != "proven"} | {"value": row["value"] or "open"}
+                {"move": row["move"]}
+                | _value_cells(row)
+                | {k: v for k, v in row.items() if k == "losing_replies"}
                 for row in moves
             ]
         )
@@ -66,7 +110,8 @@ def _verdict(position: "Position", answer: dict[str, Any], is_puzzle: bool) -> s
         )
     result = "it is a draw"
     if answer["winner"]:
-        result = f"{_wins(answer['winner'])}{_within(plies, 'ply', 'plies')}"
+        by = f" by {abs(answer['margin'])}" if answer.get("margin") else ""
+        result = f"{_wins(answer['winner'])}{by}{_within(plies, 'ply', 'plies')}"
     elif answer["value"] == "loss":
         result = f"{answer['to_move']} loses{_within(plies, 'ply', 'plies')}"
     if position.is_over:

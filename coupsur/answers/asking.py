@@ -1,0 +1,73 @@
+"""`solve` and `odds`: the two questions on one position."""
+
+import os
+from collections.abc import Sequence
+from typing import Any, Unpack, cast
+
+from coupsur.answers.odds import Odds
+from coupsur.answers.registry import analyst_for
+from coupsur.answers.solution import Solution
+from coupsur.formats.output import replacing
+from coupsur.games.contract.errors import TimeUp
+from coupsur.model.game import Position
+from coupsur.model.limits import Limits, start_run
+from coupsur.model.loading import GameLike, root_of
+from coupsur.solvers.odds_contract import Sampling
+from coupsur.solvers.registry import require_kind
+
+
+def solve(
+    game_or_position: "GameLike | Position",
+    position: str | Position | None = None,
+    *,
+    method: str = "auto",
+    count: bool = False,
+    shortest: bool = False,
+    fewest_pegs: bool = False,
+    proof: str | os.PathLike[str] | None = None,
+    **limits: Unpack[Limits],
+) -> Solution:
+    """Find the value of a position, a best move and a best line. The position is the start by default.
+
+    With no `time`, the search of a game that is too large to prove stops after 10 s, with an `estimate`.
+    With more than two sides, the value is what the side to move can force against all the others.
+    A game with chance or hidden information gets `Odds` instead; call `odds` to have them under their own type.
+
+    For solitaire, `count` adds the number of solutions, `shortest` gives a line of the fewest moves, and
+    `fewest_pegs` settles how few pegs can be left, however long that takes. For Golomb's game, `proof` names a
+    file to write, which `coupsur.verify_proof` checks.
+    """
+    root = root_of(game_or_position, position)
+    analyst = analyst_for(root, start_run(limits), method)
+    asked = {"count": count, "shortest": shortest, "fewest_pegs": fewest_pegs}
+    extras: dict[str, Any] = {name: wanted for name, wanted in asked.items() if wanted}
+    if proof is None:
+        return cast(Solution, analyst.answer(root, extras))
+    with replacing(proof) as draft:
+        solution = cast(Solution, analyst.answer(root, extras | {"proof": draft}))
+        if "stopped" in solution.facts or not solution.proven:
+            raise TimeUp(f"the time limit came before the proof was whole, so {proof} is not written")
+    solution.facts["proof"] = str(proof)
+    return solution
+
+
+def odds(
+    game_or_position: "GameLike | Position",
+    position: str | Position | None = None,
+    *,
+    method: str = "auto",
+    games: int | None = None,
+    seed: int = 0,
+    policy: str | Sequence[str] | None = None,
+    **limits: Unpack[Limits],
+) -> Odds:
+    """Each seat's chance, the chance of a tie and the length of a game with chance or hidden information.
+
+    The position is the start by default. `method` is `auto`, `exact` or `simulate`. A simulation plays `games` games
+    from `seed`. Naming a `policy`, for all seats or for each, asks for a simulation under it.
+    """
+    root = root_of(game_or_position, position)
+    require_kind(root.game.definition, "odds")
+    given = [policy] if isinstance(policy, str) else policy or []
+    names = [name for text in given for name in text.replace(",", " ").split()]
+    return cast(Odds, analyst_for(root, start_run(limits), method, Sampling(games, seed, names)).answer(root))

@@ -1,0 +1,177 @@
+"""What every kind of game offers to the play loop, the review, the batch, the sweep and the explorer.
+
+Those are each written once, against `Analyst`. An analyst stands between them and one solver: it knows what that
+solver's figures mean, and turns them into an `Answer`, rows and sentences.
+"""
+
+import random
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, TypeAlias
+
+from coupsur.games.contract.rules import Move
+from coupsur.model.game import Game, Position
+from coupsur.model.record import Record
+from coupsur.solvers.contract import Basis
+from coupsur.solvers.odds_contract import Sampling
+from coupsur.solvers.runtime.run import Run
+
+if TYPE_CHECKING:
+    import networkx as nx
+    import pandas as pd
+
+    from coupsur.frames.rows import Rows
+
+Row: TypeAlias = dict[str, Any]
+
+
+class Analyst(ABC):
+    """It serves `root` and all that can follow. Nothing is solved until it is asked a question."""
+
+    file_columns: ClassVar[tuple[str, ...]] = ()  # those that a batch has even if no position is answered
+
+    def __init__(self, root: Position, run: Run, method: str, sampling: Sampling) -> None:
+        self.root, self.game, self.rules = root, root.game, root.game.definition
+        self.run, self.method, self.sampling = run, method, sampling
+
+    # One position
+
+    @abstractmethod
+    def answer(self, position: Position, extras: Mapping[str, Any] = {}) -> "Answer":
+        """`extras` are further questions that only some solvers take, such as `count`."""
+
+    @abstractmethod
+    def move_rows(self, position: Position) -> list[Row]:
+        """A row for each move, best first, as `analyse --json` prints it."""
+
+    @abstractmethod
+    def move_frame(self, position: Position) -> "pd.DataFrame": ...
+
+    @abstractmethod
+    def worth(self, row: Row) -> str:
+        """A few words on one of the `move_rows`."""
+
+    @abstractmethod
+    def status(self, position: Position, rows: Sequence[Row]) -> str:
+        """A sentence on an unfinished position that has these `move_rows`."""
+
+    # Many positions
+
+    def prepare(self, positions: Iterable[Position]) -> None:  # noqa: B027
+        """Hear of many positions before each is `suited` and answered."""
+
+    @abstractmethod
+    def suited(self, position: Position) -> "Analyst":
+        """An analyst for any position of the game, which shares what has been solved where it can."""
+
+    @abstractmethod
+    def sweep_row(self, position: Position) -> Row: ...
+
+    @abstractmethod
+    def file_row(self, position: Position) -> Row: ...
+
+    @abstractmethod
+    def rows(self, where: str | None, sample: int | None, seed: int) -> "Rows":
+        """Some rows of the game's table."""
+
+    @abstractmethod
+    def strategy(self, side: str | None, images: bool, smallest: bool, depth: int | None) -> "pd.DataFrame":
+        """What a side should play from the root on."""
+
+    @abstractmethod
+    def graph(self, depth: int | None, side: str | None, merge: bool) -> "nx.DiGraph":
+        """What can follow the root."""
+
+    # A game in progress
+
+    @abstractmethod
+    def choose(self, record: Record, depth: int | None, luck: random.Random) -> Move:
+        """The computer's choice. It looks `depth` plies ahead, at random if that is 0, and to the end if None."""
+
+    @abstractmethod
+    def advice(self, record: Record, luck: random.Random) -> str:
+        """A hint for the side to move, which tells it nothing that it cannot see."""
+
+    def manner(self) -> str | None:
+        """How the computer chooses, where the players need to be told."""
+        return None
+
+    def is_endless(self, position: Position) -> bool:
+        """Whether it is known that no play can end the game."""
+        return False
+
+    @abstractmethod
+    def judge(self, record: Record, ply: int) -> Row:
+        """The cells of a review for the move of this ply, counted from 1."""
+
+    @abstractmethod
+    def review_facts(self, rows: Sequence[Row]) -> Row:
+        """What a review says of all its rows together, with their `basis`."""
+
+    def flat(self, row: Row) -> Row:
+        """A row of JSON as a row of a table."""
+        return row
+
+
+class Answer(ABC):
+    """What `Solution` and `Odds` have in common."""
+
+    position: Position
+    best_move: str | None
+    method: str
+    seconds: float
+    _analyst: Analyst
+
+    @property
+    def game(self) -> Game:
+        """The game that the position belongs to."""
+        return self.position.game
+
+    @property
+    @abstractmethod
+    def basis(self) -> Basis:
+        """`proof`; `exact`, within an error bound; `estimate`, from a sample; or `search`, which is a guess."""
+
+    @abstractmethod
+    def to_dict(self, moves: bool = False) -> Row:
+        """The object that the command prints with `--json`."""
+
+    @abstractmethod
+    def svg(self) -> str:
+        """A picture of the position, with the answer beneath."""
+
+    def _repr_svg_(self) -> str:
+        return self.svg()
+
+    def _afresh(self) -> Analyst:
+        """An analyst whose root is this position, with the whole time limit before it."""
+        self._analyst.run.begin()
+        return type(self._analyst)(self.position, self._analyst.run, "auto", Sampling())
+
+    def analyse(self, position: str | Position | None = None) -> "pd.DataFrame":
+        """Every move of a position, best first, with what it is worth to the side that plays it."""
+        self._analyst.run.begin()
+        return self._analyst.move_frame(self.position if position is None else self.game.position(position))
+
+    analyze = analyse
+
+    def table(self, where: str | None = None, *, sample: int | None = None, seed: int = 0) -> "pd.DataFrame":
+        """The game's outcome table, as `coupsur.table` gives it."""
+        return self._afresh().rows(where, sample, seed).frame()
+
+    def strategy(
+        self,
+        side: str | None = None,
+        *,
+        images: bool = False,
+        smallest: bool = False,
+        depth: int | None = None,
+    ) -> "pd.DataFrame":
+        """What a side should play from here on, as `coupsur.strategy` gives it."""
+        return self._afresh().strategy(side, images, smallest, depth)
+
+    def graph(
+        self, *, depth: int | None = None, side: str | None = None, merge: bool = False
+    ) -> "nx.DiGraph":
+        """The positions that can follow this one, as `coupsur.graph` gives them."""
+        return self._afresh().graph(depth, side, merge)

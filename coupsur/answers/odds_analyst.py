@@ -1,0 +1,247 @@
+"""Turn a solver's outlooks into odds by seat, ranked choices and the cost of each choice."""
+
+import random
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from coupsur.answers.contract import Analyst, Row
+from coupsur.answers.odds import Odds
+from coupsur.games.contract.errors import InputError
+from coupsur.games.contract.moves import acting_seat, branches, is_chance
+from coupsur.games.contract.rules import Move, State
+from coupsur.games.contract.traits import traits_of
+from coupsur.model.game import Position
+from coupsur.model.record import Record
+from coupsur.solvers.odds_contract import EXACT, RANDOM, OddsSolver, Outlook
+from coupsur.solvers.selection import odds_solver_for
+
+if TYPE_CHECKING:
+    import networkx as nx
+    import pandas as pd
+
+    from coupsur.frames.rows import Rows
+
+
+class OddsAnalyst(Analyst):
+    _latest: "OddsAnalyst | None" = None  # the one that `suited` last made
+
+    @cached_property
+    def solver(self) -> OddsSolver:
+        return odds_solver_for(self.rules, self.root.state, self.run, self.method, self.sampling)
+
+    def _policy_move(self, state: State) -> Move:
+        return branches(self.rules, state)[self.solver.choose(state)]
+
+    def _figures(self, outlook: Outlook, seat: int) -> Row:
+        *win, draw, endless = outlook.ends.tolist()
+        turns = None if endless else outlook.turns
+        figures = {"win": win, "draw": draw, "endless": endless, "expected_turns": turns}
+        if outlook.margins is not None:
+            figures["margin"] = float(outlook.margins[seat])
+        if sample := outlook.sample:
+            *wins, draws, stalls = map(list, sample.ends)
+            turns_within = sample.turns and list(sample.turns)
+            interval = {"win": wins, "draw": draws, "endless": stalls, "expected_turns": turns_within}
+            figures["interval"] = interval | (
+                {"margin": list(sample.margins[seat])} if sample.margins else {}
+            )
+        return figures
+
+    def flat(self, row: Row) -> Row:
+        """Give each seat's chance a column, and reduce their intervals to half the widest.
+
+        That half is `margin_of_error`. A game without points also has it as `margin`, its name in release 0.1.0.
+        """
+        cells: Row = {}
+        for key, value in row.items():
+            if key == "win":
+                cells |= {f"win_{side}": chance for side, chance in zip(self.game.sides, value, strict=True)}
+            elif key == "interval":
+                half = value and max(high - low for low, high in value["win"]) / 2
+                cells |= {"margin_of_error": half} if traits_of(self.rules).points else {"margin": half}
+            else:
+                cells[key] = value
+        if "interval" in row and "margin_of_error" not in cells:
+            cells["margin_of_error"] = cells["margin"]
+        return cells
+
+    # One position
+
+    def answer(self, position: Position, extras: Mapping[str, Any] = {}) -> Odds:
+        if extras:
+            raise InputError(f"{self.game.name} has odds, and no solutions or proof")
+        solver, state = self.solver, position.state
+        outlook = solver.outlook(state)
+        figures, exact = self._figures(outlook, acting_seat(self.rules, state)), outlook.basis == "exact"
+        has_best = exact and not position.is_over and not is_chance(self.rules, state)
+        return Odds(
+            position=position,
+            win=figures["win"],
+            draw=figures["draw"],
+            endless=figures["endless"],
+            expected_turns=figures["expected_turns"],
+            expected_turns_if_finished=outlook.turns,
+            exact=exact,
+            method=solver.method,
+            error_bound=outlook.error,
+            interval=figures.get("interval"),
+            games=outlook.sample.games if outlook.sample else None,
+            policy=solver.policy,
+            best_move=self._policy_move(state).name if has_best else None,
+            seconds=round(self.run.elapsed(), 6),
+            margin=figures.get("margin"),
+            margins=None if outlook.margins is None else outlook.margins.tolist(),
+            _analyst=self,
+            _solver=solver,
+        )
+
+    def move_rows(self, position: Position) -> list[Row]:
+        """Results of chance keep the game's order. A row's figures are those of the position that its move gives."""
+        solver, state = self.solver, position.state
+        moves, seat = branches(self.rules, state), acting_seat(self.rules, state)
+        outlooks = {child: solver.outlook(child) for child in dict.fromkeys(move.child for move in moves)}
+        if moves and not is_chance(self.rules, state):
+            best = None if solver.is_sampled else moves[solver.choose(state)]
+            moves.sort(key=lambda move: (move is not best, -outlooks[move.child].worths[seat]))
+        return [
+            {"move": move.name}
+            | ({} if move.chance is None else {"probability": move.chance})
+            | {"chance": float(outlooks[move.child].ends[seat])}
+            | self._figures(outlooks[move.child], seat)
+            | {"position": self.rules.write(move.child)}
+            for move in moves
+        ]
+
+    def move_frame(self, position: Position) -> "pd.DataFrame":
+        from coupsur.frames.columns import about, typed_frame
+
+        analyst = self if self.solver.covers(position.state) else self.suited(position)
+        frame = typed_frame(
+            list(map(self.flat, analyst.move_rows(position))),
+            ["move"] if not position.is_over else ["move", "chance"],
+        )
+        basis = analyst.solver.outlook(position.state).basis
+        frame.attrs = about(self.game, basis) | {"exact": basis == "exact"}
+        return frame
+
+    def worth(self, row: Row) -> str:
+        figures = f"{row['chance']:.1%}" + (f", margin {row['margin']:+.2f}" if "margin" in row else "")
+        return f"about {figures}" if "interval" in row else figures
+
+    def status(self, position: Position, rows: Sequence[Row]) -> str:
+        odds, seat = self.answer(position), acting_seat(self.rules, position.state)
+        row: Row = {"chance": odds.win[seat]} | ({} if odds.margin is None else {"margin": odds.margin})
+        verb = (
+            "throw"
+            if is_chance(self.rules, position.state) and position.to_move in self.game.sides
+            else "move"
+        )
+        return (
+            f"{position.to_move.capitalize()} to {verb}. The chance of {self.game.sides[seat]} is "
+            f"{self.worth(row)}{self._how_known()}."
+        )
+
+    def _how_known(self) -> str:
+        return f", by {self.sampling.games:,} simulated games" if self.solver.is_sampled else ""
+
+    # Many positions
+
+    def suited(self, position: Position) -> "OddsAnalyst":
+        """One exact solution serves all the positions that it holds. A simulation serves only its own."""
+        latest = self._latest
+        if latest and not latest.solver.is_sampled and latest.solver.covers(position.state):
+            return latest
+        fresh = OddsAnalyst(position, self.run, self.method, self.sampling)
+        fresh.solver.outlook(position.state)  # one that meets a limit here is not kept
+        self._latest = fresh
+        return fresh
+
+    def _summary(self, odds: Odds) -> Row:
+        names = ["win", "draw", "endless", "expected_turns", "exact", "interval", "method", "seconds"]
+        row = self.flat({name: getattr(odds, name) for name in names})
+        row |= {"policy": ",".join(dict.fromkeys(odds.policy))} if odds.policy else {}
+        return row | ({} if odds.margin is None else {"margin": odds.margin}) | {"basis": odds.basis}
+
+    def sweep_row(self, position: Position) -> Row:
+        return self._summary(self.answer(position))
+
+    def file_row(self, position: Position) -> Row:
+        odds = self.answer(position)
+        return {"position": str(position), **self._summary(odds), "best_move": odds.best_move}
+
+    def rows(self, where: str | None, sample: int | None, seed: int) -> "Rows":
+        from coupsur.frames.odds_tables import OddsRows
+
+        return OddsRows(self.game, where, self.run, sample, seed)
+
+    def strategy(self, side: str | None, images: bool, smallest: bool, depth: int | None) -> "pd.DataFrame":
+        from coupsur.frames.odds_tables import odds_strategy
+
+        if smallest or depth is not None:
+            raise InputError("--smallest and --depth have no meaning for a game of chance")
+        return odds_strategy(self.root, side, self.run)
+
+    def graph(self, depth: int | None, side: str | None, merge: bool) -> "nx.DiGraph":
+        from coupsur.frames.graphs import odds_graph
+
+        return odds_graph(self.root, depth, side, merge, self.run)
+
+    # A game in progress
+
+    def choose(self, record: Record, depth: int | None, luck: random.Random) -> Move:
+        """Every level but the random one plays the solver's policy."""
+        state = record.position.state
+        if depth == 0 or self._plays_at_random(state):
+            return luck.choice(branches(self.rules, state))
+        return self._policy_move(state)
+
+    def _plays_at_random(self, state: State) -> bool:
+        policies = self.solver.policy
+        return policies is not None and policies[acting_seat(self.rules, state)] == RANDOM
+
+    def advice(self, record: Record, luck: random.Random) -> str:
+        position, state = record.position, record.position.state
+        if traits_of(self.rules).hidden:  # the odds of the true position would give the hidden part away
+            if self._plays_at_random(state):
+                return "There is no hint, since this game has no policy but random play."
+            return f"Try {self._policy_move(state).name}. It is not proven best."
+        self.run.begin()
+        if is_chance(self.rules, state):
+            chance = self.solver.outlook(state).ends[acting_seat(self.rules, state)]
+            return f"Your chance is {chance:.1%}{self._how_known()}."
+        rows = self.move_rows(position)
+        chances = ", ".join(f"{self.worth(row)} after {row['move']}" for row in rows)
+        return f"Try {rows[0]['move']}. Your chance is {chances}{self._how_known()}."
+
+    def manner(self) -> str | None:
+        return f"The computer's policy: {self.solver.policy[0]}." if self.solver.policy else None
+
+    def is_endless(self, position: Position) -> bool:
+        if self.solver.is_sampled or self.solver.policy:
+            return False
+        self.run.begin()
+        return self.solver.outlook(position.state).turns is None
+
+    def judge(self, record: Record, ply: int) -> Row:
+        """Only exact odds can call a choice a mistake."""
+        state, child = (position.state for position in record.positions[ply - 1 : ply + 1])
+        before, after, seat = *map(self.solver.outlook, (state, child)), acting_seat(self.rules, state)
+        is_choice = not is_chance(self.rules, state)
+        is_exact = before.basis == after.basis == "exact"
+        is_mistake = bool(is_choice and is_exact and before.worths[seat] - after.worths[seat] > EXACT)
+        row = {"kind": "choice" if is_choice else "throw", "before": float(before.ends[seat])}
+        row |= {"chance": float(after.ends[seat]), "win": after.ends[:-2].tolist()}
+        if before.margins is not None and after.margins is not None:
+            row |= {"margin_before": float(before.margins[seat]), "margin": float(after.margins[seat])}
+        return row | {"mistake": is_mistake, "better": self._policy_move(state).name if is_mistake else None}
+
+    def review_facts(self, rows: Sequence[Row]) -> Row:
+        outlook = self.solver.outlook(self.root.state)
+        games = outlook.sample.games if outlook.sample else None
+        return {
+            "exact": outlook.basis == "exact",
+            "basis": outlook.basis,
+            "policy": self.solver.policy,
+            "games": games,
+        }

@@ -1,0 +1,15 @@
+"""The analyst for each kind of answer."""
+
+from coupsur.answers.contract import Analyst
+from coupsur.answers.odds_analyst import OddsAnalyst
+from coupsur.answers.value_analyst import ValueAnalyst
+from coupsur.model.game import Position
+from coupsur.solvers.odds_contract import Sampling
+from coupsur.solvers.registry import Kind, kind_of
+from coupsur.solvers.runtime.run import Run
+
+ANALYSTS: dict[Kind, type[Analyst]] = {"value": ValueAnalyst, "odds": OddsAnalyst}
+
+
+def analyst_for(root: Position, run: Run, method: str = "auto", sampling: Sampling | None = None) -> Analyst:
+    return ANALYSTS[kind_of(root.game.definition)](root, run, method, sampling or Sampling())

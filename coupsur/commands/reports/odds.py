@@ -1,0 +1,174 @@
+"""Odds, and a review of a game with odds, written for people."""
+
+import textwrap
+from itertools import accumulate
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from coupsur.commands.shared import heading, print_json, print_rows
+
+if TYPE_CHECKING:
+    from coupsur.answers.odds import Odds
+    from coupsur.model.game import Position
+
+_WIDTH = 88
+_BARS, _BAR_WIDTH, _SHARE_DRAWN = 12, 40, 0.99
+_METHODS = {
+    "markov-chain": "a Markov chain",
+    "one-player-chains": "one-player Markov chains, combined",
+    "value-iteration": "value iteration, with every player choosing best",
+}
+
+
+def show_answer(found: "Odds", moves: bool, boards: bool, as_json: bool) -> int:
+    answer = found.to_dict(moves, lengths=not moves)
+    if as_json:
+        print_json(answer)
+        return 0
+    click.echo(f"{heading(found.game)}\n\n{found.position.show()}\n")
+    _print_chances(answer)
+    best = [f"Best choice: {answer['best_move']}"] if answer["best_move"] else []
+    _say(*_margin(answer), *([] if found.position.is_over else _length(answer)), *best)
+    if answer.get("moves"):
+        click.echo()
+        _print_moves(answer)
+    elif not found.position.is_over:
+        _print_bars(answer.get("lengths", []))
+    click.echo()
+    _say(f"{_method(answer)} {answer['seconds']:.3f} s.")
+    return 0
+
+
+def _say(*sentences: str) -> None:
+    for sentence in sentences:
+        click.echo(textwrap.fill(sentence, _WIDTH, break_on_hyphens=False))
+
+
+def _percent(chance: float, exact: bool) -> str:
+    text = f"{chance:.6%}" if exact else f"{chance:.2%}"
+    return (f"{100 * chance:.1e}%" if exact and 1e-12 < chance < 1e-8 else text).rjust(11 if exact else 7)
+
+
+def _print_chances(answer: dict[str, Any]) -> None:
+    names = [f"{side} wins" for side in answer["sides"]] + ["tie", "never ends"]
+    chances, interval = [*answer["win"], answer["draw"], answer["endless"]], answer.get("interval")
+    ranges = [*interval["win"], interval["draw"], interval["endless"]] if interval else [None] * len(names)
+    for name, chance, within in zip(names, chances, ranges, strict=True):
+        if chance or name != "never ends":
+            spread = "  (from {:.2%} to {:.2%})".format(*within) if within else ""
+            click.echo(f"{name:<12} {_percent(chance, answer['exact'])}{spread}")
+    click.echo()
+
+
+def _margin(answer: dict[str, Any]) -> list[str]:
+    if "margin" not in answer:
+        return []
+    what = "points" if len(answer["sides"]) == 1 else f"margin of {_viewer(answer)}"
+    if within := answer.get("interval"):
+        return [
+            f"Expected {what}: {answer['margin']:+.3f}"
+            + " (from {:+.3f} to {:+.3f})".format(*within["margin"])
+        ]
+    return [f"Expected {what}: {answer['margin']:+.6f}"]
+
+
+def _viewer(answer: dict[str, Any]) -> str:
+    """The side for which a move's figures are given."""
+    return answer["to_move"] if answer["to_move"] in answer["sides"] else answer["sides"][0]
+
+
+def _length(answer: dict[str, Any]) -> list[str]:
+    mean, interval = answer["expected_turns_if_finished"], answer.get("interval")
+    if mean is None:
+        return ["No simulated game came to an end." if interval else "The game can never end from here."]
+    within = interval and interval["expected_turns"]
+    figure = f"{mean:.12g}" if answer["exact"] else f"{mean:.2f}"
+    figure += " (from {:.2f} to {:.2f})".format(*within) if within else ""
+    sentences = [f"Expected turns{', if the game ends' if answer['endless'] else ''}: {figure}"]
+    if answer.get("longer", 0) > 1e-9:
+        sentences.append(
+            f"{answer['longer']:.3%} of games last more than {len(answer['lengths']) - 1:,} turns."
+        )
+    return sentences
+
+
+def _print_bars(lengths: list[float]) -> None:
+    if not (total := sum(lengths)):
+        return
+    first = next(turns for turns, chance in enumerate(lengths) if chance)
+    last = next(turns for turns, below in enumerate(accumulate(lengths)) if below >= _SHARE_DRAWN * total)
+    span = (last - first) // _BARS + 1
+    bars = {
+        f"{low}-{low + span - 1}" if span > 1 else str(low): sum(lengths[low : low + span])
+        for low in range(first, last + 1, span)
+    }
+    if (more := total - sum(bars.values())) > 1e-9:
+        bars["more"] = more
+    click.echo()
+    scale = _BAR_WIDTH / max(bars.values())
+    print_rows(
+        [{"turns": turns, "chance": f"{p:6.1%}", "": "#" * round(p * scale)} for turns, p in bars.items()]
+    )
+
+
+def _print_moves(answer: dict[str, Any]) -> None:
+    seat, rows = answer["sides"].index(_viewer(answer)), []
+    for move in answer["moves"]:
+        row = {"choice": move["move"]}
+        if "probability" in move:
+            row = {
+                "throw" if answer["to_move"] in answer["sides"] else "move": move["move"],
+                "probability": f"{move['probability']:7.2%}",
+            }
+        row[f"{_viewer(answer)} wins"] = _percent(move["chance"], answer["exact"])
+        if "interval" in move:
+            row["interval"] = "{:.2%} to {:.2%}".format(*move["interval"]["win"][seat])
+        if "margin" in move:
+            row["margin"] = f"{move['margin']:+.3f}"
+        rows.append(row | {"position": move["position"]})
+    print_rows(rows)
+
+
+def _method(answer: dict[str, Any]) -> str:
+    if answer["exact"]:
+        return f"Exact, by {_METHODS[answer['method']]}: each chance is within {answer['error_bound']:.1g}."
+    if answer["method"] != "simulation":
+        return f"Not exact: a player might gain up to {answer['error_bound']:.2g} by choosing otherwise."
+    policies = answer["policy"] or []
+    policy = (
+        f", under the policy {', '.join(policies if len(set(policies)) > 1 else policies[:1])}"
+        if policies
+        else ""
+    )
+    why = f" Not solved exactly, because {answer['reason']}." if answer["reason"] else ""
+    cut = " A game is counted as never ending after 100,000 moves." if answer["endless"] else ""
+    return (
+        f"Simulated: {answer['games']:,} games from seed {answer['seed']}{policy}, with "
+        f"{answer['confidence']:.0%} confidence intervals.{cut}{why}"
+    )
+
+
+def print_review(found: dict[str, Any], last: "Position") -> None:
+    click.echo("Each chance is for the side that played, before and after the move.\n")
+    print_rows(
+        [
+            {key: row[key] for key in ("ply", "side", "move")}
+            | {
+                "before": f"{row['before']:7.2%}",
+                "after": f"{row['chance']:7.2%}",
+                "position": row["position"],
+            }
+            | ({"margin": f"{row['margin']:+.3f}"} if "margin" in row else {})
+            | {"": f"<- {row['better']} was better" if row["mistake"] else None}
+            for row in found["moves"]
+        ]
+    )
+    click.echo()
+    if found["games"]:
+        policy = f" under the policy {found['policy'][0]}, so no choice is judged" if found["policy"] else ""
+        _say(f"Each chance is an estimate from {found['games']:,} simulated games{policy}.")
+    elif plies := [str(row["ply"]) for row in found["moves"] if row["mistake"]]:
+        _say(f"A better choice was missed at ply {', '.join(plies)}.")
+    elif found["policy"] and found["exact"]:
+        _say("Every choice was best.")

@@ -1,0 +1,24 @@
+"""The module that prints each kind of answer."""
+
+from typing import TYPE_CHECKING, Any, Protocol
+
+from coupsur.commands.reports import odds, values
+
+if TYPE_CHECKING:
+    from coupsur.model.game import Game, Position
+
+
+class Report(Protocol):
+    def show_answer(self, found: Any, moves: bool, boards: bool, as_json: bool) -> int:
+        """Print an answer, and return its exit status."""
+
+    def print_review(self, found: dict[str, Any], last: "Position") -> None: ...
+
+
+REPORTS: dict[str, Report] = {"value": values, "odds": odds}
+
+
+def report_for(game: "Game") -> Report:
+    from coupsur.solvers.registry import kind_of  # it loads Numba, which `--help` does without
+
+    return REPORTS[kind_of(game.definition)]

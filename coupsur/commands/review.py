@@ -1,0 +1,67 @@
+"""`coupsur review`."""
+
+from typing import Any, cast
+
+import click
+
+import coupsur
+from coupsur.commands.reports.registry import report_for
+from coupsur.commands.shared import (
+    ending,
+    game_argument,
+    given_position,
+    heading,
+    json_option,
+    limit_options,
+    opened,
+    print_json,
+    rule_option,
+)
+from coupsur.formats.text import is_file
+from coupsur.games.contract.errors import LimitError
+from coupsur.model.limits import Limits, start_run
+
+
+@click.command("review")
+@game_argument()
+@click.argument("moves", nargs=-1, metavar="MOVE...")
+@click.option("--file", metavar="FILE", help="Read the moves from a file.")
+@click.option(
+    "--from", "--position", "position", metavar="POSITION", help="Where the game began [the start]."
+)
+@click.option("--plot", "picture", metavar="FILE", help="Draw the history, as .png, .svg or .pdf.")
+@rule_option
+@json_option
+@limit_options
+def review_command(
+    name: str,
+    moves: tuple[str, ...],
+    file: str | None,
+    position: str | None,
+    picture: str | None,
+    rules: dict[str, str],
+    as_json: bool,
+    **limits: Any,
+) -> None:
+    """What each move of a played game was worth, which ones cost something, and what was better."""
+    from coupsur.analysis.reviews import Review
+
+    if picture is not None:
+        from coupsur.render.plots import check_picture
+
+        check_picture(picture)
+    if file is None and len(moves) == 1 and "." in moves[0] and is_file(moves[0]):
+        file, moves = moves[0], ()
+    with opened(name, rules) as game:
+        root = given_position(game, [position] if position else [])
+        review = Review(root, moves, file, start_run(cast(Limits, limits)))
+    if as_json:
+        print_json(review.found)
+    else:
+        click.echo(f"{heading(game)}\n")
+        report_for(game).print_review(review.found, review.record.position)
+        if review.record.is_over:
+            click.echo(ending(review.record))
+    if picture is not None:
+        coupsur.plot(review.frame(), picture)
+    raise click.exceptions.Exit(0 if review.found.get("proven", True) else LimitError.exit_status)

@@ -1,0 +1,42 @@
+"""What a game has beyond two sides that alternate in the open."""
+
+from dataclasses import dataclass
+from typing import Any
+
+CHANCE = 255  # in place of a seat: no player is to move, and chance picks one of the moves
+MOST_SEATS = 100
+MOST_MARGIN = 100_000  # points
+
+
+@dataclass(frozen=True, kw_only=True)
+class Traits:
+    """A game declares these as `traits`. With any of them, `position[turn_word]` holds the seat to move.
+
+    - `extra_turns`: a side may move several times running.
+    - `points`: the kernel `points` scores a finished game, and each side plays for the widest margin.
+    - `chance`: where the seat to move is CHANCE, every row that `moves` writes is equally likely.
+    - `hidden`: the kernel `observe` gives what a seat sees. To play at the same time is to play in turn, unseen.
+    """
+
+    extra_turns: bool = False
+    points: bool = False
+    chance: bool = False
+    hidden: bool = False
+
+    @property
+    def reads_turn(self) -> bool:
+        """Whether the position says who moves next, so that the sides need not alternate."""
+        return self.extra_turns or self.points or self.is_uncertain
+
+    @property
+    def is_uncertain(self) -> bool:
+        """Whether luck or a guess bears on the result, so that a position has odds and no value."""
+        return self.chance or self.hidden
+
+
+_NONE = Traits()
+
+
+def traits_of(rules: Any) -> Traits:
+    """Of a game or of its class. A game written for release 0.1.0 may use the name `traits` for its own ends."""
+    return rules.traits if isinstance(rules.traits, Traits) else _NONE

@@ -1,0 +1,133 @@
+"""The margin of a game with points, from yes-or-no questions that the general solvers answer.
+
+A side wins by at least k exactly when it wins `duel(rules, k)`. So the margin is the largest k for which that duel is
+not drawn, and a search that doubles k and then halves the gap finds it. Endless play draws every duel, which gives it
+the margin 0. The score of a position is then its margin, and it has no remoteness.
+"""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from coupsur.games.compiling.jit import Array
+from coupsur.games.contract.errors import BrokenPromise, TimeUp
+from coupsur.games.contract.rules import ONGOING, Rules, State, Tier, margins_of
+from coupsur.games.contract.traits import MOST_MARGIN
+from coupsur.solvers.contract import Count, Engine, Table, Verdict
+from coupsur.solvers.general.duels import duel
+from coupsur.solvers.general.sizes import is_too_large
+from coupsur.solvers.runtime.run import Run
+from coupsur.solvers.scores import END, UNKNOWN, UNTIMED
+
+_RANK_BITS = 12  # below a margin, for the remoteness that ranks moves of equal margin
+
+
+def find_margins(scores_in: Callable[[int, Array], Array], count: int) -> Array:
+    """`scores_in(least, rows)` gives the scores of some of `count` positions in that duel.
+
+    A position whose winner is proven, but whose margin a limit left open, gets UNTIMED with the winner's sign.
+    """
+    plain = scores_in(1, np.arange(count))
+    signs = np.where(plain == UNKNOWN, 0, np.sign(plain))
+    reached, missed = np.abs(signs), np.where(signs == 0, 1, 0)  # `missed` is 0 until some k is out of reach
+    is_open = np.zeros(count, bool)
+    while len(rows := np.flatnonzero((missed != reached + 1) & ~is_open)):
+        tried = np.where(missed[rows] == 0, 2 * reached[rows], (reached[rows] + missed[rows]) // 2)
+        if tried.max() > 2 * MOST_MARGIN:
+            raise BrokenPromise(
+                f"a side wins by more than {MOST_MARGIN:,} points, the limit. Or else a side is left with no move "
+                "while `outcome` says that the game goes on."
+            )
+        for least in np.unique(tried).tolist():
+            asked = rows[tried == least]
+            scores = scores_in(least, asked)
+            is_open[asked] = scores == UNKNOWN
+            reached[asked[scores != 0]], missed[asked[scores == 0]] = least, least
+    return np.where(plain == UNKNOWN, UNKNOWN, signs * np.where(is_open, UNTIMED, reached)).astype(np.int32)
+
+
+class MarginEngine(Engine):
+    def __init__(self, rules: Rules, run: Run, solver: type[Engine]) -> None:
+        super().__init__(rules, run)
+        self.method = solver.method
+        self._duel = cache(lambda least: solver(duel(rules, least), run))
+
+    def scores(self, states: Sequence[State]) -> Array:
+        def scores_in(least: int, rows: Array) -> Array:
+            try:
+                return self._duel(least).scores([states[row] for row in rows])
+            except TimeUp:
+                if least == 1:
+                    raise
+                return np.full(len(rows), UNKNOWN, np.int32)
+
+        return find_margins(scores_in, len(states))
+
+    def move_scores(self, state: State) -> tuple[list[State], Array]:
+        children, side = self.rules.children(state), state[self.rules.turn_word]
+        return children, self.scores_for(side, children) if children else np.zeros(0, np.int32)
+
+    def solve(self, state: State) -> Verdict:
+        if self.rules.result(state) != ONGOING:
+            return Verdict(margins_of(self.rules, state)[state[self.rules.turn_word]])
+        if (plain := self._duel(1).solve(state)).score == UNKNOWN:
+            return plain
+        margin = int(self.scores([state])[0])
+        with suppress(TimeUp):
+            if abs(margin) < UNTIMED:
+                # The winner heads for the end at its margin. The other side draws the next duel up.
+                verdict = self._duel(margin if margin > 0 else 1 - margin).solve(state)
+                if verdict.score != UNKNOWN:
+                    return Verdict(margin, verdict.best)
+        return Verdict(int(np.sign(margin)) * UNTIMED, plain.best)
+
+    def resist(self, state: State) -> Verdict:
+        return self.solve(state)
+
+    def choose(self, state: State, history: Sequence[State] = (), depth: int | None = None) -> State:
+        """A search that cannot reach the end plays to win, by whatever margin."""
+        if depth is None and not is_too_large(self.rules, state):
+            self.run.begin()
+            if best := self.solve(state).best:
+                return best
+        return self._duel(1).choose(state, history, depth)
+
+    def prepare(self, states: Sequence[State]) -> None:
+        self._duel(1).prepare(states)
+
+    def facts(self, state: State, verdict: Verdict, extras: dict[str, Any]) -> dict[str, Any]:
+        facts = self._duel(1).facts(state, verdict, extras)
+        is_open = abs(verdict.score) == UNTIMED
+        return facts | {"stopped": "the time limit came before the margin was proven"} if is_open else facts
+
+
+class MarginTable(Table):
+    """The table of each duel is solved when a margin first needs it."""
+
+    def __init__(self, rules: Rules, solve: Callable[[Rules], Table]) -> None:
+        super().__init__(rules)
+        self._duel = cache(lambda least: solve(duel(rules, least)))
+        self.counting = self._duel(1).counting
+
+    def probe(self, positions: Array) -> Array:
+        return find_margins(lambda least, rows: self._duel(least).probe(positions[rows]), len(positions))
+
+    def move_scores(self, positions: Array, children: Array) -> Array:
+        """Ranks, with the sign of the margin. Of wins by as much the quickest is first, so that play makes progress."""
+        turn, theirs = self.rules.turn_word, self.probe(children)
+        margins = np.where(positions[:, turn] == children[:, turn], theirs, -theirs)
+        ranks = margins << _RANK_BITS
+        for least in np.unique(margins[margins > 0]).tolist():
+            rows = np.flatnonzero(margins == least)
+            plies = END - np.abs(self._duel(least).probe(children[rows]))
+            ranks[rows] -= np.minimum(plies, (1 << _RANK_BITS) - 1)
+        return np.where(theirs == UNKNOWN, UNKNOWN, ranks)
+
+    def census(self) -> list[Count]:
+        return [count._replace(longest=None, longest_at=None) for count in self._duel(1).census()]
+
+    def rows(self, tier: Tier, indexes: Array) -> Array:
+        return self._duel(1).rows(tier, indexes)

@@ -1,0 +1,66 @@
+"""Which solvers a game gets: by its traits, and then by its family. A solver is imported only when it is needed."""
+
+from importlib import import_module
+from typing import Any, Literal, NamedTuple, TypeAlias
+
+from coupsur.games.compiling.compiler import finish_imports
+from coupsur.games.contract.errors import InputError
+from coupsur.games.contract.rules import Rules
+from coupsur.games.contract.traits import traits_of
+from coupsur.solvers.runtime.clock import paused
+
+Kind: TypeAlias = Literal["value", "odds"]
+
+
+class Family(NamedTuple):
+    """`solver` is a module that may define `engine(rules, state, run, method)` and `table(rules, tiers, run)`.
+
+    Either returns None to leave the work to the general solvers. Both names are under `coupsur.solvers`.
+    """
+
+    solver: str | None = None
+    verifier: str = "verification.parts:Parts"  # the class that reads its stored parts for `verify`
+    enumerates_when_small: bool = False  # its solver itself turns to the exhaustive one where that pays
+
+
+FAMILIES = {
+    "heaps": Family("families.heaps.solver", enumerates_when_small=True),
+    "take-away": Family("families.takeaway.solver", "families.takeaway.verifier:TakeAwayParts"),
+    "pegs": Family("families.pegs.solver", "families.pegs.verifier:PegParts"),
+    "hunt": Family("families.hunt.solver", "families.hunt.verifier:HuntParts"),
+    "placement": Family("families.placement.solver"),
+    "packing": Family("families.packing.solver"),
+    "lights": Family("families.lights.solver"),
+    "towers": Family("families.towers.solver"),
+    "tangram": Family("families.tangram.solver"),
+}
+
+
+def family_of(rules: Rules) -> Family:
+    return FAMILIES.get(rules.family or "", Family())
+
+
+def kind_of(rules: Rules) -> Kind:
+    """What the solvers can say of the game's positions."""
+    return "odds" if traits_of(rules).is_uncertain else "value"
+
+
+def require_kind(rules: Rules, kind: Kind) -> Rules:
+    """Refuse a question that only the other kind of game can answer."""
+    if kind_of(rules) == kind:
+        return rules
+    if kind == "odds":
+        raise InputError(
+            f"{rules.name} has no dice and hides nothing, so it has a value and no odds. See `coupsur solve`."
+        )
+    why = "is a game of chance" if traits_of(rules).chance else "has hidden information"
+    raise InputError(f"{rules.name} {why}, so it has odds and no values: use `coupsur odds`")
+
+
+def load(name: str) -> Any:
+    """Import `module` or `module:member` from under `coupsur.solvers`, with the clock stopped."""
+    module, _, member = name.partition(":")
+    with paused():
+        finish_imports()
+        found = import_module(f"coupsur.solvers.{module}")
+    return getattr(found, member) if member else found
