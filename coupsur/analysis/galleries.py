@@ -1,7 +1,6 @@
 """Several positions side by side, as one picture."""
 
 import os
-import re
 from dataclasses import dataclass
 
 import pandas as pd
@@ -10,7 +9,8 @@ from coupsur.formats.output import replacing
 from coupsur.games.contract.errors import InputError, LimitError
 from coupsur.model.loading import GameLike, game
 from coupsur.render.booklet import worth
-from coupsur.render.positions import picture
+from coupsur.render.positions import compose
+from coupsur.render.shapes import Picture
 
 MOST_PICTURES = 200
 _PAGE_WIDTH, _GAP, _SCALE = 760, 10, 0.75
@@ -18,11 +18,13 @@ _PAGE_WIDTH, _GAP, _SCALE = 760, 10, 0.75
 
 @dataclass(frozen=True, repr=False)
 class Gallery:
-    """It draws itself in Jupyter."""
+    """Several positions as one picture, which draws itself in Jupyter. Get one from `coupsur.gallery`."""
 
     svg: str
+    """The picture, as an SVG document."""
 
     def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the picture to a file, as SVG."""
         with replacing(path) as draft:
             draft.write_text(self.svg, encoding="utf-8")
 
@@ -52,11 +54,10 @@ def gallery(name: GameLike, rows: pd.DataFrame, *, answers: bool = True) -> Gall
             worth(row) if answers else "",
         ]
         caption = " ".join(filter(None, parts)) + ("" if answers or not has_turns else " to move")
-        drawing = picture(chosen.definition, position.state, move=move, caption=caption, scale=_SCALE)
-        width, height = (float(size) for size in re.findall(r' (?:width|height)="([\d.]+)"', drawing)[:2])
+        picture = compose(chosen.definition, position.state, move=move, caption=caption)
+        width, height = picture.width * _SCALE, picture.height * _SCALE
         if x and x + width > _PAGE_WIDTH:
             x, y = 0, bottom + _GAP
-        placed.append(f'<g transform="translate({x:g} {y:g})">{drawing}</g>')
+        placed.append(picture.inset((x, y), width, height))
         x, bottom, right = x + width + _GAP, max(bottom, y + height), max(right, x + width)
-    size = f'width="{right:g}" height="{bottom:g}" viewBox="0 0 {right:g} {bottom:g}"'
-    return Gallery(f'<svg xmlns="http://www.w3.org/2000/svg" {size}>{"".join(placed)}</svg>')
+    return Gallery(Picture(placed, right, bottom).svg())

@@ -53,14 +53,15 @@ def pack_command(
     (such as LNPUY, Y*10 or a file) and `flips` (yes or no).
     """
     from coupsur.packing import pack
-    from coupsur.render import packings as pictures
 
     if every and (count or hint):
         raise InputError(f"give either --all or --{'count' if count else 'hint'}, not both")
     if oriented and not (every or count):
         raise InputError("--oriented goes with --all")
     if out is not None and not every:
-        pictures.check_path(out)
+        from coupsur.render.packings import check_path
+
+        check_path(out)
     elif out is not None and not out.lower().endswith(".csv"):
         raise InputError(f"cannot save every packing as {out}: the name must end in .csv")
     puzzle = pack(_figure(figure, rules), **rules, **options)

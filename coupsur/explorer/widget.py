@@ -13,9 +13,13 @@ _HERE = Path(__file__).parent
 
 
 class Explorer(anywidget.AnyWidget):
+    """A board to click on, with the value of every move. Get one from `coupsur.explore`."""
+
     _esm = (_HERE / "explorer.js").read_text(encoding="utf-8")
     _css = (_HERE / "explorer.css").read_text(encoding="utf-8")
-    view = traitlets.Dict().tag(sync=True)
+    view = traitlets.Dict(help="All that the browser draws: the board, the status and the moves.").tag(
+        sync=True
+    )
 
     def __init__(self, session: Session) -> None:
         super().__init__(view=session.view())

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from coupsur.games.equipment.figures import Figure, Placed
-from coupsur.render import packings as pictures
+from coupsur.render.colours import terminal_colour
 
 _LAYER_GAP = "   "
 
@@ -32,6 +32,8 @@ class Packing:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a picture, as `.svg` or `.png`."""
+        from coupsur.render import packings as pictures  # drawsvg is slow to import
+
         pictures.save(self._figure, self._pieces, path)
 
     def __str__(self) -> str:
@@ -41,6 +43,8 @@ class Packing:
         return f"<packing {self}>"
 
     def _repr_svg_(self) -> str:
+        from coupsur.render import packings as pictures
+
         return pictures.svg(self._figure, self._pieces)
 
     def _repr_pretty_(self, printer: Any, _cycle: bool) -> None:
@@ -54,4 +58,4 @@ def _row(row: str, colour: bool) -> str:
 def _cell(mark: str, colour: bool) -> str:
     if not mark.isalpha():
         return "  "
-    return f"\x1b[38;5;16;48;5;{pictures.terminal_colour(mark)}m{mark} \x1b[0m" if colour else f"{mark} "
+    return f"\x1b[38;5;16;48;5;{terminal_colour(mark)}m{mark} \x1b[0m" if colour else f"{mark} "

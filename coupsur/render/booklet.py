@@ -1,19 +1,19 @@
 """A strategy as one HTML file of board pictures, laid out for print."""
 
-import re
-from functools import partial
 from html import escape
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
 from coupsur.games.contract.errors import LimitError
-from coupsur.model.game import Game
-from coupsur.render.positions import picture
+from coupsur.games.contract.rules import Rules, State
+from coupsur.render.drawers.registry import drawer_for
+from coupsur.render.positions import compose
+from coupsur.render.shapes import Picture
 
 MOST_ROWS = 5000
-_CARD_PIXELS_A_BOARD_PIXEL = 0.25
-_WIDEST_CARD = 330
+_NARROWEST_CARD, _WIDEST_CARD = 80, 330  # pixels
+_LONGEST_WRITTEN_POSITION = 15  # characters; a longer one is left to its picture
 _STYLE = """
 @page { margin: 10mm }
 body { font: 12px/1.3 sans-serif; color: #111; background: #fff; max-width: 1100px; margin: 0 auto }
@@ -31,67 +31,73 @@ _OUTLOOKS = {
 _PUZZLE_OUTLOOKS = {"win": "These moves reach the goal.", "loss": "The goal cannot be reached from here."}
 
 
-def outlook(chosen: Game, value: str | None) -> str:
+class _Advice(NamedTuple):
+    """What one card says."""
+
+    state: State
+    move: str
+    worth: str
+
+
+def outlook(rules: Rules, value: str | None) -> str:
     """What following a strategy of this value comes to, in a sentence."""
-    return (_PUZZLE_OUTLOOKS if len(chosen.sides) == 1 else _OUTLOOKS).get(value or "", "")
+    return (_PUZZLE_OUTLOOKS if len(rules.sides) == 1 else _OUTLOOKS).get(value or "", "")
 
 
-def booklet(chosen: Game, frame: pd.DataFrame) -> str:
+def booklet(rules: Rules, frame: pd.DataFrame) -> str:
+    """A page with a card for each row of a strategy."""
     if len(frame) > MOST_ROWS:
         raise LimitError(
             f"the strategy has {len(frame):,} rows, and a booklet takes at most {MOST_ROWS:,}. "
             "Use --smallest or --depth, or another format."
         )
-    facts, rules = frame.attrs, chosen.definition
-    is_heaps, rows = rules.family == "heaps", frame.to_dict("records")
-    if is_heaps and not facts["images"]:
-        rows = sorted(map(partial(_in_order, chosen), rows), key=lambda row: row["heaps"], reverse=True)
-    cards = [_card(chosen, row) for row in rows]
-    widths = [float(width) for card in cards for width in re.findall(r'<svg [^>]*?width="([\d.]+)"', card)]
-    width = min(max(widths, default=0) * (_CARD_PIXELS_A_BOARD_PIXEL if is_heaps else 0.45), _WIDEST_CARD)
-    title = f"{chosen.name}: strategy" + (f" for {facts['side']}" if facts.get("side") else "")
-    notes = [
-        ", ".join(f"{key}={value}" for key, value in chosen.rules.items()),
-        outlook(chosen, facts.get("value")),
-        "Find the position, and make the choice in bold. The number is your chance of winning."
-        if rules.has_chance
-        else "Find the position, and play the marked move. A number counts the plies left under best play.",
+    facts, drawer = frame.attrs, drawer_for(rules)
+    advice = [
+        _Advice(rules.read(str(row["position"])), str(row["best_move"]), worth(row))
+        for row in frame.to_dict("records")
     ]
-    if facts.get("images") is False and (is_heaps or rules.max_images > 1):
-        notes[-1] += (
-            " Sort the rows by length first." if is_heaps else " The board may be turned or reflected."
-        )
-    if facts.get("depth"):
-        notes.append(f"This book covers the first {facts['depth']} plies.")
+    if not facts.get("images"):
+        advice = [_Advice(*drawer.lookup_form(one.state, one.move), one.worth) for one in advice]
+        advice.sort(key=lambda one: drawer.lookup_key(one.state), reverse=True)
+    pictures = [compose(rules, one.state, move=one.move) for one in advice]
+    widest = max((picture.width for picture in pictures), default=0)
+    width = min(max(widest * drawer.card_scale, _NARROWEST_CARD), _WIDEST_CARD)
+    title = f"{rules.name}: strategy" + (f" for {facts['side']}" if facts.get("side") else "")
+    hint = drawer.lookup_hint() if facts.get("images") is False else ""
+    notes = [
+        ", ".join(f"{key}={value}" for key, value in rules.settings.items()),
+        outlook(rules, facts.get("value")),
+        f"{_instructions(frame)} {hint}".rstrip(),
+        f"This book covers the first {facts['depth']} plies." if facts.get("depth") else "",
+    ]
     return (
         f'<!doctype html>\n<html lang="en"><head><meta charset="utf-8"><title>{escape(title)}</title>\n'
-        f"<style>{_STYLE}main {{ grid-template-columns: repeat(auto-fill, minmax({max(width, 80):.0f}px, 1fr)) }}"
+        f"<style>{_STYLE}main {{ grid-template-columns: repeat(auto-fill, minmax({width:.0f}px, 1fr)) }}"
         f"</style></head>\n<body><h1>{escape(title)}</h1>\n"
         + "".join(f"<p>{escape(note)}</p>\n" for note in notes if note)
         + "<main>\n"
-        + "\n".join(cards)
+        + "\n".join(map(_card, advice, pictures))
         + "\n</main></body></html>\n"
     )
 
 
-def _in_order(chosen: Game, row: dict[str, Any]) -> dict[str, Any]:
-    """The same row with its heaps from the shortest to the longest, which is how a reader looks one up."""
-    rules, before = chosen.definition, chosen.position(row["position"])
-    heaps, after = zip(
-        *sorted(zip(before.state, before.play(row["best_move"]).state, strict=True)), strict=True
-    )
-    return row | {"heaps": heaps, "position": rules.write(heaps), "best_move": rules.name_move(heaps, after)}
+def _instructions(frame: pd.DataFrame) -> str:
+    if "chance" in frame:
+        return "Find the position, and make the choice in bold. The number is your chance of winning."
+    number = "gives the margin in points" if "margin" in frame else "counts the plies left"
+    return f"Find the position, and play the marked move. A number {number} under best play."
 
 
-def _card(chosen: Game, row: dict[str, Any]) -> str:
-    position, move = chosen.position(str(row["position"])), str(row["best_move"])
-    text = f"{escape(str(position))}: " if len(str(position)) < 16 else ""
-    drawing = picture(chosen.definition, position.state, move=move)
-    return f"<figure>{drawing}<figcaption>{text}<b>{escape(move)}</b><br>{escape(worth(row))}</figcaption></figure>"
+def _card(advice: _Advice, picture: Picture) -> str:
+    position = f"{escape(picture.title)}: " if len(picture.title) <= _LONGEST_WRITTEN_POSITION else ""
+    caption = f"{position}<b>{escape(advice.move)}</b><br>{escape(advice.worth)}"
+    return f"<figure>{picture.svg()}<figcaption>{caption}</figcaption></figure>"
 
 
 def worth(row: dict[str, Any]) -> str:
-    """`win in 5`, or else whatever follows the move in the row."""
+    """What a row is worth, such as `win in 5` or `win by 2`. A row without a value gives its chances."""
     if "value" not in row:
-        return ", ".join(f"{k} {v:.3f}" for k, v in row.items() if isinstance(v, float))
+        return ", ".join(f"{name} {number:.3f}" for name, number in row.items() if isinstance(number, float))
+    if pd.notna(margin := row.get("margin")) and margin:
+        return f"{row['value']} by {abs(margin):.12g}"
     return f"{row['value']}" + ("" if pd.isna(row.get("remoteness")) else f" in {row['remoteness']}")

@@ -3,24 +3,20 @@
 import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from string import ascii_uppercase
 from typing import NamedTuple
 
 from coupsur.formats.extras import extra
 from coupsur.formats.output import replacing
 from coupsur.games.contract.errors import InputError
 from coupsur.games.equipment.figures import Figure, Placed
-from coupsur.games.equipment.polyominoes import PENTOMINOES, regions
+from coupsur.games.equipment.polyominoes import regions
+from coupsur.render import shapes
+from coupsur.render.colours import INK, tile_fill
 
 SUFFIXES = (".svg", ".png")
 
-# Colours of the 256 that terminals have, so that a piece looks the same everywhere.
-_USUAL = (203, 75, 215, 114, 221, 141, 80, 211, 149, 180, 153, 250, 230)
-_OTHERS = (167, 68, 172, 71, 184, 134, 37, 218, 194, 137, 189, 245, 223)
-_COLOURS = dict(zip(dict.fromkeys(PENTOMINOES + "O" + ascii_uppercase), _USUAL + _OTHERS, strict=True))
-_LEVELS = (0, 95, 135, 175, 215, 255)
-_INK = "#222222"
 _CELL, _MARGIN, _STROKE, _FONT = 40, 10, 3, 18  # pixels
+_CORNERS = ((0, 0), (1, 0), (1, 1), (0, 1))
 _PNG_SCALE, _MOST_PNG_PIXELS = 2, 30_000_000
 
 
@@ -43,17 +39,6 @@ class _Patch(NamedTuple):
         return x + 0.5, y + 0.5
 
 
-def terminal_colour(name: str) -> int:
-    return _COLOURS[name]
-
-
-def fill_of(name: str) -> str:
-    code = _COLOURS[name]
-    if code >= 232:  # the greys
-        return "#" + f"{8 + 10 * (code - 232):02x}" * 3
-    return "#" + "".join(f"{_LEVELS[(code - 16) // step % 6]:02x}" for step in (36, 6, 1))
-
-
 def _patches(figure: Figure, pieces: Sequence[Placed]) -> tuple[list[_Patch], int, int]:
     """The patches, and the width and height of the page in cells."""
     layers, height, width = (1, *figure.sides)[-3:]
@@ -64,27 +49,22 @@ def _patches(figure: Figure, pieces: Sequence[Placed]) -> tuple[list[_Patch], in
     return patches, layers * (width + 1) - 1, height
 
 
+def _spot(x: float, y: float) -> shapes.Spot:
+    return _MARGIN + x * _CELL, _MARGIN + y * _CELL
+
+
 def svg(figure: Figure, pieces: Sequence[Placed]) -> str:
     patches, width, height = _patches(figure, pieces)
-    across, down = width * _CELL + 2 * _MARGIN, height * _CELL + 2 * _MARGIN
-    fills, lines, labels = [], [], []
+    fills, walls, labels = [], [], []
     for patch in patches:
-        squares = "".join(f"M{x * _CELL} {y * _CELL}h{_CELL}v{_CELL}h-{_CELL}z" for x, y in patch.cells)
-        fills.append(f'<path fill="{fill_of(patch.name)}" d="{squares}"/>')
-        lines += ["M{} {}L{} {}".format(*(end * _CELL for end in edge)) for edge in patch.outline()]
-        x, y = patch.label_at()
-        labels.append(f'<text x="{x * _CELL:g}" y="{y * _CELL + _FONT / 3:g}">{patch.name}</text>')
-    return "\n".join(
-        [
-            f'<svg xmlns="http://www.w3.org/2000/svg" width="{across}" height="{down}" '
-            f'viewBox="-{_MARGIN} -{_MARGIN} {across} {down}">',
-            *fills,
-            f'<path stroke="{_INK}" stroke-width="{_STROKE}" stroke-linecap="square" d="{"".join(lines)}"/>',
-            f'<g fill="{_INK}" font-family="sans-serif" font-size="{_FONT}" text-anchor="middle">',
-            *labels,
-            "</g></svg>\n",
-        ]
-    )
+        squares = [[_spot(x + right, y + down) for right, down in _CORNERS] for x, y in patch.cells]
+        fills.append(shapes.path(polygons=squares, fill=tile_fill(patch.name)))
+        walls += [(_spot(left, top), _spot(right, bottom)) for left, top, right, bottom in patch.outline()]
+        x, y = _spot(*patch.label_at())
+        labels.append(shapes.text_line((x, y + _FONT / 3), patch.name, _FONT, fill=INK))
+    outlines = shapes.path(walls, stroke=INK, stroke_width=_STROKE, stroke_linecap="square")
+    across, down = width * _CELL + 2 * _MARGIN, height * _CELL + 2 * _MARGIN
+    return shapes.Picture([*fills, outlines, *labels], across, down).svg() + "\n"
 
 
 def _write_png(figure: Figure, pieces: Sequence[Placed], path: Path) -> None:
@@ -100,12 +80,12 @@ def _write_png(figure: Figure, pieces: Sequence[Placed], path: Path) -> None:
 
     for patch in patches:
         for x, y in patch.cells:
-            pen.rectangle(pixels(x, y, x + 1, y + 1), fill_of(patch.name))
+            pen.rectangle(pixels(x, y, x + 1, y + 1), tile_fill(patch.name))
     half = _STROKE / _CELL / 2
     for patch in patches:
         for left, top, right, bottom in patch.outline():
-            pen.rectangle(pixels(left - half, top - half, right + half, bottom + half), _INK)
-        pen.text(pixels(*patch.label_at()), patch.name, _INK, font, anchor="mm")
+            pen.rectangle(pixels(left - half, top - half, right + half, bottom + half), INK)
+        pen.text(pixels(*patch.label_at()), patch.name, INK, font, anchor="mm")
     image.save(path, "PNG")
 
 

@@ -1,11 +1,13 @@
 """The convex figures of the tangram's area: which can be made, in how many ways, and a picture of each."""
 
-import re
 from pathlib import Path
 
 import pandas as pd
 
 import coupsur
+from coupsur.render.colours import WHITE
+from coupsur.render.positions import compose
+from coupsur.render.shapes import Picture, rectangle, text_line
 
 QUICK = True
 WIDTH, HEIGHT, ACROSS = 240, 200, 5  # of a place in the gallery, and the places in a row
@@ -13,9 +15,10 @@ WIDTH, HEIGHT, ACROSS = 240, 200, 5  # of a place in the gallery, and the places
 
 def make(folder: Path) -> None:
     [option] = coupsur.game("tangram").describe()["options"]
-    rows, pictures = [], []
+    rows, shapes = [], [rectangle((0, 0), "100%", "100%", fill=WHITE)]
     for number, name in enumerate(option["choices"]):
-        solution = coupsur.solve(coupsur.game("tangram", board=name), count=True)
+        game = coupsur.game("tangram", board=name)
+        solution = coupsur.solve(game, count=True)
         line = solution.line if solution.solutions else []
         rows.append(
             {
@@ -26,16 +29,10 @@ def make(folder: Path) -> None:
             }
         )
         x, y = number % ACROSS * WIDTH, number // ACROSS * HEIGHT
-        place = f'x="{x + 5}" y="{y + 5}" width="{WIDTH - 10}" height="{HEIGHT - 35}"'
-        picture = re.sub(
-            r"<text[^>]*>[^<]{3,}</text>", "", solution.position.play(*line).svg()
-        )  # its caption
-        pictures.append(re.sub(r'width="[\d.]+" height="[\d.]+"', place, picture, count=1))
-        pictures.append(f'<text x="{x + WIDTH // 2}" y="{y + HEIGHT - 12}">{name}</text>')
+        # A blank caption leaves a strip of ground under a finished figure.
+        picture = compose(game.definition, game.start.play(*line).state, caption=" " if line else "")
+        shapes.append(picture.inset((x + 5, y + 5), WIDTH - 10, HEIGHT - 35))
+        shapes.append(text_line((x + WIDTH // 2, y + HEIGHT - 12), name, 16))
     pd.DataFrame(rows).to_csv(folder / "convex_figures.csv", index=False)
-    size = f'width="{ACROSS * WIDTH}" height="{-(-len(rows) // ACROSS) * HEIGHT}"'
-    (folder / "convex_figures.svg").write_text(
-        f'<svg xmlns="http://www.w3.org/2000/svg" {size} font-family="sans-serif" text-anchor="middle">'
-        f'<rect {size} fill="#ffffff"/>{"".join(pictures)}</svg>\n',
-        encoding="utf-8",
-    )
+    gallery = Picture(shapes, ACROSS * WIDTH, -(-len(rows) // ACROSS) * HEIGHT)
+    (folder / "convex_figures.svg").write_text(gallery.svg() + "\n", encoding="utf-8")

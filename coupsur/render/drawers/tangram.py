@@ -7,45 +7,44 @@ from coupsur.games.contract.rules import State
 from coupsur.games.equipment.board import letters
 from coupsur.games.families.tangram.geometry import SCALE, Point
 from coupsur.games.families.tangram.rules import Dissection
+from coupsur.render.colours import FAINT, INK, WHITE
+from coupsur.render.drawers.contract import Diagram, Drawer
+from coupsur.render.shapes import Spot, circle, lettering, path
 
-_SQUARE, _MARGIN = 56, 30  # pixels
-_INK, _SILHOUETTE, _DOT = "#222222", "#57534e", "#a89f88"
-_FILLS = ("#f87171", "#7db7f5", "#f2c14e", "#86cf86", "#c4a5f5", "#ffffff", "#fdba8c")
-
-Spot = tuple[float, float]
-
-
-def draw(rules: Dissection, state: State) -> tuple[list[str], dict[str, Spot], Spot]:
-    """SVG shapes, where each point of the grid is, and the picture's size."""
-    across, up = rules.columns_across, rules.rows_up
-
-    def spot(x: float, y: float) -> Spot:
-        return round(_MARGIN + x * _SQUARE, 1), round(_MARGIN + (up - y) * _SQUARE - 12, 1)
-
-    def outline(polygon: Iterable[Spot]) -> str:
-        return "M" + "L".join("{:g} {:g}".format(*spot(*point)) for point in polygon) + "z"
-
-    def label(x: float, y: float, text: object, size: int) -> str:
-        left, top = spot(x, y)
-        return f'<text x="{left:g}" y="{top + size * 0.35:g}" font-size="{size}" fill="{_INK}">{text}</text>'
-
-    points = {f"{letters(x)}{y + 1}": spot(x, y) for x in range(across + 1) for y in range(up + 1)}
-    silhouette = "".join(outline(_triangle(quarter)) for quarter in rules.quarters)
-    shapes = [f'<path d="{silhouette}" fill="{_SILHOUETTE}" stroke="{_SILHOUETTE}" stroke-linejoin="round"/>']
-    shapes += [f'<circle cx="{x:g}" cy="{y:g}" r="2" fill="{_DOT}"/>' for x, y in points.values()]
-    laid = rules.laid(state)
-    for number, piece in enumerate(laid):
-        copy = sum(other.letter == piece.letter for other in laid[:number])
-        fill = _FILLS[(rules.letters.index(piece.letter) + copy) % len(_FILLS)]
-        style = f'fill="{fill}" stroke="{_INK}" stroke-width="2" stroke-linejoin="round"'
-        x, y = map(fmean, zip(*piece.polygon, strict=True))
-        shapes += [f'<path d="{outline(piece.polygon)}" {style}/>', label(x, y, piece.letter, 16)]
-    shapes += [label(x, -0.3, letters(x), 11) for x in range(across + 1)]
-    shapes += [label(-0.3, y, y + 1, 11) for y in range(up + 1)]
-    return shapes, points, (across * _SQUARE + 2 * _MARGIN - 12, up * _SQUARE + 2 * _MARGIN - 12)
+_SQUARE, _MARGIN, _TRIM = 56, 30, 12  # pixels; the top and the right have no ruler, so they are trimmed
+_SILHOUETTE = "#57534e"
+_FILLS = ("#f87171", "#7db7f5", "#f2c14e", "#86cf86", "#c4a5f5", WHITE, "#fdba8c")
 
 
-def _triangle(quarter: Point) -> list[Spot]:
+class TangramDrawer(Drawer[Dissection]):
+    def draw(self, state: State) -> Diagram:
+        rules, across, up = self.rules, self.rules.columns_across, self.rules.rows_up
+        spots = {f"{letters(x)}{y + 1}": self._spot(x, y) for x in range(across + 1) for y in range(up + 1)}
+        figure = [self._outline(_triangle(quarter)) for quarter in rules.quarters]
+        shapes = [path(polygons=figure, fill=_SILHOUETTE, stroke=_SILHOUETTE, stroke_linejoin="round")]
+        shapes += [circle(spot, 2, fill=FAINT) for spot in spots.values()]
+        laid = rules.laid(state)
+        for number, piece in enumerate(laid):
+            copy = sum(other.letter == piece.letter for other in laid[:number])
+            fill = _FILLS[(rules.letters.index(piece.letter) + copy) % len(_FILLS)]
+            outline, middle = self._outline(piece.polygon), map(fmean, zip(*piece.polygon, strict=True))
+            shapes.append(
+                path(polygons=[outline], fill=fill, stroke=INK, stroke_width=2, stroke_linejoin="round")
+            )
+            shapes.append(lettering(self._spot(*middle), piece.letter, 16))
+        shapes += [lettering(self._spot(x, -0.3), letters(x), 11) for x in range(across + 1)]
+        shapes += [lettering(self._spot(-0.3, y), str(y + 1), 11) for y in range(up + 1)]
+        margins = 2 * _MARGIN - _TRIM
+        return Diagram(shapes, spots, across * _SQUARE + margins, up * _SQUARE + margins)
+
+    def _spot(self, x: float, y: float) -> Spot:
+        return round(_MARGIN + x * _SQUARE, 1), round(_MARGIN - _TRIM + (self.rules.rows_up - y) * _SQUARE, 1)
+
+    def _outline(self, corners: Iterable[tuple[float, float]]) -> list[Spot]:
+        return [self._spot(x, y) for x, y in corners]
+
+
+def _triangle(quarter: Point) -> list[tuple[float, float]]:
     """The centre of the quarter's square, and the ends of the side that it lies along."""
     x, y = (value // SCALE + 0.5 for value in quarter)
     right, up = ((value % SCALE - 2) / 2 for value in quarter)

@@ -27,7 +27,7 @@ class PetitsChevaux(Seats):
     """
 
     name = "petits-chevaux"
-    family = "race"
+    family = "horses"
     options = (
         players(2, 4),
         Option("horses", "4", "The horses of each player.", read=whole_number(1, 4)),

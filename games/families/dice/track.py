@@ -139,7 +139,7 @@ def always_throw(data: Array, position: Array, policy: int) -> int:
 
 
 class Track(Seats):
-    family = "race"
+    family = "track"
     unit = "square"
     boards: ClassVar[Mapping[str, str]]  # the game's own layout, by its name
     after_throw = staticmethod(after_throw)

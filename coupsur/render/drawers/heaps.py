@@ -1,0 +1,67 @@
+"""Draw heaps as rows of counters.
+
+A counter is named as the move that takes it and all those to its right, so `b3` is the third from the right
+in the second row.
+"""
+
+import re
+from collections.abc import Iterable
+from string import digits
+
+from coupsur.games.contract.rules import State
+from coupsur.games.equipment.board import letters
+from coupsur.games.families.heaps import Heaps
+from coupsur.render.drawers.contract import STEP, Diagram, Drawer
+from coupsur.render.drawers.tokens import token
+from coupsur.render.shapes import lettering
+
+_LONGEST_DRAWN = 30  # a longer heap is written as a number
+_NUMBER_WIDTH = 6  # in counters
+
+
+class HeapsDrawer(Drawer[Heaps]):
+    card_scale = 0.25
+
+    def draw(self, state: State) -> Diagram:
+        shapes, spots = [], {}
+        for row, heap in enumerate(state):
+            letter, y = letters(row), (row + 0.6) * STEP
+            shapes.append(lettering((16, y), letter, 18))
+            if heap > _LONGEST_DRAWN:
+                shapes.append(lettering((3.5 * STEP, y), f"{heap:,}", 16))
+                continue
+            for counter in range(heap):
+                spots[f"{letter}{heap - counter}"] = spot = (counter + 1.3) * STEP, y
+                shapes.append(token(spot))
+        across = max(
+            heap if heap <= _LONGEST_DRAWN else _NUMBER_WIDTH for heap in (*state, *self.rules.start)
+        )
+        return Diagram(shapes, spots, (across + 1) * STEP, (len(state) + 0.2) * STEP)
+
+    def move_cells(self, move: str) -> list[str]:
+        return [move]
+
+    def ringed_cells(self, state: State, move: str) -> list[str]:
+        if not (taken := re.fullmatch(r"([a-z]+)(\d+)", move)):
+            return [move]
+        return [f"{taken[1]}{counter}" for counter in range(1, min(int(taken[2]), _LONGEST_DRAWN) + 1)]
+
+    def touched_cells(self, state: State, move: str) -> list[str]:
+        return [move]
+
+    def cell_points(self, touched: Iterable[str]) -> dict[str, tuple[int, int]]:
+        """The moves of a heap stand in a row, by the number of counters that they take."""
+        heap_of = {cell: cell.rstrip(digits) for cell in touched}
+        rows = sorted(set(heap_of.values()), key=lambda heap: (len(heap), heap))
+        return {cell: (rows.index(heap), int(cell[len(heap) :]) - 1) for cell, heap in heap_of.items()}
+
+    def lookup_hint(self) -> str:
+        return "Sort the rows by length first."
+
+    def lookup_form(self, state: State, move: str) -> tuple[State, str]:
+        """The heaps run from the shortest to the longest."""
+        before, after = zip(*sorted(zip(state, self.rules.read_move(state, move), strict=True)), strict=True)
+        return before, self.rules.name_move(before, after)
+
+    def lookup_key(self, state: State) -> tuple[int, ...]:
+        return state

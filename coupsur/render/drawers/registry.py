@@ -1,0 +1,33 @@
+"""Which drawer draws which family of games."""
+
+from functools import cache
+from pkgutil import resolve_name
+from typing import Any
+
+from coupsur.games.contract.rules import Rules
+from coupsur.games.families.grid.rules import GridRules
+from coupsur.render.drawers.contract import Drawer
+
+# The keys are values of `Rules.family`. A drawer is imported at its first use, since it imports its family.
+DRAWERS = {
+    "heaps": "heaps:HeapsDrawer",
+    "horses": "horses:HorsesDrawer",
+    "packing": "tiles:TilesDrawer",
+    "placement": "tiles:TilesDrawer",
+    "race": "lanes:LanesDrawer",
+    "take-away": "changes:ChangedCellsDrawer",
+    "tangram": "tangram:TangramDrawer",
+    "towers": "tiles:TilesDrawer",
+    "track": "track:TrackDrawer",
+}
+
+
+def drawer_for(rules: Rules) -> Drawer[Any]:
+    """The family's drawer. A game without one is drawn from its board if it has one, and else from `show`."""
+    fallback = "grid:GridDrawer" if isinstance(rules, GridRules) else "text:TextDrawer"
+    return _load(DRAWERS.get(rules.family or "", fallback))(rules)
+
+
+@cache
+def _load(name: str) -> type[Drawer[Any]]:
+    return resolve_name(f"{__package__}.{name}")
