@@ -13,11 +13,10 @@ from coupsur.frames.value_tables import Selection, Test, about
 from coupsur.games.compiling.jit import Array
 from coupsur.games.contract.errors import InputError, LimitError
 from coupsur.games.contract.rules import State, as_states, words
-from coupsur.games.families.grid.rules import GridRules
 from coupsur.model.game import Position
 from coupsur.model.limits import Limits, start_run
 from coupsur.model.loading import GameLike, game, of_skill
-from coupsur.render.positions import touched_cells
+from coupsur.render.drawers.registry import drawer_for
 from coupsur.solvers.contract import Table
 from coupsur.solvers.general.best_moves import best_children
 from coupsur.solvers.general.walk import classes_of
@@ -151,22 +150,18 @@ def first_moves(
     """For each cell, how many of the moves that play on it win, draw and lose."""
     root = game(name).position(position)
     rules, state = of_skill(root.game), root.state
+    drawer = drawer_for(rules)
     counts: dict[str, Counter[str]] = {}
     for row in move_rows(engine_for(rules, state, start_run(limits), "auto"), root):
-        for cell in touched_cells(rules, state, row["move"]):
+        for cell in drawer.touched_cells(state, row["move"]):
             counts.setdefault(cell, Counter())[row["value"] or "open"] += 1
-    if isinstance(rules, GridRules):
-        points = dict(zip(rules.board.names, rules.board.points, strict=True))
-    else:  # a heap's moves stand in a row, by the number taken
-        heaps = sorted({cell.rstrip("0123456789") for cell in counts}, key=lambda heap: (len(heap), heap))
-        points = {c: (heaps.index(h := c.rstrip("0123456789")), int(c[len(h) :]) - 1) for c in counts}
     if not counts:
         raise InputError(f"no move of {root} plays on a cell; `analyse` lists its moves")
     values = ["win", "draw", "loss", *(["open"] if any(count["open"] for count in counts.values()) else [])]
     frame = pd.DataFrame(
         [
             [cell, *point, *(counts.get(cell, Counter())[value] for value in values)]
-            for cell, point in points.items()
+            for cell, point in drawer.cell_points(counts).items()
         ],
         columns=["cell", "row", "column", *values],
     ).sort_values(["row", "column"], ignore_index=True)

@@ -61,7 +61,7 @@ def strategy_command(
         click.echo()
     else:
         click.echo(f"Wrote {facts['rows']:,} positions of {heading(game)}{whose} to {out}.")
-    if sentence := outlook(game, facts.get("value")):
+    if sentence := outlook(game.definition, facts.get("value")):
         click.echo(sentence)
 
 

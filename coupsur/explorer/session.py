@@ -3,12 +3,12 @@
 from typing import Any
 
 from coupsur.answers.solution import move_rows
-from coupsur.games.contract.errors import CoupsurError, InputError
+from coupsur.games.contract.errors import CoupsurError
 from coupsur.games.contract.rules import State
-from coupsur.games.families.grid.rules import GridRules
 from coupsur.model.game import Position
 from coupsur.model.loading import of_skill
-from coupsur.render.positions import is_path, move_cells, picture
+from coupsur.render.drawers.registry import drawer_for
+from coupsur.render.positions import picture
 from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.selection import engine_for
 
@@ -17,6 +17,7 @@ class Session:
     def __init__(self, root: Position, run: Run) -> None:
         self._game, self._rules, self._run = root.game, of_skill(root.game), run
         self._engine = engine_for(self._rules, root.state, run, "auto")
+        self._drawer = drawer_for(self._rules)
         self._selected: list[str] = []
         self._draft: State | None = None  # the board while it is being set up
         self._error = ""
@@ -35,8 +36,10 @@ class Session:
         """A refused action changes nothing but the message."""
         self._error = ""
         try:
-            if action == "click":
-                self._click(text) if self._draft is None else self._change(text)
+            if action == "click" and self._draft is not None:
+                self._draft = self._drawer.edited(self._draft, text)
+            elif action == "click":
+                self._click(text)
             elif action == "play":
                 self._play(text)
             elif action in ("back", "restart"):
@@ -63,24 +66,12 @@ class Session:
         self.moves.append(move)
         self._selected, self._draft = [], None
 
-    def _change(self, name: str) -> None:
-        """Turn a cell into the next kind of piece, or empty it."""
-        assert isinstance(self._rules, GridRules) and self._draft is not None
-        if (cell := self._rules.board.cell(name)) is None:
-            raise InputError(f"{name} is no cell")
-        masks, kinds = list(self._draft), len(self._rules.pieces)
-        held = next((kind for kind in range(kinds) if masks[kind] >> cell & 1), -1)
-        for kind in (held, held + 1):
-            if 0 <= kind < kinds:
-                masks[kind] ^= 1 << cell
-        self._draft = tuple(masks)
-
     def _next_cells(self, selected: list[str]) -> list[tuple[dict[str, Any], list[str]]]:
         """The moves that these clicks may begin, best first, each with the cells that may be clicked next."""
         found = []
         for row in self._trail[-1][1]:
-            cells = move_cells(self._rules, row["move"])
-            if is_path(self._rules, row["move"]):
+            cells = self._drawer.move_cells(row["move"])
+            if self._drawer.is_path(row["move"]):
                 if cells[: len(selected)] == selected:
                     found.append((row, cells[len(selected) :][:1]))
             elif cells and set(selected) <= set(cells):
@@ -115,7 +106,7 @@ class Session:
             ],
             "played": " ".join(self.moves),
             "editing": self._draft is not None,
-            "editable": isinstance(self._rules, GridRules),
+            "editable": self._drawer.is_editable,
             "error": self._error,
         }
 

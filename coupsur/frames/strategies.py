@@ -68,7 +68,7 @@ def export_strategy(
         if is_booklet:
             from coupsur.render.booklet import booklet
 
-            draft.write_text(booklet(root.game, frame), encoding="utf-8")
+            draft.write_text(booklet(root.game.definition, frame), encoding="utf-8")
         else:
             write_frame(frame, draft)
     return frame.attrs | {"out": str(out), "rows": len(frame), "seconds": round(run.elapsed(), 6)}
