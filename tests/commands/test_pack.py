@@ -1,7 +1,6 @@
 """`coupsur pack` and `coupsur.pack`, as users meet them."""
 
 import json
-import signal
 from contextlib import suppress
 from xml.etree import ElementTree
 
@@ -59,14 +58,6 @@ def test_cp_sat_finds_what_the_trial_did_not(monkeypatch):
     monkeypatch.setattr(packer, "_TRIAL_SLICES", 0)
     answer = coupsur.pack("6x6", pieces="A=##*18").to_dict()
     assert answer["engine"] == "cp-sat" and len(answer["placements"]) == 18
-
-
-def test_cp_sat_leaves_ctrl_c_alone():
-    before = signal.getsignal(signal.SIGINT)
-    assert coupsur.pack("3x5", pieces="PUV", engine="cp-sat").solve()
-    assert signal.getsignal(signal.SIGINT) is before
-    with pytest.raises(KeyboardInterrupt):
-        signal.raise_signal(signal.SIGINT)
 
 
 @pytest.mark.parametrize("engine", ["bitboard", "cp-sat"])

@@ -1,18 +1,19 @@
 """Fill a figure by exact cover with CP-SAT. Solutions are few, so all are listed, and they settle every position."""
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, cast
 
 import numpy as np
-from ortools.sat.python import cp_model
 
 from coupsur.games.compiling.jit import Array
-from coupsur.games.contract.errors import LimitError
 from coupsur.games.contract.rules import Rules, State
+from coupsur.games.equipment.board import cells_of
 from coupsur.games.families.tangram.geometry import in_corner, turnings
 from coupsur.games.families.tangram.rules import Dissection, Placement
 from coupsur.solvers.contract import Engine, Verdict
+from coupsur.solvers.general.exact_cover import ExactCover
 from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.scores import END, UNTIMED
 
@@ -20,20 +21,10 @@ Cover = frozenset[Placement]
 
 
 def engine(rules: Rules, state: State, run: Run, method: str) -> Engine | None:
-    return ExactCover(rules, run) if method == "auto" else None
+    return TangramEngine(rules, run) if method == "auto" else None
 
 
-class _Collector(cp_model.CpSolverSolutionCallback):
-    def __init__(self, chosen: dict[Placement, Any]) -> None:
-        super().__init__()
-        self.covers: list[Cover] = []
-        self._chosen = chosen
-
-    def on_solution_callback(self) -> None:
-        self.covers.append(frozenset(p for p, is_laid in self._chosen.items() if self.boolean_value(is_laid)))
-
-
-class ExactCover(Engine):
+class TangramEngine(Engine):
     method = "cp-sat"
     extras = ("count",)
 
@@ -43,22 +34,12 @@ class ExactCover(Engine):
 
     @cached_property
     def _covers(self) -> list[Cover]:
-        puzzle, model = self._puzzle, cp_model.CpModel()
-        chosen = {placement: model.new_bool_var("") for placement in puzzle.placements}
-        for quarter in range(puzzle.area):
-            model.add_exactly_one(is_laid for p, is_laid in chosen.items() if p.mask >> quarter & 1)
-        for letter in dict.fromkeys(puzzle.letters):
-            copies = [is_laid for p, is_laid in chosen.items() if p.letter == letter]
-            model.add(cp_model.LinearExpr.sum(copies) == puzzle.letters.count(letter))
-        solver, collector = cp_model.CpSolver(), _Collector(chosen)
-        solver.parameters.enumerate_all_solutions = True
-        solver.parameters.num_workers = 1  # several lose solutions
-        solver.parameters.catch_sigint_signal = False  # else it removes Python's handler
-        solver.parameters.linearization_level = 0
-        self.run.check_time()
-        if solver.solve(model, collector) not in (cp_model.OPTIMAL, cp_model.INFEASIBLE):
-            raise LimitError("CP-SAT stopped before it had an answer, perhaps for lack of memory")
-        return sorted(collector.covers, key=sorted)
+        """The items to cover are the figure's quarters, by number, and the pieces, by letter."""
+        puzzle, placements = self._puzzle, self._puzzle.placements
+        needs = {**dict.fromkeys(range(puzzle.area), 1), **Counter(puzzle.letters)}
+        options = [(*cells_of(placement.mask), placement.letter) for placement in placements]
+        solutions = ExactCover(needs, options).solutions(self.run, every=True)
+        return sorted((frozenset(placements[n] for n in solution) for solution in solutions), key=sorted)
 
     def _finishes(self, state: State) -> list[Cover]:
         laid = set(self._puzzle.laid(state))

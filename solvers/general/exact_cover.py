@@ -1,0 +1,108 @@
+"""Exact cover with OR-Tools CP-SAT: choose options so that each item is covered just as often as it needs.
+
+CP-SAT searches in a thread of its own. The caller's thread stays in Python, where it sees Ctrl-C and the clock.
+"""
+
+import threading
+from collections.abc import Generator, Hashable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from queue import Empty, Full, Queue
+from typing import Any
+
+import numpy as np
+from ortools.sat.python import cp_model
+
+from coupsur.games.compiling.jit import Array
+from coupsur.games.contract.errors import LimitError
+from coupsur.solvers.runtime.run import Run
+
+_POLL_SECONDS = 0.02
+_QUEUED_SOLUTIONS = 256
+
+
+class ExactCover:
+    """`needs` says how often each item is to be covered, and each option lists the items that it covers.
+
+    A caller may add constraints to `model`, in which `chosen` has a Boolean for each option. Any variable
+    that it adds must be settled by those, or a solution is listed once for each of that variable's values.
+    """
+
+    def __init__(self, needs: Mapping[Any, int], options: Sequence[Iterable[Hashable]]) -> None:
+        self.model = cp_model.CpModel()
+        self.chosen = [self.model.new_bool_var("") for _ in options]
+        covering: dict[Hashable, list[cp_model.IntVar]] = {item: [] for item in needs}
+        for chosen, items in zip(self.chosen, options, strict=True):
+            for item in items:
+                covering[item].append(chosen)
+        for item, times in needs.items():
+            if times == 1:
+                self.model.add_exactly_one(covering[item])
+            else:
+                self.model.add(cp_model.LinearExpr.sum(covering[item]) == times)
+
+    def solutions(self, run: Run, *, every: bool) -> Generator[Array, None, None]:
+        """Yield one solution or every one, each as the numbers of its options.
+
+        A limit raises, so an end without a solution proves that there is none.
+        """
+        solver, relay = _solver(run, every), _Relay(len(self.chosen))
+        statuses = []
+
+        def search() -> None:
+            try:
+                statuses.append(solver.solve(self.model, relay))
+            finally:
+                relay.send(None)
+
+        worker = threading.Thread(target=search, name="cp-sat", daemon=True)
+        run.check_time()
+        try:
+            worker.start()
+            while (solution := relay.receive(run)) is not None:
+                yield solution
+                run.check_time()
+        finally:
+            relay.is_closed = True
+            while worker.is_alive():  # a stop that comes before the search has begun is lost
+                solver.stop_search()
+                worker.join(_POLL_SECONDS)
+        if statuses not in ([cp_model.OPTIMAL], [cp_model.INFEASIBLE]):
+            raise LimitError("CP-SAT stopped before it had an answer, perhaps for lack of memory")
+
+
+class _Relay(cp_model.CpSolverSolutionCallback):
+    """Pass solutions from the solver's thread to the caller's. None follows the last."""
+
+    def __init__(self, options: int) -> None:
+        super().__init__()
+        self.is_closed = False
+        self._queue: Queue[Array | None] = Queue(_QUEUED_SOLUTIONS)
+        self._options = options
+
+    def on_solution_callback(self) -> None:
+        self.send(np.flatnonzero(list(self.response_proto.solution)[: self._options]))
+
+    def send(self, solution: Array | None) -> None:
+        while not self.is_closed:
+            with suppress(Full):
+                return self._queue.put(solution, timeout=_POLL_SECONDS)
+
+    def receive(self, run: Run) -> Array | None:
+        while True:
+            with suppress(Empty):
+                return self._queue.get(timeout=_POLL_SECONDS)
+            run.check_time()
+
+
+def _solver(run: Run, every: bool) -> cp_model.CpSolver:
+    solver = cp_model.CpSolver()
+    parameters = solver.parameters
+    parameters.catch_sigint_signal = False  # or it would swallow Ctrl-C, and remove Python's handler
+    parameters.enumerate_all_solutions = every
+    parameters.num_workers = 1 if every else run.threads  # several workers lose solutions when they list
+    parameters.max_memory_in_mb = max(run.memory >> 20, 1)
+    parameters.cp_model_probing_level = 0
+    parameters.symmetry_level = 0
+    if every:
+        parameters.linearization_level = 0
+    return solver
