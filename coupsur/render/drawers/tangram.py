@@ -5,7 +5,7 @@ from statistics import fmean
 
 from coupsur.games.contract.rules import State
 from coupsur.games.equipment.board import letters
-from coupsur.games.families.tangram.geometry import SCALE, Point
+from coupsur.games.families.tangram.geometry import SCALE, PlanePoint
 from coupsur.games.families.tangram.rules import Dissection
 from coupsur.render.colours import FAINT, INK, WHITE
 from coupsur.render.drawers.contract import Diagram, Drawer
@@ -44,7 +44,7 @@ class TangramDrawer(Drawer[Dissection]):
         return [self._spot(x, y) for x, y in corners]
 
 
-def _triangle(quarter: Point) -> list[tuple[float, float]]:
+def _triangle(quarter: PlanePoint) -> list[tuple[float, float]]:
     """The centre of the quarter's square, and the ends of the side that it lies along."""
     x, y = (value // SCALE + 0.5 for value in quarter)
     right, up = ((value % SCALE - 2) / 2 for value in quarter)

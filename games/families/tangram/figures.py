@@ -15,7 +15,7 @@ from coupsur.games.families.tangram.geometry import (
     SCALE,
     SOUTH,
     WEST,
-    Point,
+    PlanePoint,
     Polygon,
     Region,
     corners,
@@ -30,7 +30,7 @@ from coupsur.games.families.tangram.geometry import (
 LONGEST_SIDE = 64
 
 # Each letter has its stem and its bowl where the half square has its two legs.
-MARKS: dict[str, tuple[Point, ...]] = {
+MARKS: dict[str, tuple[PlanePoint, ...]] = {
     "#": QUARTERS,
     "b": (SOUTH, WEST),
     "d": (SOUTH, EAST),

@@ -15,9 +15,9 @@ from itertools import pairwise, product
 from math import floor
 from typing import TypeAlias
 
-Point: TypeAlias = tuple[int, int]  # rightwards, upwards
-Polygon: TypeAlias = tuple[Point, ...]
-Region: TypeAlias = frozenset[Point]
+PlanePoint: TypeAlias = tuple[int, int]  # rightwards, upwards
+Polygon: TypeAlias = tuple[PlanePoint, ...]
+Region: TypeAlias = frozenset[PlanePoint]
 
 SCALE = 4
 SOUTH, EAST, NORTH, WEST = QUARTERS = (2, 1), (3, 2), (2, 3), (1, 2)
@@ -33,18 +33,18 @@ _SECTORS = (
 )  # round a point of the grid
 
 
-def quarters_of(x: int, y: int, which: Sequence[Point] = QUARTERS) -> list[Point]:
+def quarters_of(x: int, y: int, which: Sequence[PlanePoint] = QUARTERS) -> list[PlanePoint]:
     """In the square that has this lower left corner."""
     return [(SCALE * x + right, SCALE * y + up) for right, up in which]
 
 
-def quarter_at(x: float, y: float) -> Point:
+def quarter_at(x: float, y: float) -> PlanePoint:
     right, up = x % 1 - 0.5, y % 1 - 0.5
     which = (EAST if right > 0 else WEST) if abs(right) > abs(up) else NORTH if up > 0 else SOUTH
     return quarters_of(floor(x), floor(y), [which])[0]
 
 
-def spanned(points: Iterable[Point]) -> list[Point]:
+def spanned(points: Iterable[PlanePoint]) -> list[PlanePoint]:
     """Every quarter of the rectangle that holds these points of the grid."""
     xs, ys = zip(*points, strict=True)
     return [
@@ -62,7 +62,7 @@ def filled(polygon: Polygon) -> Region:
     return frozenset(quarter for quarter in spanned(polygon) if len(hands(*quarter)) == 1)
 
 
-def turnings(points: Iterable[Point]) -> Iterator[list[Point]]:
+def turnings(points: Iterable[PlanePoint]) -> Iterator[list[PlanePoint]]:
     """The images of these points, in order, under the eight turns and reflections about the origin."""
     turned = list(points)
     for _ in range(4):
@@ -71,18 +71,18 @@ def turnings(points: Iterable[Point]) -> Iterator[list[Point]]:
         turned = [(-y, x) for x, y in turned]
 
 
-def in_corner(quarters: Sequence[Point]) -> list[Point]:
+def in_corner(quarters: Sequence[PlanePoint]) -> list[PlanePoint]:
     """Shift by whole squares, until the lowest and the leftmost lie along the axes."""
     left, bottom = (min(axis) // SCALE * SCALE for axis in zip(*quarters, strict=True))
     return [(x - left, y - bottom) for x, y in quarters]
 
 
-def shape_of(region: Region) -> list[Point]:
+def shape_of(region: Region) -> list[PlanePoint]:
     """The same for all regions that are congruent on the grid."""
     return min(sorted(in_corner(image)) for image in turnings(region))
 
 
-def corners(region: Region) -> list[Point]:
+def corners(region: Region) -> list[PlanePoint]:
     """The points of the grid at which the outline bends or touches itself, from left to right."""
     near = {(x // SCALE + right, y // SCALE + up) for x, y in region for right in (0, 1) for up in (0, 1)}
     return [point for point in sorted(near) if _is_corner(region, *point)]

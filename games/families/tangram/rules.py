@@ -31,7 +31,7 @@ class Tan(NamedTuple):
     copies: int = 1
 
 
-class Placement(NamedTuple):
+class TanPlacement(NamedTuple):
     name: str
     letter: str
     mask: int
@@ -84,7 +84,7 @@ class Dissection(Rules):
             max(axis) // SCALE + 1 for axis in zip(*self.quarters, strict=True)
         )
         self.placements = [
-            Placement(_name(letter, polygon), letter, mask_of(map(self.quarters.index, covered)), polygon)
+            TanPlacement(_name(letter, polygon), letter, mask_of(map(self.quarters.index, covered)), polygon)
             for letter, tan in (tans.items() if len(self.figure) == self.area else ())
             for polygon, covered in layings(tan.polygon, self.figure).items()
         ]
@@ -97,10 +97,10 @@ class Dissection(Rules):
         self.width, self.max_moves = len(self.letters), max(len(self.placements), 1)
         self.start = (0,) * self.width
 
-    def laid(self, state: State) -> list[Placement]:
+    def laid(self, state: State) -> list[TanPlacement]:
         return sorted(self._covering[piece] for piece in zip(self.letters, state, strict=True) if piece[1])
 
-    def after(self, state: State, placement: Placement) -> State:
+    def after(self, state: State, placement: TanPlacement) -> State:
         first, last = self.letters.index(placement.letter), self.letters.rindex(placement.letter)
         copies = sorted([*state[first:last], placement.mask], reverse=True)
         return (*state[:first], *copies, *state[last + 1 :])

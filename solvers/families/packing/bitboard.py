@@ -8,13 +8,13 @@ from coupsur.games.compiling.jit import Array
 from coupsur.solvers.families.packing.front import NODE
 from coupsur.solvers.families.packing.plain import Options, PlainSearch
 from coupsur.solvers.families.packing.problem import Problem
-from coupsur.solvers.families.packing.search import Search
+from coupsur.solvers.families.packing.search import SlicedSearch
 from coupsur.solvers.families.packing.symmetry import Pivot, Symmetries
-from coupsur.solvers.families.packing.window import Layout, Plan, WindowSearch
+from coupsur.solvers.families.packing.window import WindowLayout, WindowPlan, WindowSearch
 from coupsur.solvers.runtime.progress import Task
 from coupsur.solvers.runtime.run import Run
 
-Searches = Callable[[int, int], Search]  # makes one share of so many
+Searches = Callable[[int, int], SlicedSearch]  # makes one share of so many
 
 SHARES_A_THREAD = 4
 COUNTING_BLOCK = 1 << 13  # nodes in a level: enough to merge many, few enough to stay in the cache
@@ -26,7 +26,7 @@ class Bitboard:
 
     def __init__(self, problem: Problem, run: Run) -> None:
         self.problem, self.run = problem, run
-        self._layout = Layout(problem)
+        self._layout = WindowLayout(problem)
         self._memory = run.memory
 
     def pivot(self, symmetries: Symmetries) -> Pivot | None:
@@ -50,7 +50,7 @@ class Bitboard:
         """Yield a batch of packings, often empty, after each slice of work. The order is repeatable."""
         searches, shares = self._searches(pivot, batch_size), self._shares()
         waiting = list(range(shares))[::-1]
-        active: list[Search] = []
+        active: list[SlicedSearch] = []
         while waiting or active:
             while waiting and len(active) < self.run.threads:
                 active.append(searches(waiting.pop(), shares))
@@ -70,7 +70,7 @@ class Bitboard:
         block = LISTING_BLOCK if batch_size else COUNTING_BLOCK
         while block > LISTING_BLOCK and 2 * block * bytes_a_node > self._memory:
             block //= 2
-        plan = Plan(self._layout, pivot, batch_size, block)
+        plan = WindowPlan(self._layout, pivot, batch_size, block)
         self.run.require("the search", memory=plan.capacity * bytes_a_node, advice="Use fewer threads.")
         return partial(WindowSearch, plan)
 

@@ -13,7 +13,7 @@ import numpy as np
 from coupsur.games.compiling.bits import lowest
 from coupsur.games.compiling.jit import Array, kernel, step
 from coupsur.solvers.families.packing.problem import Problem
-from coupsur.solvers.families.packing.search import SLICE, Search
+from coupsur.solvers.families.packing.search import SLICE, SlicedSearch
 
 _CELLS_A_WORD = 63
 _SPLIT_DEPTH = 2  # the nodes at this depth are dealt out to the shares in turn
@@ -114,7 +114,7 @@ def _masks(cells: Sequence[int]) -> Counter[int]:
     return masks
 
 
-class PlainSearch(Search):
+class PlainSearch(SlicedSearch):
     def __init__(self, options: Options, share: int, shares: int) -> None:
         self._options, self._left = options, options.left.copy()
         self._stack = np.zeros((options.depth, 3), np.int64)

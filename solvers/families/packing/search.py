@@ -7,7 +7,7 @@ from coupsur.games.compiling.jit import Array
 SLICE = 2_000_000  # pieces placed or tried between two looks at the clock
 
 
-class Search(ABC):
+class SlicedSearch(ABC):
     total = 0  # packings counted so far
     done = 0.0  # the part of the work, as a guess
     finished = False

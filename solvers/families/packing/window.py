@@ -18,14 +18,14 @@ from coupsur.solvers.families.packing.front import (
     TURN_BITS,
 )
 from coupsur.solvers.families.packing.problem import Problem
-from coupsur.solvers.families.packing.search import SLICE, Search
+from coupsur.solvers.families.packing.search import SLICE, SlicedSearch
 from coupsur.solvers.families.packing.symmetry import Pivot
 
 _WINDOW = 64
 _STOCK_BITS = (63 - STOCK_SHIFT) // CHUNK_BITS * CHUNK_BITS
 
 
-class Layout:
+class WindowLayout:
     """The problem's cells by their place in the bounding box. Use it only if `usable`."""
 
     def __init__(self, problem: Problem) -> None:
@@ -141,10 +141,10 @@ def _windows(bits: Array) -> Array:
     return _packed(sliding_window_view(bits, _WINDOW))
 
 
-class Plan:
+class WindowPlan:
     """The tables and the first level, which all shares of one search read."""
 
-    def __init__(self, layout: Layout, pivot: Pivot | None, batch_size: int, block: int) -> None:
+    def __init__(self, layout: WindowLayout, pivot: Pivot | None, batch_size: int, block: int) -> None:
         self.layout, self.pivot, self.batch_size, self.block = layout, pivot, batch_size, block
         self.tables = layout.tables
         self._origins = np.zeros(len(pivot.placements) if pivot else 1, np.int64)  # of each root's cells
@@ -197,8 +197,8 @@ class Plan:
         return np.column_stack([self.pivot.placements[trails[:, 0]], found]) if self.pivot else found
 
 
-class WindowSearch(Search):
-    def __init__(self, plan: Plan, share: int, shares: int) -> None:
+class WindowSearch(SlicedSearch):
+    def __init__(self, plan: WindowPlan, share: int, shares: int) -> None:
         self._plan = plan
         try:
             self._nodes, self._seen = plan.spare.pop()

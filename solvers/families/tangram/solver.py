@@ -11,13 +11,13 @@ from coupsur.games.compiling.jit import Array
 from coupsur.games.contract.rules import Rules, State
 from coupsur.games.equipment.board import cells_of
 from coupsur.games.families.tangram.geometry import in_corner, turnings
-from coupsur.games.families.tangram.rules import Dissection, Placement
+from coupsur.games.families.tangram.rules import Dissection, TanPlacement
 from coupsur.solvers.contract import Engine, Verdict
 from coupsur.solvers.general.exact_cover import ExactCover
 from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.scores import END, UNTIMED
 
-Cover = frozenset[Placement]
+Cover = frozenset[TanPlacement]
 
 
 def engine(rules: Rules, state: State, run: Run, method: str) -> Engine | None:
