@@ -36,7 +36,7 @@ class TangramEngine(Engine):
     def _covers(self) -> list[Cover]:
         """The items to cover are the figure's quarters, by number, and the pieces, by letter."""
         puzzle, placements = self._puzzle, self._puzzle.placements
-        needs = {**dict.fromkeys(range(puzzle.area), 1), **Counter(puzzle.letters)}
+        needs = Counter([*range(puzzle.area), *puzzle.letters])
         options = [(*cells_of(placement.mask), placement.letter) for placement in placements]
         solutions = ExactCover(needs, options).solutions(self.run, every=True)
         return sorted((frozenset(placements[n] for n in solution) for solution in solutions), key=sorted)
