@@ -13,8 +13,7 @@ from coupsur.games.contract.errors import BadOption, InputError, TimeUp, excerpt
 
 if TYPE_CHECKING:
     from coupsur.packing import Packing
-
-Answers = Iterator[tuple[dict[str, Any], "Packing | None"]]
+    from coupsur.packing.answers import PackingAnswer
 
 _RULES = ("size", "board", "pieces", "flips")
 
@@ -52,7 +51,8 @@ def pack_command(
     in their letters, or one of 8x8-centre, 8x8-ring, 8x8-diagonals and 8x8-corners. The rules are `pieces`
     (such as LNPUY, Y*10 or a file) and `flips` (yes or no).
     """
-    from coupsur.packing import pack
+    from coupsur.packing.answers import each_answer, one_answer
+    from coupsur.packing.reading import read_spec
 
     if every and (count or hint):
         raise InputError(f"give either --all or --{'count' if count else 'hint'}, not both")
@@ -64,12 +64,12 @@ def pack_command(
         check_path(out)
     elif out is not None and not out.lower().endswith(".csv"):
         raise InputError(f"cannot save every packing as {out}: the name must end in .csv")
-    puzzle = pack(_figure(figure, rules), **rules, **options)
+    spec = read_spec(_figure(figure, rules), **rules, **options)
     if every:
-        answers = puzzle._answers(oriented)
+        answers = each_answer(spec, oriented)
         _print_all(answers, as_json) if out is None else _write_all(answers, out, as_json)
         return
-    answer, packing = puzzle._answer(count, hint)
+    answer, packing = one_answer(spec, count, hint)
     print_json(answer) if as_json else _print_answer(answer, packing)
     _check_proven(answer)
     if out is not None and packing:
@@ -121,7 +121,7 @@ def _packings(number: int) -> str:
     return f"{number:,} packing{'' if number == 1 else 's'}"
 
 
-def _print_all(answers: Answers, as_json: bool) -> None:
+def _print_all(answers: Iterator["PackingAnswer"], as_json: bool) -> None:
     found = 0
     for answer, packing in answers:
         if as_json:
@@ -137,7 +137,7 @@ def _print_all(answers: Answers, as_json: bool) -> None:
         click.echo(f"{_packings(found)}.")
 
 
-def _write_all(answers: Answers, out: str, as_json: bool) -> None:
+def _write_all(answers: Iterator["PackingAnswer"], out: str, as_json: bool) -> None:
     found = 0
     with replacing(out) as draft, draft.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file, lineterminator="\n")

@@ -4,21 +4,55 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TypeAlias
+from typing import TypeAlias, Unpack
 
 from coupsur.formats.text import is_file, read_text
 from coupsur.games.contract.errors import BadOption, InputError, excerpt, suggest
+from coupsur.games.contract.options import Option
 from coupsur.games.equipment.figures import HOLES, Figure, drawn_figure, known_figure, piece_named
-from coupsur.games.equipment.polyominoes import Piece, read_pieces
-from coupsur.solvers.families.packing.problem import Conditions, Pair
+from coupsur.games.equipment.polyominoes import PENTOMINOES, Piece, read_pieces
+from coupsur.model.limits import Limits, start_run
+from coupsur.packing.spec import PuzzleSpec
+from coupsur.solvers.families.packing.packer import ENGINES
+from coupsur.solvers.families.packing.problem import Conditions, Pair, check_size
 
 Source: TypeAlias = str | os.PathLike[str]
 Texts: TypeAlias = str | Iterable[str]
 
+_FLIPS = Option("flips", "yes", "", ("yes", "no"))
 _PATH = re.compile(r"[a-z]\.[a-z]{3}|[a-eghjkmq-s]")  # an extension, or a letter that no pentomino has
 
 
-def several(texts: Texts) -> list[str]:
+def read_spec(
+    figure: Source,
+    *,
+    pieces: Source = PENTOMINOES,
+    flips: bool | str = True,
+    place: Texts,
+    edge: Texts,
+    inside: Texts,
+    touch: Texts,
+    apart: Texts,
+    engine: str,
+    **limits: Unpack[Limits],
+) -> PuzzleSpec:
+    """Check and read the arguments of `coupsur.pack`."""
+    if engine not in ENGINES:
+        raise InputError(f"unknown engine {excerpt(engine)}: it is one of {', '.join(ENGINES)}")
+    start_run(limits)  # refuse a bad limit now
+    may_flip = _FLIPS.standard(flips) == "yes" if isinstance(flips, str) else bool(flips)
+    piece_set = _pieces_from(pieces, may_flip)
+    shape = _figure_from(figure, piece_set, may_flip)
+    if len(shape.sides) == 3 and not may_flip:
+        raise BadOption("flips=no has no meaning in a box, where turning a piece can flip it")
+    for move in _several(place):
+        check_size(shape)
+        shape = shape.with_placed(move, piece_set, may_flip)
+    conditions = _conditions_from(piece_set, edge, inside, touch, apart)
+    return PuzzleSpec(shape, piece_set, may_flip, conditions, engine, limits)
+
+
+def _several(texts: Texts) -> list[str]:
     return [texts] if isinstance(texts, str) else list(texts)
 
 
@@ -30,14 +64,14 @@ def _naming(where: str, kind: type[InputError] | None = None) -> Iterator[None]:
         raise (kind or type(error))(f"{where}: {error}") from None
 
 
-def pieces_from(source: Source, flips: bool) -> list[Piece]:
+def _pieces_from(source: Source, flips: bool) -> list[Piece]:
     text = os.fspath(source)
     from_file = is_file(text) or not isinstance(source, str)
     with _naming(text if from_file else "option 'pieces'", BadOption):
         return read_pieces(read_text(text) if from_file else text, flips)
 
 
-def figure_from(source: Source, pieces: Sequence[Piece], flips: bool) -> Figure:
+def _figure_from(source: Source, pieces: Sequence[Piece], flips: bool) -> Figure:
     text = os.fspath(source)
     if isinstance(source, str) and (figure := known_figure(text)):
         return figure
@@ -58,7 +92,7 @@ def figure_from(source: Source, pieces: Sequence[Piece], flips: bool) -> Figure:
     )
 
 
-def conditions_from(
+def _conditions_from(
     pieces: Sequence[Piece], edge: Texts, inside: Texts, touch: Texts, apart: Texts
 ) -> Conditions:
     def kinds(text: str) -> list[int]:
@@ -71,6 +105,6 @@ def conditions_from(
             raise InputError(f"{excerpt(text)} names one piece twice, and there is only one of it")
         return both[0], both[1]
 
-    on_edge, off_edge = (frozenset(kinds("".join(several(texts)))) for texts in (edge, inside))
-    touching, parted = (frozenset(map(pair, several(texts))) for texts in (touch, apart))
+    on_edge, off_edge = (frozenset(kinds("".join(_several(texts)))) for texts in (edge, inside))
+    touching, parted = (frozenset(map(pair, _several(texts))) for texts in (touch, apart))
     return Conditions(on_edge, off_edge, touching, parted)

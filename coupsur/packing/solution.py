@@ -12,7 +12,10 @@ _LAYER_GAP = "   "
 
 @dataclass(frozen=True, repr=False)
 class Packing:
-    """`str` writes it on one line: ranks joined by `/`, and the layers of a box by `|`."""
+    """A figure filled with pieces, which draws itself in Jupyter.
+
+    `str` writes it on one line: ranks joined by `/`, and the layers of a box by `|`.
+    """
 
     _figure: Figure = field(compare=False)
     _pieces: tuple[Placed, ...]

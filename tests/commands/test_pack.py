@@ -70,6 +70,19 @@ def test_a_time_out_is_not_impossible(run, ask, engine):
         coupsur.pack("3x4x5", engine=engine, time=1e-9).solve()
 
 
+def test_every_answer_has_a_basis(run, ask, tmp_path):
+    def lines(*arguments, status=0):
+        output = run("pack", *arguments, "--all", "--json", status=status).stdout
+        return [json.loads(line)["basis"] for line in output.splitlines()]
+
+    assert ask("pack", "3x20")["basis"] == ask("pack", "2x30")["basis"] == "proof"
+    assert lines("3x20") == ["proof", "proof"]
+    assert lines("3x20", "--out", tmp_path / "all.csv") == ["proof"]
+    assert lines("3x4x5", "--time", "0.001", status=3)[-1] == "search"
+    assert coupsur.pack("3x4x5", time=1e-9).to_dict(count=True)["basis"] == "search"
+    assert coupsur.pack("3x20").table().attrs["basis"] == "proof"
+
+
 def test_a_half_filled_drawing(ask, run):
     answer = ask("pack", HALF_FILLED, "--count", "--hint")
     assert (answer["solutions"], answer["oriented"]) == (2, 2)
