@@ -161,7 +161,7 @@ def test_each_answer_is_drawn(board, tmp_path):
     with pytest.raises(coupsur.InputError, match="cannot plot"):
         coupsur.plot(pd.DataFrame({"a": [1]}))
     picture = ElementTree.fromstring(coupsur.gallery(game, coupsur.puzzles(game, most=5))._repr_svg_())
-    assert len(picture) == 5
+    assert len(picture.findall("{http://www.w3.org/2000/svg}svg")) == 5
 
 
 def test_sweep_gives_a_row_for_each_combination(run):
