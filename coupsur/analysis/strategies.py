@@ -54,7 +54,7 @@ def export_strategy(
     with replacing(out) as draft:
         frame = analyst_for(root, run).strategy(side, images, smallest, depth)
         if is_booklet:
-            draft.write_text(booklet(root.game, frame), encoding="utf-8")
+            draft.write_text(booklet(root.game.definition, frame), encoding="utf-8")
         else:
             write_frame(frame, draft)
     return frame.attrs | {"out": str(out), "rows": len(frame), "seconds": round(run.elapsed(), 6)}

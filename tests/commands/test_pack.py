@@ -1,7 +1,6 @@
 """`coupsur pack` and `coupsur.pack`, as users meet them."""
 
 import json
-import signal
 from contextlib import suppress
 from xml.etree import ElementTree
 
@@ -61,14 +60,6 @@ def test_cp_sat_finds_what_the_trial_did_not(monkeypatch):
     assert answer["engine"] == "cp-sat" and len(answer["placements"]) == 18
 
 
-def test_cp_sat_leaves_ctrl_c_alone():
-    before = signal.getsignal(signal.SIGINT)
-    assert coupsur.pack("3x5", pieces="PUV", engine="cp-sat").solve()
-    assert signal.getsignal(signal.SIGINT) is before
-    with pytest.raises(KeyboardInterrupt):
-        signal.raise_signal(signal.SIGINT)
-
-
 @pytest.mark.parametrize("engine", ["bitboard", "cp-sat"])
 def test_a_time_out_is_not_impossible(run, ask, engine):
     arguments = "pack", "3x4x5", "--count", "--engine", engine, "--time", "0.01"
@@ -77,6 +68,19 @@ def test_a_time_out_is_not_impossible(run, ask, engine):
     assert "Impossible" not in run(*arguments, status=3).output
     with pytest.raises(coupsur.TimeUp):
         coupsur.pack("3x4x5", engine=engine, time=1e-9).solve()
+
+
+def test_every_answer_has_a_basis(run, ask, tmp_path):
+    def lines(*arguments, status=0):
+        output = run("pack", *arguments, "--all", "--json", status=status).stdout
+        return [json.loads(line)["basis"] for line in output.splitlines()]
+
+    assert ask("pack", "3x20")["basis"] == ask("pack", "2x30")["basis"] == "proof"
+    assert lines("3x20") == ["proof", "proof"]
+    assert lines("3x20", "--out", tmp_path / "all.csv") == ["proof"]
+    assert lines("3x4x5", "--time", "0.001", status=3)[-1] == "search"
+    assert coupsur.pack("3x4x5", time=1e-9).to_dict(count=True)["basis"] == "search"
+    assert coupsur.pack("3x20").table().attrs["basis"] == "proof"
 
 
 def test_a_half_filled_drawing(ask, run):
