@@ -15,7 +15,7 @@ import click
 import coupsur
 from coupsur.commands.shared import heading, rule_option
 from coupsur.games.contract.errors import CoupsurError
-from coupsur.model.game import Game
+from coupsur.model.game import Game, position_after
 from coupsur.model.limits import start_run
 from coupsur.solvers.contract import Engine
 from coupsur.solvers.general import solver as general
@@ -55,7 +55,7 @@ class Match:
             if child is None or rules.forbids(history, child):
                 children = rules.children(state)
                 child = chance.choice([c for c in children if not rules.forbids(history, c)] or children)
-            position = position._then(child)
+            position = position_after(position, child)
             history.append(child)
         if position.winner:
             return "won" if position.winner == hero else "lost"

@@ -92,7 +92,9 @@ def test_every_games_positions_are_read_from_a_list_and_from_a_table(tmp_path, n
         (f'Position;note\n"{text}";a\n;\n"{text}";b\n', "utf-16"),
     ]:
         path.write_bytes(content.encode(encoding))
-        assert [found for _, found in read_positions(start.game, read_lines(path, 1 << 20))] == [start] * 2
+        assert [found for _, found in read_positions(start.game.definition, read_lines(path, 1 << 20))] == [
+            start.state
+        ] * 2
 
 
 def test_a_stray_mark_is_reported_with_its_line(run, tmp_path):

@@ -35,7 +35,11 @@ def test_pandas_reads_each_export(run, tmp_path, suffix):
 
 def test_parquet_keeps_the_rules(tmp_path):
     coupsur.export_table("nim", path := tmp_path / "nim.parquet")
-    assert pd.read_parquet(path).attrs == {"game": "nim", "rules": {"rows": "1,3,5,7", "last": "loses"}}
+    assert pd.read_parquet(path).attrs == {
+        "game": "nim",
+        "rules": {"rows": "1,3,5,7", "last": "loses"},
+        "basis": "proof",
+    }
 
 
 @pytest.mark.parametrize(

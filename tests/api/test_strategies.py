@@ -112,7 +112,7 @@ def test_bad_requests(run, tmp_path, monkeypatch):
     assert ".html" in run("strategy", "nim", "--out", tmp_path / "s.doc", status=2).stderr
     assert "at least 1" in run("strategy", "nim", "--depth", 0, status=2).stderr
     assert "remoteness" in run("strategy", "bagh-chal", "--values-only", status=2).stderr
-    monkeypatch.setattr("coupsur.frames.strategies.MOST_POSITIONS", 10)
+    monkeypatch.setattr("coupsur.frames.value_strategies.MOST_POSITIONS", 10)
     (kept := tmp_path / "s.csv").write_text("mine")
     assert "--depth" in run("strategy", "nim", "--out", kept, status=3).stderr
     assert kept.read_text() == "mine"

@@ -136,7 +136,7 @@ def test_play_stops_when_nobody_can_finish():
     [
         ("odds nim", "has no dice", 2),
         ("stats oie", "coupsur odds", 2),
-        ("perft oie 2", "coupsur odds", 2),
+        ("verify oie", "coupsur odds", 2),
         ("odds oie -r players=5", "from 1 to 4", 2),
         ("odds oie 12", "an entry for each player", 2),
         ("odds oie --play 13", "the throws here are 2, 3", 2),

@@ -9,6 +9,7 @@ import pytest
 import coupsur
 from coupsur.games.catalogue import GAMES
 from coupsur.games.contract.rules import DRAW, LOSS, ONGOING, WIN, as_states, words
+from coupsur.model.game import position_after
 from coupsur.model.limits import start_run
 from coupsur.solvers.general.alphabeta import endgame
 from coupsur.solvers.general.alphabeta.deepening import AlphaBeta
@@ -32,7 +33,7 @@ def played(request):
         positions.append(position := game.start)
         for _ in range(80):
             if children := game.definition.children(position.state):
-                positions.append(position := position._then(chance.choice(children)))
+                positions.append(position := position_after(position, chance.choice(children)))
     positions = list(dict.fromkeys(positions))
     moves = sum(len(game.definition.children(position.state)) for position in positions)
     return game, positions[:: 1 + moves // MOST_MOVES_PLAYED]

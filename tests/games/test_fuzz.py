@@ -192,7 +192,7 @@ def test_files(tmp_path, text, encoding, prefix):
     (path := tmp_path / "saved").write_bytes(prefix + text.encode(encoding, "replace"))
     with suppress(*OUR_ERRORS):
         lines = (content := read_text(path)).split("\n")
-        found = [*read_positions(samples("nimbi")[0][0].game, lines), *read_moves(content)]
+        found = [*read_positions(samples("nimbi")[0][0].game.definition, lines), *read_moves(content)]
         assert all(1 <= number <= len(lines) for number, _ in found)
 
 

@@ -88,7 +88,9 @@ def test_ten_times_the_positions_are_read_in_the_same_memory(tmp_path, header):
     for count in (10, 1_000, 10_000):
         (path := tmp_path / "many.csv").write_text(header + f"{'x,' * bool(header)}1 2 3\n" * count)
         with peak_memory() as peak:
-            ((line, position),) = deque(read_positions(game, files.read_lines(path, files.MOST_BYTES)), 1)
-        assert (line, str(position)) == (count + bool(header), "1 2 3")
+            ((line, position),) = deque(
+                read_positions(game.definition, files.read_lines(path, files.MOST_BYTES)), 1
+            )
+        assert (line, position) == (count + bool(header), (1, 2, 3))
         peaks += peak
     assert peaks[2] < 2 * peaks[1]

@@ -13,7 +13,7 @@ import coupsur
 from coupsur.model.limits import start_run
 from coupsur.solvers.general.chance import linear, simulation
 from coupsur.solvers.general.chance.chain import Chain
-from coupsur.solvers.general.chance.policy import best_response_gain
+from coupsur.solvers.general.chance.policy import best_response_gain, stakes_of
 from coupsur.solvers.odds_contract import worth
 
 PIG = Path(__file__).parents[2] / "examples" / "pig.py"
@@ -134,7 +134,7 @@ def test_the_bound_exposes_a_policy_that_is_not_best():
     graph.chances[graph.starts[node] : graph.starts[node + 1]] = 1, 0  # stop at 9
     best = chain.ends[node, 0]
     chain._solve()
-    gain = best_response_gain(graph, 0, worth(chain.ends)[:, 0], 2, chain.run)
+    gain = best_response_gain(graph, 0, worth(chain.ends)[:, 0], stakes_of(graph, 2), chain.run)
     assert gain == pytest.approx(best - chain.ends[node, 0])
     assert gain > 0.3
 

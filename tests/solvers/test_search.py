@@ -9,6 +9,7 @@ import pytest
 import coupsur
 from coupsur.games.compiling.jit import kernel
 from coupsur.games.contract.rules import DRAW, LOSS, ONGOING, WIN, Rules
+from coupsur.model.game import position_after
 from coupsur.model.limits import start_run
 from coupsur.solvers.general import solver as general
 from coupsur.solvers.general.alphabeta import deepening, endgame
@@ -238,4 +239,4 @@ def test_a_side_that_cannot_win_keeps_its_draw():
     child = engine(game.definition).choose(position.state)
     values = {coupsur.solve(game, position.play(move)).value for move in position.moves}
     assert values == {"draw", "win"}  # for the opponent
-    assert coupsur.solve(game, position._then(child)).value == "draw"
+    assert coupsur.solve(game, position_after(position, child)).value == "draw"
