@@ -4,7 +4,7 @@ import json
 import os
 from typing import Any, Unpack
 
-from coupsur.formats.text import MOST_BYTES, opened, too_large
+from coupsur.formats.text import MOST_BYTES, read_content
 from coupsur.games.catalogue import find
 from coupsur.games.contract.errors import BadProof, InputError
 from coupsur.games.families.placement import Placement
@@ -16,7 +16,7 @@ _FIELDS = {"game": str, "rules": dict, "position": str, "value": str, "moves": l
 
 def verify_proof(path: str | os.PathLike[str], **limits: Unpack[Limits]) -> dict[str, Any]:
     """Return what the file proves, as `coupsur verify --proof FILE --json` prints it, or raise BadProof."""
-    run, content = start_run(limits), _read(path)
+    run, content = start_run(limits), read_content(path, MOST_BYTES)
     try:
         proof = _parse(content)
         # Only the catalogue is asked, and no option names a file: a proof cannot have anything read or run.
@@ -42,14 +42,6 @@ def verify_proof(path: str | os.PathLike[str], **limits: Unpack[Limits]) -> dict
         "searched": len(checker.leaves),
         "seconds": round(run.elapsed(), 6),
     }
-
-
-def _read(path: str | os.PathLike[str]) -> bytes:
-    with opened(path, MOST_BYTES) as file:
-        content = file.read(MOST_BYTES + 1)
-    if len(content) > MOST_BYTES:
-        raise too_large(path, MOST_BYTES)
-    return content
 
 
 def _parse(content: bytes) -> dict[str, Any]:
