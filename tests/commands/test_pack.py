@@ -2,7 +2,6 @@
 
 import json
 import signal
-from contextlib import suppress
 from xml.etree import ElementTree
 
 import pandas as pd
@@ -178,9 +177,12 @@ def test_a_figure_past_the_limit_is_refused(run):
 @settings(max_examples=300, derandomize=True, deadline=None, database=None)
 @given(st.text("#._/xXoLPA123 ,\n", max_size=14), st.text("LPXOA=#./*12 \n", max_size=9))
 def test_any_text_gets_an_answer_or_our_own_error(figure, pieces):
-    with suppress(coupsur.CoupsurError):
-        answer = coupsur.pack(figure, pieces=pieces).to_dict(count=True)
-        assert answer["proven"] and bool(answer["solution"]) == bool(answer["solutions"])
+    try:
+        puzzle = coupsur.pack(figure, pieces=pieces)
+    except (coupsur.InputError, coupsur.LimitError):
+        return
+    answer = puzzle.to_dict(count=True)
+    assert answer["proven"] and bool(answer["solution"]) == bool(answer["solutions"])
 
 
 def test_every_packing_is_streamed(run):

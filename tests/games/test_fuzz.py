@@ -1,7 +1,6 @@
 """Whatever is typed or saved, each parser gives an answer or one of our own errors."""
 
 import json
-from contextlib import suppress
 from functools import cache
 
 import numpy as np
@@ -51,6 +50,14 @@ def fuzz(examples):
     )
 
 
+def accepted(read, *arguments, **keywords):
+    """What `read` returns, or None if it refuses. Whatever is then done with the result must not fail."""
+    try:
+        return read(*arguments, **keywords)
+    except OUR_ERRORS:
+        return None
+
+
 @st.composite
 def mangled(draw, texts):
     """One of the texts, with a few stretches replaced by noise or by its own characters."""
@@ -91,10 +98,18 @@ def assert_safe_for_kernels(position):
 @given(data=st.data())
 def test_positions_and_moves(name, data):
     positions, moves = samples(name)
-    with suppress(*OUR_ERRORS):
-        assert_safe_for_kernels(positions[0].game.position(data.draw(mangled(list(map(str, positions))))))
-    with suppress(*OUR_ERRORS):
-        assert_safe_for_kernels(data.draw(st.sampled_from(positions)).play(data.draw(mangled(moves))))
+    read = accepted(positions[0].game.position, data.draw(mangled(list(map(str, positions)))))
+    played = accepted(data.draw(st.sampled_from(positions)).play, data.draw(mangled(moves)))
+    for position in (read, played):
+        if position is not None:
+            assert_safe_for_kernels(position)
+
+
+@each_game
+def test_the_samples_pass_before_they_are_mangled(name):
+    """A reader that refused everything would pass the other tests."""
+    for position in samples(name)[0]:
+        assert_safe_for_kernels(position)
 
 
 @each_game
@@ -108,9 +123,9 @@ def test_the_marks_of_a_position_in_any_order(name, data):
     marks = iter(
         chance.sample(cells, len(cells)) if chance.random() < 0.7 else chance.choices(cells, k=len(cells))
     )
-    with suppress(*OUR_ERRORS):
-        text = "".join(mark if mark in "/_" else next(marks) for mark in board) + space + rest
-        assert_safe_for_kernels(start.game.position(text))
+    text = "".join(mark if mark in "/_" else next(marks) for mark in board) + space + rest
+    if (position := accepted(start.game.position, text)) is not None:
+        assert_safe_for_kernels(position)
 
 
 @each_game
@@ -122,8 +137,7 @@ def test_rule_options(name, data):
         known = [option.default or "1", *option.choices]
         sizes = st.tuples(st.integers(0, 9), st.integers(0, 9)).map("{0[0]}x{0[1]}".format)
         value = data.draw(mangled(known) | st.sampled_from(NUMBERS) | (DRAWINGS if option.file else sizes))
-        with suppress(*OUR_ERRORS):
-            game = coupsur.game(name, **{option.name: value})
+        if (game := accepted(coupsur.game, name, **{option.name: value})) is not None:
             assert coupsur.game(name, **game.rules) == game
             assert_safe_for_kernels(game.start)
 
@@ -142,8 +156,9 @@ def test_figures_pieces_and_conditions(figure, pieces, place, touch):
         {"place": place},
         {"touch": touch, "edge": touch},
     ):
-        with suppress(*OUR_ERRORS):
-            assert figure == "-" or repr(coupsur.pack(**arguments))  # a dash would wait for standard input
+        is_stdin = arguments == {"figure": "-"}
+        if not is_stdin and (puzzle := accepted(coupsur.pack, **arguments)) is not None:
+            assert repr(puzzle).startswith("<puzzle: ")
 
 
 @pytest.mark.parametrize(
@@ -156,24 +171,27 @@ def test_figures_pieces_and_conditions(figure, pieces, place, touch):
 @fuzz(150)
 @given(data=st.data())
 def test_files_that_are_no_plain_drawing(name, option, texts, data):
-    with suppress(*OUR_ERRORS):
-        assert coupsur.game(name, **{option: data.draw(mangled(texts))}).start.show()
+    if (game := accepted(coupsur.game, name, **{option: data.draw(mangled(texts))})) is not None:
+        assert coupsur.game(name, **game.rules) == game
+        assert game.start.show()
 
 
 @fuzz(400)
 @given(mangled(["pegs <= 8 and value == 'win'", "pegs in [1, 2] | ~(pegs % 2 == 1)", "1 < pegs - 1 != 3.5"]))
 def test_where(text):
     columns = {"pegs": np.arange(3), "value": np.array(["win", "draw", "loss"])}
-    with suppress(*OUR_ERRORS):
-        assert Condition(text, columns).may_hold(columns, 3).dtype == bool
+    if (holds := accepted(lambda: Condition(text, columns).may_hold(columns, 3))) is not None:
+        assert (holds.dtype, holds.shape) == (bool, (3,))
 
 
 @fuzz(200)
 @given(mangled(["4GiB", "1.5 mo", "30s", "1e3 ms", "Ours et Chèvres"]))
 def test_limits_and_names(text):
-    for read in (read_bytes, read_seconds, coupsur.game):
-        with suppress(*OUR_ERRORS):
-            assert read(text)
+    for read in (read_bytes, read_seconds):
+        if (limit := accepted(read, text)) is not None:
+            assert limit > 0
+    if (game := accepted(coupsur.game, text)) is not None:
+        assert coupsur.game(game.name) == game
 
 
 @fuzz(200)
@@ -190,8 +208,8 @@ def test_limits_and_names(text):
 )
 def test_files(tmp_path, text, encoding, prefix):
     (path := tmp_path / "saved").write_bytes(prefix + text.encode(encoding, "replace"))
-    with suppress(*OUR_ERRORS):
-        lines = (content := read_text(path)).split("\n")
+    if (content := accepted(read_text, path)) is not None:
+        lines = content.split("\n")
         found = [*read_positions(samples("nimbi")[0][0].game, lines), *read_moves(content)]
         assert all(1 <= number <= len(lines) for number, _ in found)
 
@@ -211,5 +229,8 @@ def test_proofs(tmp_path, data):
     proof = json.loads((ROOT / "tests" / "reference" / "golomb_5x5_proof.json").read_text())
     proof[data.draw(st.sampled_from(list(proof)))] = data.draw(JSON)
     (path := tmp_path / "proof.json").write_text(json.dumps(proof))
-    with suppress(coupsur.BadProof, *OUR_ERRORS):
-        assert coupsur.verify_proof(path)["winner"] == "first"
+    try:
+        proven = coupsur.verify_proof(path)
+    except (coupsur.BadProof, *OUR_ERRORS):
+        return
+    assert proven["winner"] == "first"
