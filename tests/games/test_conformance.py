@@ -21,6 +21,8 @@ OF_SKILL = [entry.name for entry in GAMES if not entry.load().has_chance]
 NAIVE = {name: rules_of(name) for name in OF_SKILL}
 MOST_MOVES_PLAYED = 5000  # listed in a game's sample of positions: one with many moves has fewer positions
 MOST_ENDGAME_POSITIONS = 10_000
+WITHOUT_REMOTENESS = {"golomb"}  # its search proves who wins, and not how soon
+FIVE_WHITES, TWO_GOATS = {"board": "_B._/W..W/WWW."}, {"board": "B../.../..B", "goats": 2, "captures": 2}
 CASES = [(name, rules) for name, naive in NAIVE.items() for rules in naive.VARIANTS]
 
 
@@ -156,5 +158,29 @@ def test_every_solver_equals_a_naive_one(name, monkeypatch, tmp_path):
         ]
     for text in sample[:10]:
         solution, (value, remoteness) = coupsur.solve(game, text), truth[text]
-        assert solution.value == value or (value == "draw" and rules.endless_winner is not None)
-        assert solution.remoteness in (remoteness, None)
+        is_timed = name not in WITHOUT_REMOTENESS or solution.position.is_over
+        assert (solution.value, solution.remoteness) == (value, remoteness if is_timed else None)
+
+
+@pytest.mark.parametrize(
+    ("name", "ruling", "favoured"),
+    [
+        ("au-coin", {**FIVE_WHITES, "endless": "white-loses"}, "blue"),
+        ("au-coin", {**FIVE_WHITES, "endless": "blue-loses"}, "white"),
+        ("ours-et-chevres", {**TWO_GOATS, "repetition": "goats-lose"}, "bears"),
+        ("ours-et-chevres", {**TWO_GOATS, "repetition": "draw"}, None),
+    ],
+)
+def test_endless_play_goes_to_the_side_that_the_rules_name(name, ruling, favoured):
+    """The naive solver calls it a draw. Such a win has no remoteness, and other results are left as they are."""
+    game = coupsur.game(name, **ruling)
+    truth, kinds = solve_game(NAIVE[name], game), {}
+    for text in sorted(truth):
+        kinds.setdefault((truth[text][0], game.position(text).to_move), []).append(text)
+    assert {("draw", side) for side in game.sides} <= kinds.keys()
+    for (value, mover), texts in kinds.items():
+        if value == "draw" and favoured:
+            value = "win" if mover == favoured else "loss"
+        for text in random.Random(5).sample(texts, min(len(texts), 3)):
+            solution = coupsur.solve(game, text)
+            assert (solution.value, solution.remoteness) == (value, truth[text][1])
