@@ -2,6 +2,7 @@
 
 import random
 
+import pyspiel
 import pytest
 
 import coupsur
@@ -122,7 +123,7 @@ def test_english_perft():
 
 def test_english_draughts_has_the_moves_of_openspiel_checkers():
     """It plays a chain one jump at a time."""
-    checkers, chance = pytest.importorskip("pyspiel").load_game("checkers"), random.Random(1)
+    checkers, chance = pyspiel.load_game("checkers"), random.Random(1)
 
     def turns(state, path=()):
         for action in state.legal_actions():

@@ -1,13 +1,12 @@
-"""Legal moves against OpenSpiel's along seeded random games, where it is installed."""
+"""Legal moves against OpenSpiel's along seeded random games."""
 
 import random
 import re
 
+import pyspiel
 import pytest
 
 import coupsur
-
-pyspiel = pytest.importorskip("pyspiel")
 
 
 def test_bataille_rangee_with_diagonals_moves_as_lines_of_action():
