@@ -78,4 +78,5 @@ def main(
     raise SystemExit(bool(differ))
 
 
-main()
+if __name__ == "__main__":
+    main()

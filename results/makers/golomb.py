@@ -7,11 +7,12 @@ The openings of 8×8 take hours in all. To value more of them for a while, and r
 
 import csv
 import re
-import sys
 import time
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
+
+import click
 
 import coupsur
 
@@ -99,7 +100,12 @@ def _write(path: Path, rows: list[dict[str, Any]]) -> None:
     draft.replace(path)
 
 
+@click.command(help=__doc__)
+@click.argument("folder", type=click.Path(path_type=Path))
+@click.argument("minutes", type=float)
+def main(folder: Path, minutes: float) -> None:
+    classify(folder, 60 * minutes)
+
+
 if __name__ == "__main__":
-    if len(sys.argv) != 3:
-        sys.exit(__doc__)
-    classify(Path(sys.argv[1]), 60 * float(sys.argv[2]))
+    main()

@@ -1,39 +1,13 @@
-"""The manual's examples run. A line that ends in `# slow` is passed over."""
+"""The manual's links lead somewhere, and what it quotes from the repository is there."""
 
 import re
-import shlex
-import shutil
-import subprocess
-from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+from tests.manual import PAGES, ROOT, blocks
 
 
-def blocks(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)
-
-
-@pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "(?:sh|python)")], ids=lambda page: page.stem)
-def test_the_examples_run(page, run, tmp_path, monkeypatch):
-    shutil.copytree(ROOT / "examples", tmp_path / "examples")
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("MPLBACKEND", "agg")
-    for line in "".join(blocks(page, "sh")).splitlines():
-        command = line.rpartition("&& ")[2].removeprefix(".venv/bin/")
-        if command.startswith("coupsur ") and not line.endswith("# slow"):
-            assert run(*shlex.split(command, comments=True)[1:]).stdout
-        elif command.startswith("printf "):
-            subprocess.run(command, shell=True, check=True)
-    names = {}
-    for block in blocks(page, "python"):
-        if "\nclass " not in block:
-            exec(block, names)
-
-
-@pytest.mark.parametrize("page", [*PAGES, ROOT / "results" / "README.md"], ids=lambda page: page.stem)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
 def test_links_lead_somewhere(page):
     for target, anchor in re.findall(r"\]\(([^)#:]*)(?:#([^)]*))?\)", page.read_text()):
         file = page.parent / target if target else page
