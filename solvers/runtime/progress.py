@@ -1,22 +1,23 @@
 """Tell the user how long work is going: a bar on a terminal, an occasional line in a log."""
 
 import math
-import shutil
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sized
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import TextIO, TypeVar
+from typing import TYPE_CHECKING, TextIO, TypeVar
 
 from coupsur.games.compiling.compiler import before_compiling
 from coupsur.solvers.runtime.clock import now
+
+if TYPE_CHECKING:
+    from coupsur.solvers.runtime.meters import Bar
 
 Result = TypeVar("Result")
 Batch = TypeVar("Batch", bound=Sized)
 
 _QUIET_SECONDS = 1.0
 _BAR_SECONDS, _LOG_SECONDS = 0.1, 10.0
-_BAR_WIDTH = 20
 
 
 @dataclass
@@ -49,15 +50,6 @@ class Task:
             self.advance(len(batch))
             yield batch
 
-    def text(self, bar: bool) -> str:
-        elapsed = now() - self.started
-        if not self.total or self.done > self.total:
-            return f"{self.label}: {f'{self.done:,.0f} so far, ' if self.done else ''}{time_text(elapsed)}"
-        share = self.done / self.total
-        drawn = f"[{'#' * int(share * _BAR_WIDTH):<{_BAR_WIDTH}}] " if bar else ""
-        left = f", about {time_text(elapsed * (1 - share) / share)} left" if share else ""
-        return f"{self.label}: {drawn}{share:.0%}{left}"
-
 
 class _CompileNotice:
     """Says once in a process that it must compile, on the display that was made last."""
@@ -76,18 +68,39 @@ _compile_notice = _CompileNotice()
 before_compiling(_compile_notice.give)
 
 
+class _Outlet:
+    """A stream that never fails: a closed terminal or a full log is no reason to lose the work."""
+
+    def __init__(self, stream: TextIO | None) -> None:
+        self.stream = stream
+        self.encoding = getattr(stream, "encoding", None)  # which tells tqdm what to draw the bar with
+
+    def write(self, text: str) -> None:
+        try:
+            if self.stream:
+                self.stream.write(text)
+                self.stream.flush()
+        except (OSError, ValueError):
+            self.stream = None
+
+    def flush(self) -> None:
+        """`write` has done it."""
+
+
 class Progress:
     def __init__(self, stream: TextIO | None) -> None:
-        self._stream = stream
-        self._bar = stream is not None and stream.isatty()
+        self._outlet = _Outlet(stream)
+        self._is_terminal = stream is not None and stream.isatty()
         self._tasks: list[Task] = []
         self._due = 0.0
-        self._drawn = False
+        self._bar: Bar | None = None
+        self._drawing = threading.RLock()
         _compile_notice.say = self.say if stream else None
 
     def say(self, message: str) -> None:
-        self._erase()
-        self._write(message + "\n")
+        with self._drawing:
+            self._erase()
+            self._outlet.write(message + "\n")
 
     @contextmanager
     def task(self, label: str, total: float | None = None) -> Iterator[Task]:
@@ -98,30 +111,35 @@ class Progress:
         try:
             yield self._tasks[-1]
         finally:
-            self._tasks.pop()
-            if not self._tasks:
-                self._erase()
+            with self._drawing:
+                self._tasks.pop()
+                if not self._tasks:
+                    self._erase()
 
     def refresh(self) -> None:
-        if not self._tasks or now() < self._due:
+        """Show the task again, if that is due. Any thread may call this, as often as it likes."""
+        if not self._outlet.stream or not self._tasks or now() < self._due:
             return
-        self._due = now() + (_BAR_SECONDS if self._bar else _LOG_SECONDS)
-        text = self._tasks[0].text(self._bar)
-        self._drawn = self._bar
-        self._write(f"\r{text[: shutil.get_terminal_size().columns - 1]}\x1b[K" if self._bar else text + "\n")
+        self._due = now() + (_BAR_SECONDS if self._is_terminal else _LOG_SECONDS)
+        with self._drawing:
+            if self._tasks:
+                self._show(self._tasks[0])
+
+    def _show(self, task: Task) -> None:
+        from coupsur.solvers.runtime import meters  # most work ends before tqdm is needed
+
+        reading = meters.Reading(task.label, task.done, task.total, now() - task.started)
+        if not self._is_terminal:
+            self._outlet.write(meters.line(reading) + "\n")
+        elif self._bar is None:
+            self._bar = meters.Bar(self._outlet, reading)
+        else:
+            self._bar.show(reading)
 
     def _erase(self) -> None:
-        if self._drawn:
-            self._drawn = False
-            self._write("\r\x1b[K")
-
-    def _write(self, text: str) -> None:
-        try:
-            if self._stream:
-                self._stream.write(text)
-                self._stream.flush()
-        except OSError:  # a closed terminal or a full log is no reason to lose the work
-            self._stream = None
+        if self._bar is not None:
+            self._bar.close()
+            self._bar = None
 
 
 def time_text(seconds: float) -> str:
