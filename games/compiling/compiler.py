@@ -1,12 +1,15 @@
 """What Numba's compiler does, as seen from outside: when it works, what it imports, and how it fails."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from importlib import import_module
 from typing import Any, NamedTuple
 
 from numba.core import entrypoints, event
 from numba.core.errors import NumbaError
+
+_watchers: list[tuple[Callable[[], None], Callable[[], None]]] = []
 
 
 class _Listener(event.Listener):
@@ -20,9 +23,24 @@ class _Listener(event.Listener):
         self._ended()
 
 
-def around_compiler(started: Callable[[], None], ended: Callable[[], None]) -> None:
-    """From now on, call these before and after Numba compiles or loads from its cache. The pairs may nest."""
+def around_loading(started: Callable[[], None], ended: Callable[[], None]) -> None:
+    """From now on, call these before and after code is loaded. The pairs may nest.
+
+    Numba holds its compiler lock both to compile and to read its cache. An import counts if it is made under
+    `loading_code`.
+    """
+    _watchers.append((started, ended))
     event.register("numba:compiler_lock", _Listener(lambda _: started(), ended))
+
+
+@contextmanager
+def loading_code() -> Iterator[None]:
+    """Mark a block, such as a lazy import, as time spent on loading code."""
+    with ExitStack() as endings:
+        for started, ended in _watchers:
+            started()
+            endings.callback(ended)
+        yield
 
 
 def before_compiling(tell: Callable[[], None]) -> None:

@@ -75,6 +75,7 @@ class Heaps(Rules):
         return tuple(sorted(state))
 
     def read_many(self, lines: Lines) -> tuple[Array, Array]:
+        # Importing the vector kernels at the top would slow the start of every command.
         from coupsur.games.families.grid.bulk_reading import read_numbers
 
         positions, is_read = super().read_many(lines)

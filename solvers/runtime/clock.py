@@ -2,10 +2,8 @@
 
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 
-from coupsur.games.compiling.compiler import around_compiler
+from coupsur.games.compiling.compiler import around_loading, loading_code
 
 
 class _Clock:
@@ -34,16 +32,7 @@ class _Clock:
 
 
 _clock = _Clock()
-around_compiler(_clock.pause, _clock.resume)
+around_loading(_clock.pause, _clock.resume)
 
 now = _clock.now
-
-
-@contextmanager
-def paused() -> Iterator[None]:
-    """Leave a lazy import out of the reported time."""
-    _clock.pause()
-    try:
-        yield
-    finally:
-        _clock.resume()
+paused = loading_code  # `with paused():` leaves a lazy import out of the reported time

@@ -29,7 +29,7 @@ def usable_cores() -> int:
 def free_memory() -> int:
     """The bytes that can still be taken, on the machine and under each limit."""
     with paused():
-        import psutil
+        import psutil  # slow to import, and not needed when a memory limit is given
 
     free = int(psutil.virtual_memory().available)
     for group in _groups("memory"):

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable, Generator, Iterable
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 import numpy as np
 
@@ -14,14 +14,26 @@ from coupsur.solvers.runtime.machine import free_memory, usable_cores
 from coupsur.solvers.runtime.progress import Progress, size_text
 from coupsur.solvers.storage.store import Store
 
-if TYPE_CHECKING:
-    from coupsur.solvers.runtime.cluster import Cluster
-
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _POLL_SECONDS = 0.05
 _SHARE_OF_FREE_MEMORY = 0.8
+
+
+class Workers(Protocol):
+    """What a run asks of a cluster. A cluster's workers make runs of their own, so this module does not import it."""
+
+    threads: int  # of all workers together
+
+    def stream(
+        self,
+        function: Callable[[Any, Any], Any],
+        items: Iterable[Any],
+        settings: dict[str, Any],
+        waiting: Callable[[], None],
+    ) -> Generator[tuple[int, Any], None, None]:
+        """Call `function(run, item)` for each item, with a run made from `settings`. Yield indexes and results."""
 
 
 class Run:
@@ -34,7 +46,7 @@ class Run:
         seconds: float | None = None,
         values_only: bool = False,
         progress: Progress | None = None,
-        cluster: "Cluster | None" = None,
+        cluster: Workers | None = None,
     ) -> None:
         self.store = store
         self.cluster = cluster

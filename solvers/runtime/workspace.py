@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+import psutil
 
 from coupsur.games.compiling.jit import Array
 from coupsur.games.compiling.vectors import aligned
@@ -96,9 +97,8 @@ class Workspace:
 
     def trim(self) -> None:
         """Near the limit, hand the mapped pages back to the system, which writes them out when it needs to."""
-        if self._maps and hasattr(mmap, "MADV_DONTNEED"):
-            import psutil
-
-            if psutil.Process().memory_info().rss > self._limit - (self._limit - self._held) // 2:
-                for mapped in list(self._maps):
-                    mapped.madvise(mmap.MADV_DONTNEED)
+        if not self._maps or not hasattr(mmap, "MADV_DONTNEED"):
+            return
+        if psutil.Process().memory_info().rss > self._limit - (self._limit - self._held) // 2:
+            for mapped in list(self._maps):
+                mapped.madvise(mmap.MADV_DONTNEED)

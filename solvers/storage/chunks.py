@@ -6,23 +6,32 @@ zeros, and it spends longer on a chunk, holding the GIL, than the codec does.
 
 import json
 import threading
-import zlib
-from collections import OrderedDict
-from collections.abc import Callable, Hashable
-from pathlib import Path
-from typing import Any, Self
+from collections.abc import Hashable
+from operator import attrgetter
+from typing import Any, Protocol, Self
 
 import numpy as np
+from cachetools import LRUCache, cached
 from numcodecs import Blosc, Zstd
 
 from coupsur.games.compiling.addresses import item_at
 from coupsur.games.compiling.jit import Array, kernel
 from coupsur.games.grouping import groups
-from coupsur.solvers.runtime.run import Run
-from coupsur.solvers.storage.store import Part, damaged, reading
+from coupsur.solvers.storage.threads import Threads
 
 _CACHED_BYTES = 256 << 20  # of decoded chunks, over all arrays
 _GATHERED = 1 << 12  # indexes; for fewer, the kernel is not worth loading
+
+
+class Files(Protocol):
+    """The files of a part, by their paths inside it."""
+
+    def read(self, key: str) -> bytes: ...
+
+    def write(self, key: str, content: bytes) -> None: ...
+
+    def stamp(self, key: str) -> Hashable:
+        """Two files with equal stamps have the same content."""
 
 
 def _codec(name: str, itemsize: int) -> dict[str, Any]:
@@ -33,8 +42,8 @@ def _codec(name: str, itemsize: int) -> dict[str, Any]:
 
 
 class Chunked:
-    def __init__(self, part: Part, name: str, metadata: dict[str, Any]) -> None:
-        self._part, self._name = part, name
+    def __init__(self, files: Files, name: str, metadata: dict[str, Any]) -> None:
+        self._files, self._name = files, name
         self._chunk_shape = metadata["chunk_grid"]["configuration"]["chunk_shape"]
         self.rows: int = metadata["shape"][0]
         self.chunk_rows: int = self._chunk_shape[0]
@@ -44,12 +53,12 @@ class Chunked:
         self._stamps: dict[int, Hashable] = {}
 
     @classmethod
-    def open(cls, part: Part, name: str) -> Self:
-        return cls(part, name, json.loads(_read(part, f"{name}/zarr.json")))
+    def open(cls, files: Files, name: str) -> Self:
+        return cls(files, name, json.loads(files.read(f"{name}/zarr.json")))
 
     @classmethod
     def create(
-        cls, part: Part, name: str, shape: tuple[int, ...], dtype: Any, chunk: int, codec: str
+        cls, files: Files, name: str, shape: tuple[int, ...], dtype: Any, chunk: int, codec: str
     ) -> Self:
         chunk_shape, dtype = [max(min(chunk, shape[0]), 1), *shape[1:]], np.dtype(dtype)
         metadata = {
@@ -65,9 +74,8 @@ class Chunked:
                 _codec(codec, dtype.itemsize),
             ],
         }
-        (part.folder / name).mkdir()
-        _write(part, f"{name}/zarr.json", json.dumps(metadata).encode())
-        return cls(part, name, metadata)
+        files.write(f"{name}/zarr.json", json.dumps(metadata).encode())
+        return cls(files, name, metadata)
 
     def _key(self, number: int) -> str:
         return f"{self._name}/c.{number}" + ".0" * (len(self._chunk_shape) - 1)
@@ -79,31 +87,26 @@ class Chunked:
                 [rows, np.zeros((self.chunk_rows - len(rows), *rows.shape[1:]), rows.dtype)]
             )
         content = self._codec.encode(np.ascontiguousarray(rows, self.dtype))
-        _write(self._part, self._key(start // self.chunk_rows), content)
+        self._files.write(self._key(start // self.chunk_rows), content)
 
-    def write_all(self, rows: Array, run: Run) -> None:
-        run.map_ranges(lambda start, stop: self.write(start, rows[start:stop]), self.rows, self.chunk_rows)
+    def write_all(self, rows: Array, threads: Threads) -> None:
+        threads.map_ranges(
+            lambda start, stop: self.write(start, rows[start:stop]), self.rows, self.chunk_rows
+        )
 
     def decode(self, number: int) -> Array:
-        rows = np.frombuffer(self._codec.decode(_read(self._part, self._key(number))), self.dtype)
+        rows = np.frombuffer(self._codec.decode(self._files.read(self._key(number))), self.dtype)
         return rows.reshape(self._chunk_shape)[: self.rows - number * self.chunk_rows]
 
-    def chunk(self, number: int) -> Array:
-        """As `decode`, but the chunks used last are kept."""
+    def _stamp(self, number: int) -> Hashable:
         if number not in self._stamps:
-            self._stamps[number] = self._stamp(self._key(number))
-        return _recent.get(self._stamps[number], lambda: self.decode(number))
+            self._stamps[number] = self._files.stamp(self._key(number))
+        return self._stamps[number]
 
-    def _stamp(self, key: str) -> Hashable:
-        """What a later opening of the table shares with this one, as long as the file is untouched."""
-        file = self._part.folder / key
-        with reading(file):
-            status = file.stat() if isinstance(file, Path) else None
-        return (
-            (str(file), self._part.checksums.get(key), status.st_ctime_ns, status.st_size)
-            if status
-            else object()
-        )
+    @cached(LRUCache(_CACHED_BYTES, getsizeof=attrgetter("nbytes")), key=_stamp, lock=threading.Lock())
+    def chunk(self, number: int) -> Array:
+        """As `decode`, but the chunks used last are kept, in one cache for all arrays."""
+        return self.decode(number)
 
     def read_all(self) -> Array:
         return np.concatenate([self.decode(number) for number in range(-(-self.rows // self.chunk_rows))])
@@ -134,39 +137,3 @@ class Chunked:
 def _gather(starts: Array, numbers: Array, indexes: Array, out: Array) -> None:
     for row in range(len(out)):
         out[row] = item_at(starts[numbers[row]] + indexes[row] * out.itemsize, out)
-
-
-class _Recent:
-    """The arrays used last, up to a size in all."""
-
-    def __init__(self) -> None:
-        self._held: OrderedDict[Hashable, Array] = OrderedDict()
-        self._bytes, self._lock = 0, threading.Lock()
-
-    def get(self, key: Hashable, make: Callable[[], Array]) -> Array:
-        with self._lock:
-            if key in self._held:
-                self._held.move_to_end(key)
-                return self._held[key]
-        array = make()
-        with self._lock:
-            self._bytes += array.nbytes * (self._held.setdefault(key, array) is array)
-            while self._bytes > _CACHED_BYTES:
-                self._bytes -= self._held.popitem(last=False)[1].nbytes
-        return array
-
-
-_recent = _Recent()
-
-
-def _write(part: Part, key: str, content: bytes) -> None:
-    part.checksums[key] = zlib.crc32(content)
-    (part.folder / key).write_bytes(content)
-
-
-def _read(part: Part, key: str) -> bytes:
-    with reading(part.folder / key):
-        content = (part.folder / key).read_bytes()
-    if zlib.crc32(content) != part.checksums.get(key):
-        raise damaged(part.folder / key, "its checksum does not match")
-    return content

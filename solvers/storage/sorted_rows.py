@@ -6,8 +6,8 @@ import numpy as np
 
 from coupsur.games.compiling.jit import Array
 from coupsur.games.grouping import groups
-from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.storage.store import Part
+from coupsur.solvers.storage.threads import Threads
 
 CHUNK_ROWS = 1 << 17
 
@@ -56,11 +56,11 @@ class SortedRows:
         fences = np.array(part.facts[f"{prefix}fences"], np.int64)
         return cls(part.array(f"{prefix}keys"), part.array(f"{prefix}values"), fences)
 
-    def save(self, part: Part, run: Run, prefix: str = "") -> None:
+    def save(self, part: Part, threads: Threads, prefix: str = "") -> None:
         keys, values = self.keys.read_all(), self.values.read_all()
         part.facts[f"{prefix}fences"] = keys[::CHUNK_ROWS].tolist()
-        part.create(f"{prefix}keys", keys.shape, keys.dtype, CHUNK_ROWS, "shuffle").write_all(keys, run)
-        part.create(f"{prefix}values", values.shape, values.dtype, CHUNK_ROWS).write_all(values, run)
+        part.create(f"{prefix}keys", keys.shape, keys.dtype, CHUNK_ROWS, "shuffle").write_all(keys, threads)
+        part.create(f"{prefix}values", values.shape, values.dtype, CHUNK_ROWS).write_all(values, threads)
 
     def look_up(self, rows: Array, absent: int) -> Array:
         wanted, found = sort_key(rows), np.full(len(rows), absent, np.int32)

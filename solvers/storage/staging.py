@@ -74,7 +74,7 @@ def _is_abandoned(folder: Folder, scope: str) -> bool:
         with suppress(BlockingIOError), _locked(folder, fcntl.LOCK_EX):
             return True
         return False
-    import psutil
+    import psutil  # slow to import, and not needed for a local folder on Linux
 
     return not psutil.pid_exists(int(writer["pid"])) or _is_silent(folder, int(writer["time"]), _WEEK)
 

@@ -9,10 +9,13 @@ import hashlib
 import json
 import os
 import re
-from collections.abc import Iterator
+import zlib
+from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+
+from platformdirs import user_data_path
 
 from coupsur.games.contract.errors import CoupsurError, DamagedTable, WriteError
 from coupsur.solvers.storage.folders import Folder, Url, folder_at, free_bytes, move, remove, subfolders
@@ -37,8 +40,6 @@ class Damage(DamagedTable):
 class Store:
     def __init__(self, folder: "str | os.PathLike[str] | Url | None" = None) -> None:
         if not (folder := folder or os.environ.get("COUPSUR_TABLES")):
-            from platformdirs import user_data_path
-
             folder = user_data_path("coupsur") / "tables"
         self.folder = folder_at(folder)
 
@@ -148,25 +149,49 @@ class Part:
         self.checksums = checksums
 
     def array(self, name: str) -> "Chunked":
-        return _chunks().Chunked.open(self, name)
+        return _chunked().open(self, name)
 
     def create(
         self, name: str, shape: tuple[int, ...], dtype: Any, chunk: int, codec: str = "zstd"
     ) -> "Chunked":
         """An array cut into chunks of `chunk` rows. Every chunk must then be written."""
-        return _chunks().Chunked.create(self, name, shape, dtype, chunk, codec)
+        (self.folder / name).mkdir()
+        return _chunked().create(self, name, shape, dtype, chunk, codec)
+
+    def write(self, key: str, content: bytes) -> None:
+        """Write one file, and record its checksum. `key` is its path inside the part."""
+        self.checksums[key] = zlib.crc32(content)
+        (self.folder / key).write_bytes(content)
+
+    def read(self, key: str) -> bytes:
+        """Read one file, and hold it to its checksum."""
+        with reading(self.folder / key):
+            content = (self.folder / key).read_bytes()
+        if zlib.crc32(content) != self.checksums.get(key):
+            raise damaged(self.folder / key, "its checksum does not match")
+        return content
 
     def check(self, key: str) -> int:
         """Hold one file to its checksum, and return its size."""
-        return len(_chunks()._read(self, key))
+        return len(self.read(key))
+
+    def stamp(self, key: str) -> Hashable:
+        """What a later opening of the table shares with this one, as long as the file is untouched."""
+        file = self.folder / key
+        if not isinstance(file, Path):
+            return object()
+        with reading(file):
+            status = file.stat()
+        return str(file), self.checksums.get(key), status.st_ctime_ns, status.st_size
 
 
-def _chunks() -> Any:
-    from coupsur.solvers.runtime.clock import paused
+def _chunked() -> "type[Chunked]":
+    """Listing tables needs neither Numba nor the codecs, and a search that stores nothing needs no codecs."""
+    from coupsur.games.compiling.compiler import loading_code
 
-    with paused():
-        from coupsur.solvers.storage import chunks
-    return chunks
+    with loading_code():
+        from coupsur.solvers.storage.chunks import Chunked
+    return Chunked
 
 
 def damaged(path: Folder, why: str) -> Damage:

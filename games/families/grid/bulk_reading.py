@@ -1,7 +1,7 @@
 """Read many positions at once, where they are written exactly as we write them."""
 
 from contextlib import suppress
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,11 +9,8 @@ from coupsur.games.compiling.bits import extract, mix, popcount
 from coupsur.games.compiling.jit import Array, kernel, step
 from coupsur.games.compiling.vectors import LANES, equal, load
 from coupsur.games.contract.errors import InputError
-from coupsur.games.contract.rules import Lines, as_states, words
-from coupsur.games.equipment.board import EMPTY, mask_of
-
-if TYPE_CHECKING:
-    from coupsur.games.families.grid.rules import GridRules
+from coupsur.games.contract.rules import Lines, Rules, as_states, words
+from coupsur.games.equipment.board import EMPTY, Board, mask_of
 
 _SPACE, _ZERO, _EMPTY = ord(" "), ord("0"), ord(EMPTY)
 _MOST_DIGITS, _MOST_SUFFIX = 18, 7
@@ -32,13 +29,13 @@ class _Template(NamedTuple):
     marks: Array  # of each kind of piece
 
 
-def read_boards(rules: "GridRules", lines: Lines, positions: Array) -> Array:
-    """Fill in `positions`, and say which were read.
+def read_boards(rules: Rules, board: Board, marks: str, lines: Lines, positions: Array) -> Array:
+    """Fill in `positions`, and say which were read. `marks` has a character for each kind of piece.
 
     Lines with the same suffix and as many of each piece are alike, so `rules.read` need judge only one of them.
     """
-    kinds, text = len(rules.pieces), rules.board.write(EMPTY * rules.board.size)
-    if kinds > _MOST_KINDS or not rules.pieces.isascii():
+    kinds, text = len(marks), board.write(EMPTY * board.size)
+    if kinds > _MOST_KINDS or not marks.isascii():
         return np.zeros(len(positions), bool)
     pieces = [text[at : at + LANES] for at in range(0, len(text), LANES)]
     cells = [mask_of(place for place, mark in enumerate(piece) if mark == EMPTY) for piece in pieces]
@@ -47,7 +44,7 @@ def read_boards(rules: "GridRules", lines: Lines, positions: Array) -> Array:
         len(text),
         words(cells),
         words([(1 << len(piece)) - 1 ^ its for piece, its in zip(pieces, cells, strict=True)]),
-        np.array(list(rules.pieces.encode())),
+        np.array(list(marks.encode())),
     )
     groups, slots = np.empty(len(positions), np.int16), np.zeros((_SLOTS, 3), np.int64)
     _read_masks(lines, template, positions, groups, slots)

@@ -141,10 +141,13 @@ class GridRules(Rules):
         return cells if len(cells) == len(found) else None
 
     def read_many(self, lines: Lines) -> tuple[Array, Array]:
+        # Importing the vector kernels at the top would slow the start of every command.
         from coupsur.games.families.grid.bulk_reading import read_boards
 
         positions, is_read = super().read_many(lines)
-        return positions, read_boards(self, lines, positions) if self.checks_counts_only else is_read
+        if self.checks_counts_only:
+            is_read = read_boards(self, self.board, self.pieces, lines, positions)
+        return positions, is_read
 
     def legend(self, state: State) -> list[str]:
         """Short lines under the board, for what the board does not show."""
