@@ -34,7 +34,7 @@ class Tiers(Engine):
         scores = self._table.probe(positions)
         if (is_missing := scores == UNKNOWN).any():
             missing = (state for state, is_so in zip(states, is_missing, strict=True) if is_so)
-            _solve(
+            solve_missing(
                 self._table, {Stage(state[PREY].bit_count(), state[CAPTURED]) for state in missing}, self.run
             )
             scores[is_missing] = self._table.probe(positions[is_missing])
@@ -68,9 +68,10 @@ def _suits(rules: Siege, state: State, run: Run, method: str) -> bool:
     return (fits or method == "exhaustive") and positions <= _TIMES_FASTER * rules.reach(state)
 
 
-def _solve(table: TierTable, stages: Iterable[Stage], run: Run) -> None:
+def solve_missing(table: TierTable, stages: Iterable[Stage], run: Run) -> None:
+    """Solve and store those of the stages that the table lacks."""
     if missing := [stage for stage in stages if not table.stored(stage)]:
-        with paused():
+        with paused():  # a question that stored stages answer need not wait for these imports
             from coupsur.solvers.families.hunt.capture_chains import RelaySolver
             from coupsur.solvers.families.hunt.tier_solver import TierSolver
         chase = table.rules.chase
@@ -87,5 +88,5 @@ def table(rules: Hunt, tiers: Sequence[Tier] | None, run: Run) -> Table | None:
     if not can_index(rules):
         return None
     found = open_table(rules, run)
-    _solve(found, {Stage(*rules.material(tier)) for tier in tiers or rules.tiers()}, run)
+    solve_missing(found, {Stage(*rules.material(tier)) for tier in tiers or rules.tiers()}, run)
     return found

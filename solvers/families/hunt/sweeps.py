@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import pairwise
-from typing import NamedTuple, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -19,6 +19,7 @@ from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.runtime.workspace import Workspace
 
 Result = TypeVar("Result")
+Item = TypeVar("Item")
 Span = tuple[int, int]
 
 _SPAN = 1 << 21  # positions of a large block: enough of its long rows to fill tiles
@@ -46,11 +47,39 @@ def game_over(shape: Shape) -> tuple[Shape, Array]:
     return shape._replace(stride=0), inside_margins(np.full(shape.stride + 2 * MARGIN, coding.LOST, np.int8))
 
 
+class _Pool(Generic[Item]):
+    """Things that are costly to make, each lent to one thread at a time."""
+
+    def __init__(self, make: Callable[[], Item]) -> None:
+        self._make, self._idle = make, list[Item]()
+
+    @contextmanager
+    def borrowed(self) -> Iterator[Item]:
+        """What a block was using when it raised may be half changed, so it is not lent again."""
+        try:
+            item = self._idle.pop()
+        except IndexError:
+            item = self._make()
+        yield item
+        self._idle.append(item)
+
+
+def _new_plans(index: Index, run: Run) -> Plans:
+    return new_plans(index.blocks, min(_MOST_PLAN_BYTES, run.memory // (32 * run.threads)))
+
+
+def _new_buffer(index: Index) -> Array:
+    """Room for the codes of a span. A span is cut between rows, so it may pass its size by one."""
+    return inside_margins(np.empty(_SPAN + len(index.blocks.masks) + 2 * MARGIN, np.int8))
+
+
 class Sweeps:
     def __init__(self, index: Index, run: Run, space: Workspace) -> None:
         self.index, self.moves, self.run, self.space = index, _moves_of(index), run, space
-        self._idle_plans: list[Plans] = []
-        self._idle_spans: list[Array] = []
+        self._plans, self._buffers = (
+            _Pool(partial(_new_plans, index, run)),
+            _Pool(partial(_new_buffer, index)),
+        )
 
     def new_codes(self, length: int) -> Array:
         """They may hold anything."""
@@ -79,14 +108,9 @@ class Sweeps:
 
     def lower(self, shape: Shape, children: Sequence[Children], least: Array, start: int) -> None:
         """Lower `least`, which stands for a span from index `start`, to the least code among these children."""
-        try:
-            plans = self._idle_plans.pop()
-        except IndexError:
-            size = min(_MOST_PLAN_BYTES, self.run.memory // (32 * self.run.threads))
-            plans = new_plans(self.index.blocks, size)
-        for edges, their_shape, codes in children:
-            pull(self.index.blocks, edges, shape, their_shape, codes, plans, least, start)
-        self._idle_plans.append(plans)
+        with self._plans.borrowed() as plans:
+            for edges, their_shape, codes in children:
+                pull(self.index.blocks, edges, shape, their_shape, codes, plans, least, start)
 
     def _find_least(self, shape: Shape, children: Sequence[Children], least: Array, start: int) -> None:
         least.fill(coding.NO_MOVE)
@@ -96,13 +120,9 @@ class Sweeps:
     @contextmanager
     def least(self, shape: Shape, children: Sequence[Children], start: int, stop: int) -> Iterator[Array]:
         """The least code among these children for each position of a span, and 0 between its blocks."""
-        try:
-            buffer = self._idle_spans.pop()
-        except IndexError:  # a span is cut between rows, so it may pass its size by one
-            buffer = inside_margins(np.empty(_SPAN + len(self.index.blocks.masks) + 2 * MARGIN, np.int8))
-        self._find_least(shape, children, buffer[: stop - start], start)
-        yield buffer[: stop - start]
-        self._idle_spans.append(buffer)
+        with self._buffers.borrowed() as buffer:
+            self._find_least(shape, children, buffer[: stop - start], start)
+            yield buffer[: stop - start]
 
     def settle(self, shape: Shape, children: Sequence[Children], codes: Array, start: int, stop: int) -> None:
         """Solve a span whose every move leads to a solved position."""

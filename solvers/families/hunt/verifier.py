@@ -199,6 +199,6 @@ class HuntParts(Parts):
     def solve(self, name: str, facts: dict[str, Any]) -> None:
         if found := _named(name):
             run = self.run_for(found[1])
-            hunt._solve(hunt.open_table(self.rules, run), [found[0]], run)
+            hunt.solve_missing(hunt.open_table(self.rules, run), [found[0]], run)
         else:
             super().solve(name, facts)

@@ -31,7 +31,7 @@ class GraphTable(Table):
 
     def __init__(self, rules: Rules, facts: dict[str, Any], rows: SortedRows) -> None:
         super().__init__(rules)
-        self._facts, self._rows = facts, rows
+        self.facts, self._rows = facts, rows
         self._members: dict[Tier, Array] = {}
 
     @classmethod
@@ -52,7 +52,7 @@ class GraphTable(Table):
         sizes = [rules.tier_size(tier) or 0 for tier in tiers]
         for size, name in reversed(_stored_tiers(rules, run)):
             table = cls.stored(rules, name, run) if size >= sum(sizes) else None
-            if table and set(tiers) <= set(map(tuple, table._facts["tiers"])):
+            if table and set(tiers) <= set(map(tuple, table.facts["tiers"])):
                 return table
         what, advice = f"a table of {sum(sizes):,} positions", "Ask for fewer tiers with --where."
         run.require(what, memory=bytes_needed(rules, sum(sizes)), advice=advice)
@@ -94,7 +94,7 @@ class GraphTable(Table):
         table = cls(rules, facts, SortedRows.hold(keys, scores))
         if rules.storable and (name == START or len(keys) >= _WORTH_STORING):
             with run.store.shelf(rules).write(_part_name(rules, name)) as part:
-                part.facts.update(table._facts)
+                part.facts.update(table.facts)
                 table._rows.save(part, run)
         return table
 
@@ -103,15 +103,15 @@ class GraphTable(Table):
         return self._rows.keys.read_all(), self._rows.values.read_all()
 
     def probe(self, positions: Array) -> Array:
-        return self._rows.look_up(least_images(self.rules, self._facts["group"], positions), UNKNOWN)
+        return self._rows.look_up(least_images(self.rules, self.facts["group"], positions), UNKNOWN)
 
     def census(self) -> list[Count]:
-        return [Count(tuple(tier), *numbers) for tier, *numbers in self._facts["census"]]
+        return [Count(tuple(tier), *numbers) for tier, *numbers in self.facts["census"]]
 
     def rows(self, tier: Tier, indexes: Array) -> Array:
         if not self._members:
             keys = self._rows.keys.read_all()
-            used = [s for s in range(self.rules.max_images) if self._facts["group"] >> s & 1]
+            used = [s for s in range(self.rules.max_images) if self.facts["group"] >> s & 1]
             for each, held in _by_tier(self.rules, keys):
                 self._members[each] = distinct(
                     all_images(self.rules, keys[held])[:, used].reshape(-1, keys.shape[1])
