@@ -10,7 +10,7 @@ from coupsur.model.limits import start_run
 from coupsur.solvers.families.hunt import codes, cycles, sweeps, tier_solver
 from coupsur.solvers.general import solver as general
 from coupsur.solvers.selection import table_for
-from coupsur.solvers.storage import chunks
+from coupsur.solvers.storage.store import Part
 from tests import reference
 
 SMALL = [
@@ -164,8 +164,8 @@ def test_with_little_memory_it_works_from_disk(monkeypatch, name, options):
 
 def test_a_probe_reads_one_chunk(monkeypatch):
     coupsur.stats("au-coin", "whites <= 6")
-    rules, read, keys = coupsur.game("au-coin").definition, chunks._read, []
-    monkeypatch.setattr(chunks, "_read", lambda part, key: keys.append(key) or read(part, key))
+    rules, read, keys = coupsur.game("au-coin").definition, Part.read, []
+    monkeypatch.setattr(Part, "read", lambda part, key: keys.append(key) or read(part, key))
     table_for(rules, [(6, "white")], start_run({})).probe(rules.unrank((6, "white"), np.array([20_000_000])))
     assert len([key for key in keys if "/c." in key]) == 1
 
