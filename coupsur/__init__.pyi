@@ -51,7 +51,7 @@ from .games.contract.errors import (
     WriteError,
 )
 from .games.contract.options import Option
-from .games.contract.rules import DRAW, LOSS, ONGOING, OVER, WIN, Rules
+from .games.contract.rules import DRAW, LOSS, ONGOING, OVER, WIN, Rules, State
 from .games.contract.traits import CHANCE, Traits
 from .games.families.grid.rules import GridRules
 from .model.game import Game, Position
@@ -98,6 +98,7 @@ __all__ = [
     "Race",
     "Rules",
     "Solution",
+    "State",
     "TimeUp",
     "Traits",
     "UnknownGame",

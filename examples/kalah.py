@@ -60,12 +60,13 @@ class Kalah(coupsur.Rules):
     def write(self, state):
         return " ".join([*map(str, state[:-1]), self.sides[state[-1]]])
 
+    def show(self, state):
+        holes, pits = [f"{seeds:3}" for seeds in state[:-1]], self.data[0]
+        return f"{''.join(holes[:pits:-1])}\n   {''.join(holes[: pits + 1])}"
+
     def read(self, text):
         *holes, side = text.lower().split() or [""]
-        if (
-            len(holes) != self.width - 1
-            or side not in self.sides
-            or not all(h.isdecimal() and len(h) < 3 for h in holes)
-        ):
+        is_counts = all(hole.isdecimal() and len(hole) < 3 for hole in holes)
+        if len(holes) != self.width - 1 or not is_counts or side not in self.sides:
             raise coupsur.UnreadablePosition(f"write a position as '{self.write(self.start)}'")
         return (*map(int, holes), self.sides.index(side))

@@ -1,18 +1,9 @@
 import coupsur
 
 # A position is the seat to move, the two cards, and the number of the betting so far in BETTING.
-CARDS = ("--", "J", "Q", "K", "??")  # not dealt, the pack of three, not seen
-BETTING = (
-    "-",
-    "check",
-    "bet",
-    "check-bet",
-    "check-check",
-    "bet-fold",
-    "bet-call",
-    "check-bet-fold",
-    "check-bet-call",
-)
+CARDS = (".", "J", "Q", "K", "??")  # not dealt, the pack of three, not seen
+ENDINGS = ("check-check", "bet-fold", "bet-call", "check-bet-fold", "check-bet-call")
+BETTING = ("-", "check", "bet", "check-bet", *ENDINGS)
 AFTER = ((1, 2), (4, 3), (5, 6), (7, 8))  # the betting after each of the two moves, while it is open
 SHOWDOWN = (0, 0, 0, 0, 1, 0, 2, 0, 2)  # the chips that the higher card wins, if the cards are shown
 
@@ -61,10 +52,8 @@ class KuhnPoker(coupsur.Rules):
 
     def read(self, text):
         known = [self.start]
-        for state in known:
+        for state in known:  # the game is small enough to look through
             if self.write(state).lower() == " ".join(text.lower().split()):
                 return state
             known += self.children(state)
-        raise coupsur.UnreadablePosition(
-            "write both cards and then the betting, as in 'K J -' or 'Q K check-bet'"
-        )
+        raise coupsur.UnreadablePosition("write both cards and then the betting, as in 'Q K check-bet'")

@@ -1,7 +1,7 @@
 """Check a user's game before it is first solved, and its stored table before that is first read.
 
 A broken promise that would spoil the values is refused. One that the solver can do without draws a warning, and
-the solver then does without it. docs/adding-a-game.md lists which is which.
+the solver then does without it. docs/contract.md lists which is which.
 """
 
 import hashlib

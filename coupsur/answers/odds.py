@@ -23,6 +23,7 @@ class Odds(Answer):
     """The answer for one position. Unless `exact` is true, the figures are estimates."""
 
     position: Position
+    """The position that was asked about."""
     win: list[float]
     """The chance of each seat."""
     draw: float
@@ -36,6 +37,7 @@ class Odds(Answer):
     exact: bool
     """Whether `error_bound` is at most 1e-7."""
     method: str
+    """The solver that gave the answer."""
     error_bound: float | None
     """A bound on the error of each chance and margin, and on what a player could gain by other choices."""
     interval: dict[str, Any] | None
@@ -47,6 +49,7 @@ class Odds(Answer):
     best_move: str | None
     """Where the side to move has a choice, and the answer is exact."""
     seconds: float
+    """The time taken, without imports and compilation."""
     margin: float | None
     """In a game with points, the mean margin of the side to move, or of the first seat if chance is to move."""
     margins: list[float] | None

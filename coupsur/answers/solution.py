@@ -18,6 +18,7 @@ class Solution(Answer):
     """The answer for one position. While `proven` is false, there is no value and no best move."""
 
     position: Position
+    """The position that was asked about."""
     value: str | None
     """`win`, `draw` or `loss`, for the side to move."""
     remoteness: int | None
@@ -27,10 +28,13 @@ class Solution(Answer):
     proven: bool
     """False if a limit stopped the search."""
     best_move: str | None
+    """The first move of `line`."""
     line: list[str]
     """A line of best play."""
     method: str
+    """The solver that gave the answer."""
     seconds: float
+    """The time taken, without imports and compilation."""
     estimate: dict[str, Any] | None
     """What an unfinished search believes."""
     facts: dict[str, Any]

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 PICTURES = (".png", ".svg", ".pdf")
 MOST_DRAWN_NODES = 2000
 _LABELLED_NODES = 60
+_OUTLINE = {"edgecolors": "#222222", "linewidths": 0.5, "zorder": 2}
 _STYLES = {"win": ("#2f7d4f", "", "^"), "draw": ("#b9b4a7", "..", "o"), "loss": ("#d9772b", "///", "v")}
 
 
@@ -196,15 +197,31 @@ def _graph(found: "nx.DiGraph", axes: Any) -> None:
     nx.draw_networkx_edges(
         found, spots, ax=axes, edge_color="#999999", width=0.6, arrows=is_small, node_size=size
     )
-    for value, (colour, _, shape) in [*_STYLES.items(), (None, ("#ffffff", "", "s"))]:
-        if nodes := [node for node, its in found.nodes(data="value") if its == value]:
-            style = {"node_color": colour, "node_shape": shape, "edgecolors": "#222222", "linewidths": 0.5}
-            nx.draw_networkx_nodes(found, spots, nodes, size, ax=axes, label=value or "open", **style)
+    has_odds = any(to_move for _, to_move in found.nodes(data="to_move"))
+    (_shade_by_odds if has_odds else _mark_by_value)(found, spots, size, axes)
     if is_small:
         for node, spot in spots.items():
             axes.annotate(node, spot, xytext=(0, 8), textcoords="offset points", ha="center", fontsize=6.5)
         tallest = max(np.unique([x for x, _ in spots.values()], return_counts=True)[1])
         axes.figure.set_size_inches(9, max(3.8, 0.42 * tallest))
-    axes.legend(title="for the side to move", loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
     axes.set_title(f"{found.graph.get('game', '')}: a column for each ply")
     axes.axis("off")
+
+
+def _mark_by_value(found: "nx.DiGraph", spots: dict[str, Any], size: int, axes: Any) -> None:
+    for value, (colour, _, shape) in [*_STYLES.items(), (None, ("#ffffff", "", "s"))]:
+        if places := [spots[node] for node, its in found.nodes(data="value") if its == value]:
+            axes.scatter(*np.transpose(places), size, colour, marker=shape, label=value or "open", **_OUTLINE)
+    axes.legend(title="for the side to move", loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
+
+
+def _shade_by_odds(found: "nx.DiGraph", spots: dict[str, Any], size: int, axes: Any) -> None:
+    """By the first seat's chance, from dark to light. Nodes have none where the odds are not exact."""
+    places, facts = np.transpose([spots[node] for node in found]), [its for _, its in found.nodes(data=True)]
+    if key := next((name for name in facts[0] if name.startswith("win_")), None):
+        shades = axes.scatter(
+            *places, size, [its[key] for its in facts], cmap="cividis", vmin=0, vmax=1, **_OUTLINE
+        )
+        axes.figure.colorbar(shades, label=f"the chance of {key.removeprefix('win_')}")
+    else:
+        axes.scatter(*places, size, "#ffffff", **_OUTLINE)

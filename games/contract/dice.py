@@ -18,12 +18,24 @@ from coupsur.games.contract.errors import IllegalMove, InputError, UnreadablePos
 from coupsur.games.contract.rules import DRAW, ONGOING, WIN, Move, Rules, State, as_states, words
 from coupsur.games.contract.traits import Traits
 
-SEAT, STAGE, OWN = 0, 1, 2
+SEAT = 0
+"""The word of a position that holds the seat to move."""
+STAGE = 1
+OWN = 2
+"""The first of the game's own words of a position."""
 
-# The stages: the seat to move throws, chooses or has won; or the game has ended with no winner.
-THROW, CHOOSE, WON, TIED = 0, 1, 2, 3
-# A kernel may also end the turn: the next seat plays, or the one that it wrote in `position[SEAT]`.
-NEXT, NEW_TURN = 4, 5
+THROW = 0
+"""A stage: the seat to move throws."""
+CHOOSE = 1
+"""A stage: the seat to move chooses."""
+WON = 2
+"""A stage: the seat in `position[SEAT]` has won."""
+TIED = 3
+"""A stage: the game has ended with no winner."""
+NEXT = 4
+"""What a kernel returns to pass the turn to the next seat."""
+NEW_TURN = 5
+"""What a kernel returns to begin a turn for the seat that it wrote in `position[SEAT]`."""
 
 SEATS = ("first", "second", "third", "fourth", "fifth", "sixth")
 PASS = "pass"

@@ -21,6 +21,7 @@ class Option:
     file: bool = False  # a value outside `choices` may name a file, whose text `read` is then given
 
     def standard(self, value: str) -> str:
+        """The value in its standard spelling. Raise BadOption if the option cannot take it."""
         if (word := value.strip().lower()) in self.choices:
             return word
         if self.read is None:

@@ -22,11 +22,19 @@ from coupsur.games.contract.options import Option, settle
 from coupsur.games.contract.traits import CHANCE, Traits, traits_of
 
 State: TypeAlias = tuple[int, ...]
+"""A position as Python holds it: `width` whole numbers, each from 0 to 2**64 - 1."""
 Tier: TypeAlias = tuple[int | str, ...]  # one value for each of `Rules.tier_columns`
 
-# What `outcome` returns, for the side to move.
-LOSS, DRAW, WIN, ONGOING = -1, 0, 1, 2
-OVER = DRAW  # in a game with points, where `outcome` says no more than whether play has ended
+LOSS = -1
+"""A result of `outcome`: the side to move has lost."""
+DRAW = 0
+"""A result of `outcome`: the game has ended with no winner."""
+WIN = 1
+"""A result of `outcome`: the side to move has won."""
+ONGOING = 2
+"""A result of `outcome`: the game goes on."""
+OVER = DRAW
+"""A result of `outcome` in a game with points: play has ended, and the points decide."""
 
 MOST_MOVES = 1 << 20
 
@@ -72,7 +80,7 @@ def no_opinion(data: Array, position: Array) -> int:
 
 
 class Rules(ABC):
-    """A game under one choice of options. docs/adding-a-game.md describes each part."""
+    """A game under one choice of options. docs/contract.md describes each part."""
 
     name: ClassVar[str]
     options: ClassVar[tuple[Option, ...]] = ()

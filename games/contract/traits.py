@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
-CHANCE = 255  # in place of a seat: no player is to move, and chance picks one of the moves
+CHANCE = 255
+"""In place of the seat to move: no player is to move, and chance picks one of the moves."""
 MOST_SEATS = 100
 MOST_MARGIN = 100_000  # points
 

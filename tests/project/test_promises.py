@@ -22,6 +22,7 @@ from coupsur.games.catalogue import GAMES
 from coupsur.model.limits import Limits
 
 PROMISES = Path(__file__).parents[1] / "reference" / "promises.txt"
+EXAMPLES = Path(__file__).parents[2] / "examples"
 QUESTIONS = """
 list
 rules nimbi
@@ -46,6 +47,10 @@ check nim --sample 10
 pack 3x20 --count --hint
 odds face-du-de
 odds face-du-de --method simulate
+solve {1}/kalah.py -r seeds=1
+analyse {1}/kalah.py -r seeds=1
+review {1}/kalah.py -r seeds=1 3
+odds {1}/kuhn_poker.py --games 10
 verify nim
 tables
 """
@@ -110,7 +115,7 @@ def _fields(prefix, content):
 
 def _json(folder):
     for question in QUESTIONS.strip().splitlines():
-        words = shlex.split(question.format(Path(folder).as_posix()))
+        words = shlex.split(question.format(Path(folder).as_posix(), shlex.quote(EXAMPLES.as_posix())))
         result = CliRunner().invoke(commands, [*words, "--json"], catch_exceptions=False)
         yield from _fields(f"json {words[0]} ", json.loads(result.stdout))
 

@@ -40,6 +40,8 @@ def occupied_by(masks: Array) -> int:
 
 
 class GridRules(Rules):
+    """A game of pieces on a board. It supplies the notation, the symmetries and the picture."""
+
     pieces: str  # the mark of each kind of piece
     drawing: str  # the start, for a game that leaves `setup` as it is
     # True if every turn and reflection of the board keeps the rules, or else the names of those that do.
@@ -71,10 +73,12 @@ class GridRules(Rules):
         self.data = np.concatenate([words(header), tables, words(own)])
 
     def masks(self, text: str) -> State:
+        """The mask of each kind of piece in a drawn board."""
         marks = self.board.read(text, self.pieces + EMPTY)
         return tuple(mask_of(c for c, mark in enumerate(marks) if mark == p) for p in self.pieces.lower())
 
     def marks(self, state: State) -> list[str]:
+        """The mark on each cell, in reading order."""
         marks = [EMPTY] * self.board.size
         for piece, mask in zip(self.pieces, state, strict=False):
             for cell in cells_of(mask):
@@ -109,6 +113,7 @@ class GridRules(Rules):
         )
 
     def side_marks(self) -> list[str]:
+        """How each side is written after the board: its initial, unless two sides share one."""
         initials = [side[0] for side in self.sides]
         return initials if len(set(initials)) == len(initials) else list(self.sides)
 
