@@ -16,6 +16,7 @@ from coupsur.solvers.scores import END, UNKNOWN, UNTIMED, backed_up
 # How far an answer can be trusted: a proof; a figure within a known error; one from a sample; or a search's guess.
 Basis: TypeAlias = Literal["proof", "exact", "estimate", "search"]
 
+PROOF_FORMAT = 1  # of the files that `solve --proof` writes
 LONGEST_LINE = 1000
 LONGEST_DRAWN_LINE = 20
 _MOST_COMPARED = 300
@@ -121,6 +122,10 @@ class Engine(ABC):
     def facts(self, state: State, verdict: Verdict, extras: dict[str, Any]) -> dict[str, Any]:
         """Further JSON fields of the answer. `reason` and `note` are sentences for people."""
         return {}
+
+    def held_bytes(self) -> int:
+        """About how much memory it keeps between questions."""
+        return 0
 
     def prepare(self, states: Sequence[State]) -> None:  # noqa: B027
         """Hear of many positions before they are asked one by one."""

@@ -15,20 +15,28 @@ Kind: TypeAlias = Literal["value", "odds"]
 class Family(NamedTuple):
     """`solver` is a module that may define `engine(rules, state, run, method)` and `table(rules, tiers, run)`.
 
-    Either returns None to leave the work to the general solvers. Both names are under `coupsur.solvers`.
+    Either returns None to leave the work to the general solvers. All the names are under `coupsur.solvers`.
     """
 
     solver: str | None = None
     verifier: str = "verification.parts:Parts"  # the class that reads its stored parts for `verify`
+    proof_checker: str | None = None  # the class that checks the proofs that it writes
+    wording: str | None = (
+        None  # a module with `SENTENCES` for its own facts, and `written_line(moves, facts)`
+    )
     enumerates_when_small: bool = False  # its solver itself turns to the exhaustive one where that pays
 
 
 FAMILIES = {
     "heaps": Family("families.heaps.solver", enumerates_when_small=True),
     "take-away": Family("families.takeaway.solver", "families.takeaway.verifier:TakeAwayParts"),
-    "pegs": Family("families.pegs.solver", "families.pegs.verifier:PegParts"),
+    "pegs": Family(
+        "families.pegs.solver", "families.pegs.verifier:PegParts", wording="families.pegs.wording"
+    ),
     "hunt": Family("families.hunt.solver", "families.hunt.verifier:HuntParts"),
-    "placement": Family("families.placement.solver"),
+    "placement": Family(
+        "families.placement.solver", proof_checker="families.placement.proof_checker:Checker"
+    ),
     "packing": Family("families.packing.solver"),
     "lights": Family("families.lights.solver"),
     "towers": Family("families.towers.solver"),
@@ -36,7 +44,7 @@ FAMILIES = {
 }
 
 
-def family_of(rules: Rules) -> Family:
+def family_of(rules: Rules | type[Rules]) -> Family:
     return FAMILIES.get(rules.family or "", Family())
 
 

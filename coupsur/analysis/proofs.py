@@ -7,9 +7,10 @@ from typing import Any, Unpack
 from coupsur.formats.text import MOST_BYTES, read_content
 from coupsur.games.catalogue import find
 from coupsur.games.contract.errors import BadProof, InputError
-from coupsur.games.families.placement import Placement
+from coupsur.games.contract.moves import acting_seat
 from coupsur.model.limits import Limits, start_run
-from coupsur.solvers.families.placement.proof_checker import FORMAT, Checker
+from coupsur.solvers.contract import PROOF_FORMAT
+from coupsur.solvers.registry import family_of, load
 
 _FIELDS = {"game": str, "rules": dict, "position": str, "value": str, "moves": list, "tree": object}
 
@@ -21,15 +22,15 @@ def verify_proof(path: str | os.PathLike[str], **limits: Unpack[Limits]) -> dict
         proof = _parse(content)
         # Only the catalogue is asked, and no option names a file: a proof cannot have anything read or run.
         definition = find(proof["game"]).load()
-        if not issubclass(definition, Placement):
+        if not (checker_class := family_of(definition).proof_checker):
             raise BadProof(f"{definition.name} has no proofs")
         rules = definition(proof["rules"])
         state, won = rules.read(proof["position"]), proof["value"] == "win"
-        checker = Checker(rules, state, proof["moves"], run)
+        checker = load(checker_class)(rules, state, proof["moves"], run)
         checker.check(won, proof["tree"])
     except (BadProof, InputError) as error:
         raise BadProof(f"{path} is not a valid proof: {error}") from None
-    side = rules.side_to_move(state)
+    side = acting_seat(rules, state)
     return {
         "game": rules.name,
         "rules": rules.settings,
@@ -52,9 +53,9 @@ def _parse(content: bytes) -> dict[str, Any]:
         raise BadProof("it is not JSON, or it is cut short") from None
     if not isinstance(proof, dict) or type(proof.get("format")) is not int or proof["format"] < 1:
         raise BadProof("it has no format version")
-    if proof["format"] > FORMAT:
+    if proof["format"] > PROOF_FORMAT:
         raise BadProof(
-            f"it has format {proof['format']}, and this release reads up to {FORMAT}. Upgrade coupsur"
+            f"it has format {proof['format']}, and this release reads up to {PROOF_FORMAT}. Upgrade coupsur"
         )
     for name, kind in _FIELDS.items():
         if name not in proof or not isinstance(proof[name], kind):

@@ -11,17 +11,17 @@ from coupsur.solvers.storage.store import MANIFEST, RECORD, Store, part_names, r
 if TYPE_CHECKING:
     import pandas as pd
 
-Folder = str | os.PathLike[str] | None
+TablesFolder = str | os.PathLike[str] | None
 
 
-def tables(tables: Folder = None) -> "pd.DataFrame":
+def tables(tables: TablesFolder = None) -> "pd.DataFrame":
     """One row for each stored table. `problem` is set where its manifest cannot be read."""
     import pandas as pd
 
     return pd.DataFrame(table_rows(tables), columns=["table", "game", "rules", "parts", "bytes", "problem"])
 
 
-def table_rows(tables: Folder) -> list[dict[str, Any]]:
+def table_rows(tables: TablesFolder) -> list[dict[str, Any]]:
     return [_row(folder) for folder in Store(tables).table_folders()]
 
 
@@ -42,7 +42,7 @@ def _row(folder: folders.Folder) -> dict[str, Any]:
     }
 
 
-def remove_tables(name: str, tables: Folder = None) -> list[str]:
+def remove_tables(name: str, tables: TablesFolder = None) -> list[str]:
     """Remove one table by its name, every table of a game, or `all`. Return the names of those removed."""
     store, rows = Store(tables), table_rows(tables)
     try:

@@ -15,9 +15,6 @@ from coupsur.model.game import Position
 from coupsur.solvers.odds_contract import LONGEST_GAME
 
 _HELP = "Type a move, or: hint, moves, undo, help, quit."
-_HELP_WITH_DICE = (
-    "Press Enter to throw, or type your own throw or your choice. Also: hint, moves, undo, help, quit."
-)
 _MOST_PROMPTED = 6  # choices, in a game with odds
 
 
@@ -34,7 +31,7 @@ class PlayLoop:
         match, shown = self._match, None
         click.echo(heading(match.game))
         if self._people:
-            click.echo(f"You play {' and '.join(self._people)}. {self._help()}")
+            click.echo(f"You play {' and '.join(self._people)}. {_HELP}")
         if (
             len(self._people) < len(match.game.sides)
             and self._level != "random"
@@ -62,11 +59,6 @@ class PlayLoop:
                 else match.moves
             )
             click.echo(f"Moves: {' '.join(names)}")
-
-    def _help(self) -> str:
-        position = self._match.position
-        throws = self._traits.chance and position.to_move in position.game.sides and self._rules.moves is None
-        return _HELP_WITH_DICE if throws else _HELP
 
     def _farewell(self) -> str | None:
         match = self._match
@@ -103,7 +95,7 @@ class PlayLoop:
     def _prompt(self) -> str:
         position = self._match.position
         if is_chance(self._rules, position.state):
-            return f"{position.to_move} (to throw)> "
+            return f"{position.to_move} (Enter to throw, or type your throw)> "
         names = self._match.legal_moves if self._traits.is_uncertain else []
         return position.to_move + (f" ({' or '.join(names)})> " if 0 < len(names) <= _MOST_PROMPTED else "> ")
 
@@ -134,7 +126,7 @@ class PlayLoop:
                 raise InputError("you have no move to take back.")
             match.undo(len(match.moves) - own[-1])
         elif word in ("help", "?") or not (word or is_throw):
-            click.echo(self._help())
+            click.echo(_HELP)
         else:
             match.reply() if is_throw and word in ("", "throw") else match.play(line)
             if self._traits.chance:

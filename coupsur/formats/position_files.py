@@ -16,8 +16,8 @@ _MOST_LINES_A_ROW = 30  # of a table, whose quoted cells may hold line breaks
 _PADDING = ' \t,;"\xa0'
 _FENCE = re.compile(r"\s*```")
 
-Line = tuple[int, str]
-Found = tuple[int, State | InputError]
+NumberedLine = tuple[int, str]
+Reading = tuple[int, State | InputError]
 
 
 def one_position(rules: Rules, text: str) -> State:
@@ -34,7 +34,7 @@ def one_position(rules: Rules, text: str) -> State:
     return found
 
 
-def read_positions(rules: Rules, text: Iterable[str]) -> Iterator[Found]:
+def read_positions(rules: Rules, text: Iterable[str]) -> Iterator[Reading]:
     """Positions stand one a line, in the `position` column of a table, or drawn over several lines."""
     lines = enumerate(text, start=1)
     head = list(islice(lines, _HEADER_LINES))
@@ -45,13 +45,12 @@ def read_positions(rules: Rules, text: Iterable[str]) -> Iterator[Found]:
             if columns := [n for n, name in enumerate(names) if name in ("position", "positions")]:
                 if sum(map(bool, names)) > 1:
                     return _from_column(rules, chain(head[number:], lines), delimiter, columns[0], len(names))
-                start = (
-                    start or number
-                )  # a title, or the only column: Nim's own commas are then no separators
+                # This is a title or the only column, so a comma below it belongs to a position.
+                start = start or number
     return _from_lines(rules, chain(head[start:], lines))
 
 
-def _from_lines(rules: Rules, lines: Iterator[Line]) -> Iterator[Found]:
+def _from_lines(rules: Rules, lines: Iterator[NumberedLine]) -> Iterator[Reading]:
     ranks, is_first = rules.write(rules.start).count("/") + 1, True
     comment = re.compile(r"[\s\"]*#" + (r"\s+\w\w" if "#" in getattr(rules, "pieces", "") else ""))
     lines = (
@@ -61,7 +60,7 @@ def _from_lines(rules: Rules, lines: Iterator[Line]) -> Iterator[Found]:
         and (not comment.match(line) or SHEET_ERROR.search(line))
         and not _FENCE.match(line)
     )
-    ahead: list[Line] = []
+    ahead: list[NumberedLine] = []
     while ahead := ahead + list(islice(lines, ranks + 3 - len(ahead))):
         number, line = ahead[0]
         found, used = _read(rules, line.strip(_PADDING)), 1
@@ -95,9 +94,9 @@ def _read_drawn(rules: Rules, lines: list[str], ranks: int) -> tuple[State | Inp
 
 
 def _from_column(
-    rules: Rules, lines: Iterator[Line], delimiter: str, column: int, width: int
-) -> Iterator[Found]:
-    ahead: list[Line] = []
+    rules: Rules, lines: Iterator[NumberedLine], delimiter: str, column: int, width: int
+) -> Iterator[Reading]:
+    ahead: list[NumberedLine] = []
     while ahead := ahead + list(islice(lines, _MOST_LINES_A_ROW - len(ahead))):
         (number, line), (row, used) = ahead[0], _row(ahead, delimiter)
         del ahead[:used]
@@ -113,7 +112,7 @@ def _from_column(
             yield number, _read(rules, cells[column])
 
 
-def _row(lines: list[Line], delimiter: str) -> tuple[list[str], int]:
+def _row(lines: list[NumberedLine], delimiter: str) -> tuple[list[str], int]:
     """The cells of the first row, and its number of lines. A quote that is never closed spoils only its own."""
     reader = csv.reader(
         (line + "\n" for _, line in lines), delimiter=delimiter, skipinitialspace=True, strict=True

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 from coupsur.games.equipment.polyominoes import PENTOMINOES, write_pieces
 from coupsur.model.limits import Limits
 from coupsur.packing.answers import each_packing, first_packing, next_placement, one_answer
-from coupsur.packing.reading import Source, Texts, read_spec
+from coupsur.packing.reading import TextOrPath, Texts, read_spec
 from coupsur.packing.solution import Packing
 from coupsur.packing.spec import PuzzleSpec
 from coupsur.solvers.families.packing.packer import AUTO
@@ -16,9 +16,9 @@ if TYPE_CHECKING:
 
 
 def pack(
-    figure: Source = "6x10",
+    figure: TextOrPath = "6x10",
     *,
-    pieces: Source = PENTOMINOES,
+    pieces: TextOrPath = PENTOMINOES,
     flips: bool | str = True,
     place: Texts = (),
     edge: Texts = (),

@@ -16,7 +16,7 @@ from coupsur.packing.spec import PuzzleSpec
 from coupsur.solvers.families.packing.packer import ENGINES
 from coupsur.solvers.families.packing.problem import Conditions, Pair, check_size
 
-Source: TypeAlias = str | os.PathLike[str]
+TextOrPath: TypeAlias = str | os.PathLike[str]
 Texts: TypeAlias = str | Iterable[str]
 
 _FLIPS = Option("flips", "yes", "", ("yes", "no"))
@@ -24,9 +24,9 @@ _PATH = re.compile(r"[a-z]\.[a-z]{3}|[a-eghjkmq-s]")  # an extension, or a lette
 
 
 def read_spec(
-    figure: Source,
+    figure: TextOrPath,
     *,
-    pieces: Source = PENTOMINOES,
+    pieces: TextOrPath = PENTOMINOES,
     flips: bool | str = True,
     place: Texts,
     edge: Texts,
@@ -64,14 +64,14 @@ def _naming(where: str, kind: type[InputError] | None = None) -> Iterator[None]:
         raise (kind or type(error))(f"{where}: {error}") from None
 
 
-def _pieces_from(source: Source, flips: bool) -> list[Piece]:
+def _pieces_from(source: TextOrPath, flips: bool) -> list[Piece]:
     text = os.fspath(source)
     from_file = is_file(text) or not isinstance(source, str)
     with _naming(text if from_file else "option 'pieces'", BadOption):
         return read_pieces(read_text(text) if from_file else text, flips)
 
 
-def _figure_from(source: Source, pieces: Sequence[Piece], flips: bool) -> Figure:
+def _figure_from(source: TextOrPath, pieces: Sequence[Piece], flips: bool) -> Figure:
     text = os.fspath(source)
     if isinstance(source, str) and (figure := known_figure(text)):
         return figure

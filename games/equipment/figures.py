@@ -12,7 +12,14 @@ from coupsur.games.contract.errors import ImpossiblePosition, InputError, excerp
 from coupsur.games.contract.options import dimensions
 from coupsur.games.equipment.board import EMPTY, letters
 from coupsur.games.equipment.drawing import BLANK, NO_CELL, crop, grid
-from coupsur.games.equipment.polyominoes import Piece, Point, normalised, orientations, placements, regions
+from coupsur.games.equipment.polyominoes import (
+    Coordinates,
+    Piece,
+    normalised,
+    orientations,
+    placements,
+    regions,
+)
 
 # Squares of 64 cells, each without the four turns of one cell.
 HOLES = {"8x8-corners": (0, 0), "8x8-diagonals": (1, 1), "8x8-ring": (2, 2), "8x8-centre": (3, 3)}
@@ -24,14 +31,14 @@ _MOST_SPLITS = 100_000
 
 class Placed(NamedTuple):
     name: str
-    points: tuple[Point, ...]  # in reading order
+    points: tuple[Coordinates, ...]  # in reading order
 
 
 @dataclass(frozen=True)
 class Figure:
     name: str
     sides: tuple[int, ...]  # rows and columns, or layers, rows and columns
-    drawn: tuple[Point, ...] | None = None  # None for every point of the box
+    drawn: tuple[Coordinates, ...] | None = None  # None for every point of the box
     placed: tuple[Placed, ...] = ()
 
     @property
@@ -39,10 +46,10 @@ class Figure:
         return prod(self.sides) if self.drawn is None else len(self.drawn)
 
     @cached_property
-    def points(self) -> tuple[Point, ...]:
+    def points(self) -> tuple[Coordinates, ...]:
         return tuple(product(*map(range, self.sides))) if self.drawn is None else self.drawn
 
-    def name_point(self, point: Point) -> str:
+    def name_point(self, point: Coordinates) -> str:
         """`c4`, or in the second layer of a box `c4.2`."""
         *layer, row, column = point
         return f"{letters(column)}{self.sides[-2] - row}" + (f".{layer[0] + 1}" if layer else "")
@@ -50,7 +57,7 @@ class Figure:
     def name_placed(self, placed: Placed) -> str:
         return f"{placed.name}:" + "".join(map(self.name_point, placed.points))
 
-    def layers(self, marks: Mapping[Point, str]) -> list[list[str]]:
+    def layers(self, marks: Mapping[Coordinates, str]) -> list[list[str]]:
         """The rows of each layer, with NO_CELL wherever there is no mark."""
         *depth, height, width = self.sides
         return [
@@ -124,7 +131,7 @@ def drawn_figure(text: str, pieces: Sequence[Piece], flips: bool) -> Figure:
     return Figure("/".join(rows), (len(rows), len(rows[0])), drawn, tuple(placed))
 
 
-def _points(rows: Sequence[str], wanted: str) -> list[Point]:
+def _points(rows: Sequence[str], wanted: str) -> list[Coordinates]:
     return [(r, c) for r, row in enumerate(rows) for c, mark in enumerate(row) if mark == wanted]
 
 
@@ -139,7 +146,7 @@ def _is_tick(tick: str, rows: Sequence[str], pieces: Sequence[Piece]) -> bool:
     return True
 
 
-def split(piece: Piece, points: Iterable[Point], flips: bool) -> list[tuple[Point, ...]]:
+def split(piece: Piece, points: Iterable[Coordinates], flips: bool) -> list[tuple[Coordinates, ...]]:
     """Cut the points that are drawn in a piece's letter into copies of the piece."""
     groups = regions(points)
     _check_copies(piece, sum(map(len, groups)) // piece.size)
@@ -152,7 +159,7 @@ def split(piece: Piece, points: Iterable[Point], flips: bool) -> list[tuple[Poin
     return copies
 
 
-def _cut(piece: Piece, points: Sequence[Point], flips: bool) -> tuple[tuple[int, ...], ...] | None:
+def _cut(piece: Piece, points: Sequence[Coordinates], flips: bool) -> tuple[tuple[int, ...], ...] | None:
     starting: dict[int, list[tuple[int, tuple[int, ...]]]] = {}
     for cells in placements(piece.shape, points, flips):
         starting.setdefault(1 << cells[0], []).append((sum(1 << cell for cell in cells), cells))

@@ -17,8 +17,8 @@ from typing import TypeAlias
 from coupsur.games.contract.errors import InputError, excerpt
 from coupsur.games.equipment.drawing import MOST_CHARACTERS, NO_CELL, shape
 
-Point: TypeAlias = tuple[int, ...]
-Shape: TypeAlias = tuple[Point, ...]
+Coordinates: TypeAlias = tuple[int, ...]
+Shape: TypeAlias = tuple[Coordinates, ...]
 Motion: TypeAlias = tuple[tuple[int, int], ...]  # for each axis: the axis that it is read from, and a sign
 
 PENTOMINOES = "FILNPTUVWXYZ"
@@ -58,7 +58,7 @@ class Piece:
         return len(self.shape)
 
 
-def normalised(points: Iterable[Point]) -> Shape:
+def normalised(points: Iterable[Coordinates]) -> Shape:
     ordered = sorted(points)
     corner = [min(axis) for axis in zip(*ordered, strict=True)]
     return tuple(tuple(map(sub, point, corner)) for point in ordered)
@@ -83,7 +83,7 @@ def motions(dimensions: int, mirrors: bool = True) -> tuple[Motion, ...]:
     return tuple(found)
 
 
-def moved(points: Iterable[Point], motion: Motion) -> list[Point]:
+def moved(points: Iterable[Coordinates], motion: Motion) -> list[Coordinates]:
     return [tuple([sign * point[axis] for axis, sign in motion]) for point in points]
 
 
@@ -94,7 +94,7 @@ def orientations(flat: Shape, flips: bool = True, dimensions: int = 2) -> tuple[
     return tuple(sorted({normalised(moved(points, motion)) for motion in motions(dimensions, flips)}))
 
 
-def placements(flat: Shape, points: Sequence[Point], flips: bool = True) -> list[tuple[int, ...]]:
+def placements(flat: Shape, points: Sequence[Coordinates], flips: bool = True) -> list[tuple[int, ...]]:
     """Every way to lay a shape on `points`, each as ascending indexes into them."""
     index = {point: cell for cell, point in enumerate(points)}
     found = []
@@ -107,13 +107,13 @@ def placements(flat: Shape, points: Sequence[Point], flips: bool = True) -> list
     return found
 
 
-def neighbours(point: Point) -> Iterator[Point]:
+def neighbours(point: Coordinates) -> Iterator[Coordinates]:
     """The points that share an edge with this one, or in a box a face."""
     for axis, way in product(range(len(point)), (-1, 1)):
         yield (*point[:axis], point[axis] + way, *point[axis + 1 :])
 
 
-def regions(points: Iterable[Point]) -> list[list[Point]]:
+def regions(points: Iterable[Coordinates]) -> list[list[Coordinates]]:
     """Split points into connected groups, in reading order."""
     left, found = set(points), []
     for first in sorted(left):

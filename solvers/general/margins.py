@@ -7,7 +7,7 @@ the margin 0. The score of a position is then its margin, and it has no remotene
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import cache
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -18,11 +18,14 @@ from coupsur.games.contract.rules import ONGOING, Rules, State, Tier, margins_of
 from coupsur.games.contract.traits import MOST_MARGIN
 from coupsur.solvers.contract import Count, Engine, Table, Verdict
 from coupsur.solvers.general.duels import duel
+from coupsur.solvers.general.exhaustive.table import GraphTable
 from coupsur.solvers.general.sizes import is_too_large
 from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.scores import END, UNKNOWN, UNTIMED
 
-_RANK_BITS = 12  # below a margin, for the remoteness that ranks moves of equal margin
+_PLY_BITS = 14  # as many as an `int32` leaves below the widest margin
+_MOST_PLIES = (1 << _PLY_BITS) - 1
+_SHARE_KEPT = 0.25
 
 
 def find_margins(scores_in: Callable[[int, Array], Array], count: int) -> Array:
@@ -36,7 +39,8 @@ def find_margins(scores_in: Callable[[int, Array], Array], count: int) -> Array:
     is_open = np.zeros(count, bool)
     while len(rows := np.flatnonzero((missed != reached + 1) & ~is_open)):
         tried = np.where(missed[rows] == 0, 2 * reached[rows], (reached[rows] + missed[rows]) // 2)
-        if tried.max() > 2 * MOST_MARGIN:
+        tried = np.minimum(tried, MOST_MARGIN + 1)
+        if reached[rows].max() > MOST_MARGIN:
             raise BrokenPromise(
                 f"a side wins by more than {MOST_MARGIN:,} points, the limit. Or else a side is left with no move "
                 "while `outcome` says that the game goes on."
@@ -45,7 +49,7 @@ def find_margins(scores_in: Callable[[int, Array], Array], count: int) -> Array:
             asked = rows[tried == least]
             scores = scores_in(least, asked)
             is_open[asked] = scores == UNKNOWN
-            reached[asked[scores != 0]], missed[asked[scores == 0]] = least, least
+            reached[asked[(scores != 0) & (scores != UNKNOWN)]], missed[asked[scores == 0]] = least, least
     return np.where(plain == UNKNOWN, UNKNOWN, signs * np.where(is_open, UNTIMED, reached)).astype(np.int32)
 
 
@@ -53,7 +57,15 @@ class MarginEngine(Engine):
     def __init__(self, rules: Rules, run: Run, solver: type[Engine]) -> None:
         super().__init__(rules, run)
         self.method = solver.method
-        self._duel = cache(lambda least: solver(duel(rules, least), run))
+        self._solver, self._duels = solver, dict[int, Engine]()
+
+    def _duel(self, least: int) -> Engine:
+        """The engines of other duels are kept while they fit a share of the memory, and the stalest go first."""
+        engine = self._duels.pop(least, None) or self._solver(duel(self.rules, least), self.run)
+        while sum(its.held_bytes() for its in self._duels.values()) > self.run.memory * _SHARE_KEPT:
+            del self._duels[next(iter(self._duels))]
+        self._duels[least] = engine
+        return engine
 
     def scores(self, states: Sequence[State]) -> Array:
         def scores_in(least: int, rows: Array) -> Array:
@@ -105,29 +117,39 @@ class MarginEngine(Engine):
 
 
 class MarginTable(Table):
-    """The table of each duel is solved when a margin first needs it."""
+    """All the margins are found when the first is needed. Each duel is then solved once, read and let go."""
 
-    def __init__(self, rules: Rules, solve: Callable[[Rules], Table]) -> None:
+    def __init__(self, rules: Rules, plain: GraphTable, solve: Callable[[int], GraphTable]) -> None:
         super().__init__(rules)
-        self._duel = cache(lambda least: solve(duel(rules, least)))
-        self.counting = self._duel(1).counting
+        self._plain, self._solve, self.counting = plain, solve, plain.counting
+
+    @cached_property
+    def _ranked(self) -> GraphTable:
+        """Each margin, shifted up, with the plies in which the winner gets it in the bits below."""
+        keys, plain = self._plain.contents()
+        plies = np.zeros(len(keys), np.int32)
+
+        def scores_in(least: int, rows: Array) -> Array:
+            scores = plain if least == 1 else self._solve(least).probe(keys[rows])
+            plies[rows[scores != 0]] = END - np.abs(scores[scores != 0])
+            return scores
+
+        margins = find_margins(scores_in, len(keys))
+        return self._plain.with_scores(margins << _PLY_BITS | np.minimum(plies, _MOST_PLIES))
 
     def probe(self, positions: Array) -> Array:
-        return find_margins(lambda least, rows: self._duel(least).probe(positions[rows]), len(positions))
+        ranked = self._ranked.probe(positions)
+        return np.where(ranked == UNKNOWN, UNKNOWN, ranked >> _PLY_BITS)
 
     def move_scores(self, positions: Array, children: Array) -> Array:
         """Ranks, with the sign of the margin. Of wins by as much the quickest is first, so that play makes progress."""
-        turn, theirs = self.rules.turn_word, self.probe(children)
-        margins = np.where(positions[:, turn] == children[:, turn], theirs, -theirs)
-        ranks = margins << _RANK_BITS
-        for least in np.unique(margins[margins > 0]).tolist():
-            rows = np.flatnonzero(margins == least)
-            plies = END - np.abs(self._duel(least).probe(children[rows]))
-            ranks[rows] -= np.minimum(plies, (1 << _RANK_BITS) - 1)
-        return np.where(theirs == UNKNOWN, UNKNOWN, ranks)
+        turn, ranked = self.rules.turn_word, self._ranked.probe(children)
+        margins = np.where(positions[:, turn] == children[:, turn], 1, -1) * (ranked >> _PLY_BITS)
+        ranks = (margins << _PLY_BITS) - (ranked & _MOST_PLIES) * (margins > 0)
+        return np.where(ranked == UNKNOWN, UNKNOWN, ranks).astype(np.int32)
 
     def census(self) -> list[Count]:
-        return [count._replace(longest=None, longest_at=None) for count in self._duel(1).census()]
+        return [count._replace(longest=None, longest_at=None) for count in self._plain.census()]
 
     def rows(self, tier: Tier, indexes: Array) -> Array:
-        return self._duel(1).rows(tier, indexes)
+        return self._plain.rows(tier, indexes)

@@ -46,6 +46,9 @@ class Exhaustive(Engine):
     def prepare(self, states: Sequence[State]) -> None:
         self.scores(states)
 
+    def held_bytes(self) -> int:
+        return sum(table.held_bytes() for table in self._tables)
+
     def _fill(self, scores: Array, states: Sequence[State], tables: Sequence[Table]) -> None:
         for table in reversed(tables):
             if asked := [
@@ -75,6 +78,9 @@ def engine(rules: Rules, state: State, run: Run, method: str) -> Engine:
     if len(rules.sides) > 2:
         return SeveralSides(rules, run, partial(_solver_for, rules, run, method))
     if traits.points:
+        # A margin takes several solves, and each search is far cheaper than a table, unless it must prove a draw.
+        is_large = not rules.can_cycle and (rules.reach(state) or 0) > _SMALL
+        method = "alpha-beta" if method == "auto" and is_large else method
         return MarginEngine(rules, run, _solver_for(duel(rules), run, method, state))
     rules = duel(rules) if traits.extra_turns and len(rules.sides) == 2 else rules
     return _solver_for(rules, run, method, state)(rules, run)
@@ -108,14 +114,20 @@ def _is_stored(rules: Rules, state: State, run: Run) -> bool:
 
 def table(rules: Rules, tiers: Sequence[Tier] | None, run: Run) -> Table:
     """With a dense index, the tiers asked for and those below them. Otherwise all that the start can reach."""
-    if rules.hero is None and len(rules.sides) > 2:
-        return SidedTable(
-            rules, [table(contest(rules, side), tiers, run) for side in range(len(rules.sides))]
-        )
+    if len(rules.sides) > 2:
+        contests = [contest(rules, side) for side in range(len(rules.sides))]
+        return SidedTable(rules, [_graph_table(its, tiers, run) for its in contests])
     if traits_of(rules).points:
-        return MarginTable(rules, lambda its_rules: table(its_rules, tiers, run))
-    if rules.hero is None and len(rules.sides) == 2 and traits_of(rules).extra_turns:
-        rules = duel(rules)
+        plain = _graph_table(duel(rules), tiers, run)
+        held = (
+            list(map(tuple, plain.facts["tiers"])) if "tiers" in plain.facts else tiers
+        )  # perhaps more than asked
+        return MarginTable(rules, plain, lambda least: _graph_table(duel(rules, least), held, run))
+    is_duel = len(rules.sides) == 2 and traits_of(rules).extra_turns
+    return _graph_table(duel(rules) if is_duel else rules, tiers, run)
+
+
+def _graph_table(rules: Rules, tiers: Sequence[Tier] | None, run: Run) -> GraphTable:
     tiers = rules.tiers() if tiers is None else tiers
     is_dense = any(rules.tier_size(tier) is not None for tier in tiers)
     found = GraphTable.of_tiers(rules, tiers, run) if is_dense else GraphTable.of_start(rules, run)

@@ -21,7 +21,7 @@ _MOST_NAMED = 5  # positions of a part
 
 
 @dataclass
-class Report:
+class Findings:
     parts: int = 0
     files: int = 0
     bytes: int = 0
@@ -36,10 +36,10 @@ class Report:
 class Audit:
     def __init__(self, rules: Rules, run: Run, sample: int | None, seed: int, repair: bool) -> None:
         self._rules, self._run, self._sample, self._seed, self._repair = rules, run, sample, seed, repair
-        self.shelf, self._report = run.store.shelf(rules), Report()
+        self.shelf, self._report = run.store.shelf(rules), Findings()
         self._parts: Parts = load(family_of(rules).verifier)(rules, run)
 
-    def report(self) -> Report:
+    def report(self) -> Findings:
         if not self._rules.storable or not self.shelf.names():
             raise InputError(
                 f"no table of {self._rules.name} under these rules is stored in {self._run.store.folder}. "

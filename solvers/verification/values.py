@@ -135,7 +135,7 @@ def _miscounts(entries: Entries, total: _Tally) -> list[Flaw]:
         "wins": (count.win, total.win),
         "draws": (count.draw, total.counted - total.win - total.loss),
         "losses": (count.loss, total.loss),
-        # A hunt records a goal that is already met as a win in one.
+        # A family may record a goal that is already met as a win in one.
         "longest remoteness": (max(count.longest or 0, 1), max(total.longest * entries.is_timed, 1)),
     }
     return [

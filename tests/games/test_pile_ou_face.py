@@ -12,7 +12,7 @@ from coupsur.games.contract.errors import (
     LimitError,
     UnreadablePosition,
 )
-from tests.naive.board import marbles, pile_ou_face_8
+from tests.naive.pile_ou_face import marbles, pile_ou_face_8
 from tests.naive.solver import solve, solve_for
 
 

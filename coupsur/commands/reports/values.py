@@ -56,15 +56,17 @@ def _remark(row: dict[str, Any]) -> str | None:
 
 
 def _print_answer(position: "Position", answer: dict[str, Any], boards: bool) -> None:
-    is_puzzle = len(position.game.sides) == 1
+    from coupsur.solvers.registry import family_of, load  # it loads Numba, which `--help` does without
+
+    is_puzzle, name = len(position.game.sides) == 1, family_of(position.game.definition).wording
+    wording = load(name) if name else None
     click.echo(f"{heading(position.game)}\n\n{position.show()}\n")
-    sentences = [_verdict(position, answer, is_puzzle), *_facts(answer)]
+    sentences = [_verdict(position, answer, is_puzzle), *_facts(answer, wording.SENTENCES if wording else {})]
     if answer["line"]:
         label = ("Solution" if answer["value"] == "win" else "Best try") if is_puzzle else "Best line"
         sentences += [] if is_puzzle else [f"Best move: {answer['best_move']}"]
-        sentences.append(
-            f"{label}: {' '.join(_chained(answer['line']) if 'fewest_moves' in answer else answer['line'])}"
-        )
+        line = wording.written_line(answer["line"], answer) if wording else answer["line"]
+        sentences.append(f"{label}: {' '.join(line)}")
     click.echo(
         "\n".join(textwrap.fill(s, _WIDTH, break_on_hyphens=False, break_long_words=False) for s in sentences)
     )
@@ -133,31 +135,17 @@ def _within(count: int | None, one: str, many: str) -> str:
     return f" in {count} {one if count == 1 else many}" if count else ""
 
 
-def _facts(answer: dict[str, Any]) -> list[str]:
+def _facts(answer: dict[str, Any], own: dict[str, str]) -> list[str]:
     sentences = {
         "default_time": "The game is too large to prove, so the search stopped after {} s. --time sets another limit.",
         "endgame_positions": "The search used an endgame table of {:,} positions.",
         "reason": "{}",
         "note": "{}",
         "solutions": "Solutions: {:,}",
-        "fewest_moves": "Fewest moves: {}, a run of jumps by one peg being one move.",
-        "fewest_pegs": "Fewest pegs that can be left: {}",
-        "fewest_pegs_found": "Fewest pegs found: {}. That is not proven to be the least; --fewest-pegs settles it.",
+        **own,
         "proof": "The proof is in {}.",
         "stopped": "Unfinished: {}." if answer["proven"] else "",
     }
     return [
         text.format(answer[key]) for key, text in sentences.items() if text and answer.get(key) is not None
     ]
-
-
-def _chained(jumps: list[str]) -> list[str]:
-    """Join the jumps of one peg: d2xd4 d4xf4 is d2xd4xf4."""
-    moves: list[str] = []
-    for jump in jumps:
-        origin, landing = jump.split("x")
-        if moves and moves[-1].endswith(f"x{origin}"):
-            moves[-1] += f"x{landing}"
-        else:
-            moves.append(jump)
-    return moves

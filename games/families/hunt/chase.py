@@ -15,7 +15,7 @@ from coupsur.games.equipment.board import DIAGONAL, ORTHOGONAL, Board, Permutati
 PREY, HUNTERS, SIDE, CAPTURED = range(4)  # the words of a position; the first two are also the sides
 MOST_CELLS = 63
 
-Ways = Callable[[Point], Sequence[Point]]
+Directions = Callable[[Point], Sequence[Point]]
 
 
 def orthogonally(_: Point) -> Sequence[Point]:
@@ -65,23 +65,23 @@ class Chase:
         )
 
 
-def travel(board: Board, prey: Ways, hunters: Ways) -> dict[str, Any]:
+def travel(board: Board, prey: Directions, hunters: Directions) -> dict[str, Any]:
     """The steps and jumps of a `Chase`, from each side's directions at each point."""
 
-    def rays(ways: Ways) -> list[list[list[int]]]:
+    def rays(ways: Directions) -> list[list[list[int]]]:
         return [
             [list(islice(board.ray(c, way), 1, 3)) for way in ways(point)]
             for c, point in enumerate(board.points)
         ]
 
-    def steps(ways: Ways) -> list[int]:
+    def steps(ways: Directions) -> list[int]:
         return [mask_of(ray[0] for ray in cell if ray) for cell in rays(ways)]
 
     jumps = [[(ray[0], ray[1]) for ray in cell if len(ray) == 2] for cell in rays(hunters)]
     return {"prey_steps": steps(prey), "hunter_steps": steps(hunters), "jumps": jumps}
 
 
-def ambushes(board: Board, prey: Ways) -> list[list[tuple[int, int]]]:
+def ambushes(board: Board, prey: Directions) -> list[list[tuple[int, int]]]:
     """Those of a `Chase` whose prey jump in these directions."""
     jumps = travel(board, prey, prey)["jumps"]
     return [

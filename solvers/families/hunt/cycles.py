@@ -13,7 +13,7 @@ from coupsur.games.families.hunt.chase import HUNTERS, PREY
 from coupsur.solvers.families.hunt import codes as coding
 from coupsur.solvers.families.hunt import epochs, retrograde, seeds
 from coupsur.solvers.families.hunt.codes import WON, code_of
-from coupsur.solvers.families.hunt.index import SEGMENT, Shape
+from coupsur.solvers.families.hunt.index import SEGMENT, TierShape
 from coupsur.solvers.families.hunt.saving import cut
 from coupsur.solvers.families.hunt.side_state import Side, forget_captures
 from coupsur.solvers.families.hunt.sweeps import Children, Sweeps
@@ -53,7 +53,7 @@ class Pace:
 class Cycles:
     """To save memory, the hunters take their exits first. The prey's codes may then replace the tier below."""
 
-    def __init__(self, sweeps: Sweeps, shape: Shape) -> None:
+    def __init__(self, sweeps: Sweeps, shape: TierShape) -> None:
         self._sweeps, self._shape, self._spans = sweeps, shape, sweeps.spans(shape)
         self._length = sweeps.index.length(shape.prey)
         self._sides: dict[int, Side] = {}

@@ -49,7 +49,7 @@ class Blocks(NamedTuple):
     endings: Array  # see `coupsur.solvers.families.hunt.endings`
 
 
-class Shape(NamedTuple):
+class TierShape(NamedTuple):
     """One tier."""
 
     prey: int
@@ -128,7 +128,7 @@ class Index:
         found = np.searchsorted(self._arrangements, hunters)
         return self._block[found], self._symmetry[found]
 
-    def shape(self, prey: int) -> Shape:
+    def shape(self, prey: int) -> TierShape:
         starts = np.zeros((_SPAN, _SPAN), np.int64)
         for cells in set(np.bitwise_count(self.blocks.inner).tolist()):
             sizes = [
@@ -137,19 +137,19 @@ class Index:
             ]
             starts[cells, 1:] = np.cumsum(sizes)
         size = comb(self._free, prey)
-        return Shape(prey, size, -(-size // SEGMENT) * SEGMENT, starts.ravel())
+        return TierShape(prey, size, -(-size // SEGMENT) * SEGMENT, starts.ravel())
 
     def length(self, prey: int) -> int:
         """Of a tier's array."""
         return len(self.weights) * (-(-comb(self._free, prey) // SEGMENT) * SEGMENT)
 
-    def locate(self, shape: Shape, positions: Array, rows: Array) -> Array:
+    def locate(self, shape: TierShape, positions: Array, rows: Array) -> Array:
         """The indexes of these rows of `positions`."""
         out = np.empty(len(rows), np.int64)
         _locate(self.blocks, shape, self.places, np.ascontiguousarray(positions), rows, out)
         return out
 
-    def cuts(self, shape: Shape, block: int, size: int) -> list[int]:
+    def cuts(self, shape: TierShape, block: int, size: int) -> list[int]:
         """Offsets that cut a block between rows, about every `size` positions, with its two ends."""
         cells = int(self.blocks.inner[block]).bit_count()
         starts, wanted = shape.starts[cells * _SPAN :][:_SPAN], np.arange(0, shape.size, size)
@@ -159,21 +159,21 @@ class Index:
 
 
 @step
-def matrix(blocks: Blocks, shape: Shape, block: int, inside: int) -> tuple[int, int]:
+def matrix(blocks: Blocks, shape: TierShape, block: int, inside: int) -> tuple[int, int]:
     """Where the matrix with this many inner prey starts in its block, and its number of columns."""
     at = np.uint64(popcount(blocks.inner[np.uint64(block)]) * _SPAN + inside)
     return shape.starts[at], blocks.choose[at]
 
 
 @step
-def rows_in(blocks: Blocks, shape: Shape, block: int, inside: int) -> int:
+def rows_in(blocks: Blocks, shape: TierShape, block: int, inside: int) -> int:
     """Of a matrix that has some."""
     return blocks.choose[np.uint64(popcount(blocks.outer[np.uint64(block)]) * _SPAN + shape.prey - inside)]
 
 
 @step
 def rows_within(
-    blocks: Blocks, shape: Shape, block: int, inside: int, start: int, stop: int
+    blocks: Blocks, shape: TierShape, block: int, inside: int, start: int, stop: int
 ) -> tuple[int, int]:
     """The first row of a matrix that lies between two indexes of the tier, and how many do."""
     first, columns = matrix(blocks, shape, block, inside)
@@ -191,7 +191,7 @@ def rank_of(blocks: Blocks, mask: int) -> Sized:
 
 
 @step
-def index_of(blocks: Blocks, shape: Shape, block: int, prey: int) -> int:
+def index_of(blocks: Blocks, shape: TierShape, block: int, prey: int) -> int:
     inner = extract(prey, blocks.inner[np.uint64(block)])
     outer = extract(prey, blocks.outer[np.uint64(block)])
     start, columns = matrix(blocks, shape, block, popcount(inner))
@@ -204,7 +204,7 @@ def closed_up(blocks: Blocks, bits: int, rank: int) -> Sized:
 
 
 @step
-def matrix_at(blocks: Blocks, shape: Shape, block: int, offset: int) -> int:
+def matrix_at(blocks: Blocks, shape: TierShape, block: int, offset: int) -> int:
     """The number of inner prey at an offset in a block."""
     inside = 0
     while matrix(blocks, shape, block, inside + 1)[0] <= offset:
@@ -213,7 +213,7 @@ def matrix_at(blocks: Blocks, shape: Shape, block: int, offset: int) -> int:
 
 
 @step
-def prey_at(blocks: Blocks, shape: Shape, block: int, inside: int, offset: int) -> int:
+def prey_at(blocks: Blocks, shape: TierShape, block: int, inside: int, offset: int) -> int:
     start, columns = matrix(blocks, shape, block, inside)
     row = np.int64(np.uint64(offset - start) // np.uint64(columns))
     inner, outer = (
@@ -229,7 +229,7 @@ def turned(blocks: Blocks, symmetry: int, mask: int) -> int:
 
 
 @step
-def index_at(blocks: Blocks, shape: Shape, places: Places, prey: int, hunters: int) -> int:
+def index_at(blocks: Blocks, shape: TierShape, places: Places, prey: int, hunters: int) -> int:
     rank = 0
     for member in range(len(places.ranks)):
         rank, hunters = rank + places.ranks[member, np.uint64(lowest(hunters))], hunters & (hunters - 1)
@@ -239,7 +239,9 @@ def index_at(blocks: Blocks, shape: Shape, places: Places, prey: int, hunters: i
 
 
 @kernel
-def _locate(blocks: Blocks, shape: Shape, places: Places, positions: Array, rows: Array, out: Array) -> None:
+def _locate(
+    blocks: Blocks, shape: TierShape, places: Places, positions: Array, rows: Array, out: Array
+) -> None:
     for at in range(len(rows)):
         prefetch(positions[np.uint64(rows[min(at + _ROWS_AHEAD, len(rows) - 1)])], 0)
         position = positions[np.uint64(rows[at])]
@@ -247,7 +249,7 @@ def _locate(blocks: Blocks, shape: Shape, places: Places, positions: Array, rows
 
 
 @kernel
-def position_at(blocks: Blocks, shape: Shape, index: int) -> tuple[int, int]:
+def position_at(blocks: Blocks, shape: TierShape, index: int) -> tuple[int, int]:
     """The prey and the hunters."""
     block, offset = index // shape.stride, index % shape.stride
     return prey_at(blocks, shape, block, matrix_at(blocks, shape, block, offset), offset), blocks.hunters[

@@ -39,7 +39,7 @@ from coupsur.solvers.families.hunt.edge_plans import (
     slot_of,
 )
 from coupsur.solvers.families.hunt.edges import Edges
-from coupsur.solvers.families.hunt.index import Blocks, Shape, matrix, rows_in, rows_within
+from coupsur.solvers.families.hunt.index import Blocks, TierShape, matrix, rows_in, rows_within
 
 _load = loader(WIDTH)
 _FLOORS = np.repeat(np.array([NO_MOVE, -128, NO_MOVE], np.int8), WIDTH)
@@ -122,8 +122,8 @@ def _pull_rows(
 def pull(
     blocks: Blocks,
     edges: Edges,
-    shape: Shape,
-    their_shape: Shape,
+    shape: TierShape,
+    their_shape: TierShape,
     codes: Array,
     plans: Plans,
     least: Array,

@@ -21,7 +21,7 @@ from coupsur.solvers.families.hunt.index import (
     MOST_HALF,
     SEGMENT,
     Blocks,
-    Shape,
+    TierShape,
     index_of,
     matrix,
     matrix_at,
@@ -104,7 +104,7 @@ def _tell_of_loss(parents: Side, code: int, queue: Array, count: int, tally: Arr
 @step
 def _tell_of_win(
     blocks: Blocks,
-    shape: Shape,
+    shape: TierShape,
     parents: Side,
     children: Side,
     code: int,
@@ -164,7 +164,7 @@ def _fetch_next(side: Side, code: int, marks: Array, word: int, segments: int, s
 
 
 @step
-def _find(blocks: Blocks, shape: Shape, side: Side, code: int, low: int, queue: Array, count: int) -> int:
+def _find(blocks: Blocks, shape: TierShape, side: Side, code: int, low: int, queue: Array, count: int) -> int:
     """Append the positions with this code in the segment that starts at `low`."""
     block = np.int64(np.uint64(low) // np.uint64(shape.stride))
     base = block * shape.stride
@@ -211,7 +211,14 @@ def _undoing_first_steps(side: Side, block: int, prey: int, first: int, unmoves:
 
 @step
 def _unmove(
-    blocks: Blocks, shape: Shape, parents: Side, code: int, block: int, prey: int, queue: Array, count: int
+    blocks: Blocks,
+    shape: TierShape,
+    parents: Side,
+    code: int,
+    block: int,
+    prey: int,
+    queue: Array,
+    count: int,
 ) -> int:
     """Append the parents of one child.
 
@@ -235,7 +242,7 @@ def _unmove(
 @step
 def _tell(
     blocks: Blocks,
-    shape: Shape,
+    shape: TierShape,
     parents: Side,
     children: Side,
     code: int,
@@ -261,7 +268,7 @@ def _tell(
 @kernel
 def push(
     blocks: Blocks,
-    shape: Shape,
+    shape: TierShape,
     parents: Side,
     children: Side,
     marks: Array,

@@ -8,7 +8,7 @@ import numpy as np
 from coupsur.games.compiling.jit import Array
 from coupsur.solvers.families.hunt import codes as coding
 from coupsur.solvers.families.hunt import epochs
-from coupsur.solvers.families.hunt.index import Shape
+from coupsur.solvers.families.hunt.index import TierShape
 from coupsur.solvers.families.hunt.sweeps import Span, Sweeps
 from coupsur.solvers.families.hunt.table import ARRAYS, CHUNK
 from coupsur.solvers.runtime.run import Run
@@ -20,7 +20,7 @@ _CHUNKS_AT_ONCE = 8
 
 
 def save(
-    part: Part, sweeps: Sweeps, shape: Shape, by_side: list[Array], earlier: Sequence[Part] = ()
+    part: Part, sweeps: Sweeps, shape: TierShape, by_side: list[Array], earlier: Sequence[Part] = ()
 ) -> None:
     """`earlier` has the codes of each epoch before the last."""
     part.facts["timed"] = not sweeps.run.values_only
@@ -50,7 +50,7 @@ def write(
     part: Part,
     name: str,
     sweeps: Sweeps,
-    shape: Shape,
+    shape: TierShape,
     codes: Array,
     span: Span,
     earlier: Sequence[Part] = (),

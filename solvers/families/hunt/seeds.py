@@ -8,7 +8,7 @@ from coupsur.games.compiling.vectors import LANES, equal, load
 from coupsur.games.families.hunt.chase import HUNTERS, PREY
 from coupsur.solvers.families.hunt.codes import NO_MOVE, backed_up
 from coupsur.solvers.families.hunt.edges import Edges
-from coupsur.solvers.families.hunt.index import Blocks, Shape, closed_up, matrix, prey_at, rows_within
+from coupsur.solvers.families.hunt.index import Blocks, TierShape, closed_up, matrix, prey_at, rows_within
 from coupsur.solvers.families.hunt.side_state import (
     WHOLE_BOARD,
     Side,
@@ -47,7 +47,7 @@ def take_exits(side: Side, exits: Array, tally: Array, start: int) -> None:
 
 @kernel
 def take_ends(
-    blocks: Blocks, shape: Shape, side: Side, by_column: Array, tally: Array, start: int, stop: int
+    blocks: Blocks, shape: TierShape, side: Side, by_column: Array, tally: Array, start: int, stop: int
 ) -> None:
     """Decide the open positions that have no step, and all that an ending covers."""
     for block in range(start // shape.stride, (stop - 1) // shape.stride + 1):
@@ -60,7 +60,14 @@ def take_ends(
 
 @step
 def _take_endings(
-    blocks: Blocks, shape: Shape, side: Side, block: int, inside: int, skipped: int, rows: int, tally: Array
+    blocks: Blocks,
+    shape: TierShape,
+    side: Side,
+    block: int,
+    inside: int,
+    skipped: int,
+    rows: int,
+    tally: Array,
 ) -> None:
     (offset, width), mover = matrix(blocks, shape, block, inside), HUNTERS if side.captures else PREY
     hunters, inner, outer = blocks.hunters[block], blocks.inner[block], blocks.outer[block]
@@ -81,7 +88,7 @@ def _take_endings(
 @step
 def _take_stuck(
     blocks: Blocks,
-    shape: Shape,
+    shape: TierShape,
     side: Side,
     block: int,
     inside: int,

@@ -13,7 +13,7 @@ from coupsur.games.compiling.tiles import MARGIN
 from coupsur.solvers.families.hunt import codes as coding
 from coupsur.solvers.families.hunt.edge_plans import Plans, new_plans
 from coupsur.solvers.families.hunt.edges import Edges, Moves
-from coupsur.solvers.families.hunt.index import Index, Shape
+from coupsur.solvers.families.hunt.index import Index, TierShape
 from coupsur.solvers.families.hunt.pull import pull
 from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.runtime.workspace import Workspace
@@ -34,7 +34,7 @@ class Children(NamedTuple):
     """One kind of move, and the tier that it leads to."""
 
     edges: Edges
-    shape: Shape
+    shape: TierShape
     codes: Array
 
 
@@ -42,7 +42,7 @@ def inside_margins(codes: Array) -> Array:
     return codes[MARGIN:-MARGIN]
 
 
-def game_over(shape: Shape) -> tuple[Shape, Array]:
+def game_over(shape: TierShape) -> tuple[TierShape, Array]:
     """A tier that is lost for the prey throughout, so one block stands for all."""
     return shape._replace(stride=0), inside_margins(np.full(shape.stride + 2 * MARGIN, coding.LOST, np.int8))
 
@@ -85,7 +85,7 @@ class Sweeps:
         """They may hold anything."""
         return inside_margins(self.space.empty(length + 2 * MARGIN))
 
-    def spans(self, shape: Shape) -> list[Span]:
+    def spans(self, shape: TierShape) -> list[Span]:
         """Together they cover every position. One of several blocks takes in the padding between them."""
         count, stride = len(self.index.weights), shape.stride
         if shape.size <= _SPAN:
@@ -106,25 +106,27 @@ class Sweeps:
 
         return self.run.map(trimmed, spans)
 
-    def lower(self, shape: Shape, children: Sequence[Children], least: Array, start: int) -> None:
+    def lower(self, shape: TierShape, children: Sequence[Children], least: Array, start: int) -> None:
         """Lower `least`, which stands for a span from index `start`, to the least code among these children."""
         with self._plans.borrowed() as plans:
             for edges, their_shape, codes in children:
                 pull(self.index.blocks, edges, shape, their_shape, codes, plans, least, start)
 
-    def _find_least(self, shape: Shape, children: Sequence[Children], least: Array, start: int) -> None:
+    def _find_least(self, shape: TierShape, children: Sequence[Children], least: Array, start: int) -> None:
         least.fill(coding.NO_MOVE)
         self.lower(shape, children, least, start)
         least[: len(least) // shape.stride * shape.stride].reshape(-1, shape.stride)[:, shape.size :] = 0
 
     @contextmanager
-    def least(self, shape: Shape, children: Sequence[Children], start: int, stop: int) -> Iterator[Array]:
+    def least(self, shape: TierShape, children: Sequence[Children], start: int, stop: int) -> Iterator[Array]:
         """The least code among these children for each position of a span, and 0 between its blocks."""
         with self._buffers.borrowed() as buffer:
             self._find_least(shape, children, buffer[: stop - start], start)
             yield buffer[: stop - start]
 
-    def settle(self, shape: Shape, children: Sequence[Children], codes: Array, start: int, stop: int) -> None:
+    def settle(
+        self, shape: TierShape, children: Sequence[Children], codes: Array, start: int, stop: int
+    ) -> None:
         """Solve a span whose every move leads to a solved position."""
         self._find_least(shape, children, least := codes[start:stop], start)
         if self.run.values_only:

@@ -13,7 +13,7 @@ from coupsur.solvers.families.hunt import codes as coding
 from coupsur.solvers.families.hunt import epochs
 from coupsur.solvers.families.hunt.cluster_tasks import spread_stage
 from coupsur.solvers.families.hunt.cycles import Cycles, side_bytes
-from coupsur.solvers.families.hunt.index import Shape
+from coupsur.solvers.families.hunt.index import TierShape
 from coupsur.solvers.families.hunt.saving import cut, save, set_aside
 from coupsur.solvers.families.hunt.sweeps import Children, Sweeps, game_over
 from coupsur.solvers.families.hunt.table import CHUNK, Stage, TierTable
@@ -30,17 +30,17 @@ _STORED, _STORED_VALUES = 0.25, 0.08
 _WORTH_ANNOUNCING = 5  # seconds
 _LEAST_MEMORY = RESERVE + (64 << 20)
 
-Key = tuple[Stage, int]  # an array that a later stage reads: of a side to move, or LANDED
+ArrayKey = tuple[Stage, int]  # an array that a later stage reads: of a side to move, or LANDED
 LANDED = 2  # a hunter has just jumped. Where it may jump on, this is better for it than the prey's turn.
 
 
 class TierSolver:
     def __init__(self, table: TierTable, run: Run) -> None:
         self._table, self._run, self._chase = table, run, table.rules.chase
-        self._held: dict[Key, Array] = {}
+        self._held: dict[ArrayKey, Array] = {}
         self._epoch = 0  # in which stored stages are read
 
-    def _inputs(self, stage: Stage) -> list[Key]:
+    def _inputs(self, stage: Stage) -> list[ArrayKey]:
         table = self._table
         inputs = [(table.after_drop(stage), HUNTERS)] if table.drops(stage) else []
         if table.plays_on_after_capture(stage):
@@ -89,7 +89,7 @@ class TierSolver:
         """Refuse what cannot fit, and say what a long solve will cost. Return the most bytes that it holds."""
         run, length = self._run, self._table.index.length
         last_read = {key: stage for stage in lengths for key in self._inputs(stage)}
-        held: set[Key] = set()
+        held: set[ArrayKey] = set()
         peak = 0
         for stage, size in lengths.items():
             held |= set(self._inputs(stage))
@@ -120,7 +120,7 @@ class TierSolver:
             )
         return peak
 
-    def _solve_stage(self, stage: Stage, still_read: set[Key]) -> None:
+    def _solve_stage(self, stage: Stage, still_read: set[ArrayKey]) -> None:
         shape = self._table.shape(stage.prey)
         earlier: list[Part] = []
         with self._table.shelf.scratch() as folder:
@@ -139,7 +139,7 @@ class TierSolver:
         self._keep(still_read)
 
     def _solve_cycles(
-        self, stage: Stage, still_read: set[Key], folder: Folder, earlier: list[Part]
+        self, stage: Stage, still_read: set[ArrayKey], folder: Folder, earlier: list[Part]
     ) -> list[Array]:
         """The codes by side. `earlier` gets the codes of every epoch but the last."""
         cycles, below = Cycles(self._sweeps, self._table.shape(stage.prey)), self._epochs_below(stage)
@@ -181,7 +181,7 @@ class TierSolver:
         self._held, self._epoch = held, 0
         return exits
 
-    def _keep(self, keys: set[Key]) -> None:
+    def _keep(self, keys: set[ArrayKey]) -> None:
         self._held = {key: array for key, array in self._held.items() if key in keys}
 
     def _landed(self, stage: Stage, prey: Array) -> Array:
@@ -212,7 +212,7 @@ class TierSolver:
                 self._held.pop((self._table.after_capture(stage), LANDED), None)
         return self._held[stage, kind]
 
-    def _captures(self, stage: Stage) -> tuple[Shape, Array]:
+    def _captures(self, stage: Stage) -> tuple[TierShape, Array]:
         """Where captures lead."""
         lower = self._table.after_capture(stage)
         shape = self._table.shape(max(lower.prey, 0))
@@ -226,7 +226,7 @@ class TierSolver:
         """The moves that leave a stage by a capture."""
         return [Children(self._sweeps.moves.jumps, *self._captures(stage))]
 
-    def _solve_drops(self, stage: Stage, shape: Shape) -> list[Array]:
+    def _solve_drops(self, stage: Stage, shape: TierShape) -> list[Array]:
         """No position of the stage can come again, so one sweep of each side solves it."""
         sweeps, moves, above = self._sweeps, self._sweeps.moves, self._table.after_drop(stage)
         drops = Children(moves.drops, self._table.shape(above.prey), self._input(above, HUNTERS))

@@ -13,7 +13,7 @@ from coupsur.games.families.hunt.rules import Hunt
 from coupsur.solvers.families.hunt import solver as hunt
 from coupsur.solvers.families.hunt.codes import scores_of
 from coupsur.solvers.families.hunt.goal_table import GoalTable
-from coupsur.solvers.families.hunt.index import Blocks, Places, Shape, index_at, matrix, prey_at
+from coupsur.solvers.families.hunt.index import Blocks, Places, TierShape, index_at, matrix, prey_at
 from coupsur.solvers.families.hunt.saving import cut
 from coupsur.solvers.families.hunt.table import CHUNK, Stage, StoredStage, TierTable
 from coupsur.solvers.runtime.run import Run
@@ -45,7 +45,7 @@ class _Held(NamedTuple):
 
 
 @kernel
-def _positions(blocks: Blocks, shape: Shape, numbers: Array, indexes: Array, out: Array) -> None:
+def _positions(blocks: Blocks, shape: TierShape, numbers: Array, indexes: Array, out: Array) -> None:
     """Numbers ascend, and skip the padding between blocks."""
     block, inside = -1, 0
     for row in range(len(numbers)):
@@ -78,7 +78,7 @@ def _look_up(blocks: Blocks, held: _Held, places: Places, scores: Array, childre
         elif base == _OVER:
             out[row] = END if held.side == HUNTERS else -END
         else:
-            shape = Shape(0, 0, held.strides[tier], held.starts[tier])
+            shape = TierShape(0, 0, held.strides[tier], held.starts[tier])
             index = base + (index_at(blocks, shape, places, prey, hunters) << held.is_wide[tier])
             code = held.codes[np.uint64(index)] & 255
             if held.is_wide[tier]:

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from coupsur.games.contract.rules import State
+from coupsur.solvers.contract import PROOF_FORMAT
 from coupsur.solvers.families.placement.nodes import Node
-from coupsur.solvers.families.placement.proof_checker import FORMAT
 from coupsur.solvers.families.placement.prover import Prover
 from coupsur.solvers.runtime.progress import Task
 
@@ -23,7 +23,7 @@ def write_proof(prover: Prover, state: State, root: Node, won: bool, path: Path)
     with prover.run.progress.task("Writing the proof") as task:
         writer = _Writer(prover, root, task)
         proof = {
-            "format": FORMAT,
+            "format": PROOF_FORMAT,
             "game": rules.name,
             "rules": rules.settings,
             "position": rules.write(state),

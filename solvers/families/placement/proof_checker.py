@@ -15,8 +15,6 @@ from coupsur.games.contract.rules import State
 from coupsur.games.families.placement import MOST_PIECES, Placement
 from coupsur.solvers.runtime.run import Run
 
-FORMAT = 1
-
 _BATCH = 4096  # positions searched between two reports of progress
 _TRIED = 1 << 40
 

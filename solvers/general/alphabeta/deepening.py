@@ -129,6 +129,9 @@ class AlphaBeta(Engine):
             self._endgames.read_stored(state, in_haste=False)
             self._endgames.solve(state)
 
+    def held_bytes(self) -> int:
+        return self._table.nbytes
+
     def facts(self, state: State, verdict: Verdict, extras: dict[str, Any]) -> dict[str, Any]:
         was_stopped = self.run.seconds is None and self.run.elapsed() > self._default_seconds
         facts = {"default_time": DEFAULT_SECONDS * was_stopped, "endgame_positions": self._endgames.positions}

@@ -36,7 +36,7 @@ _BATCH = 4096
 _Z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
 
 
-class _Tally(NamedTuple):
+class _Totals(NamedTuple):
     ends: Array  # how many games had each end
     lengths: Array  # how many of those that finished had each length
     moments: Array  # the sum of each seat's margins, and of their squares, as Python's unbounded integers
@@ -58,7 +58,7 @@ class Simulation(OddsSolver):
             if isinstance(rules, ChanceRules)
             else ListedPlayouts(rules, self._policies)
         )
-        self._tallies: dict[State, _Tally] = {}
+        self._tallies: dict[State, _Totals] = {}
 
     def outlook(self, state: State) -> Outlook:
         ends, lengths, moments = self._tally(state)
@@ -92,7 +92,7 @@ class Simulation(OddsSolver):
         games = min(_USUAL_GAMES, int(_USUAL_STEPS / max(steps, 1)))
         return games - games % 10 ** int(math.log10(games))
 
-    def _tally(self, state: State) -> _Tally:
+    def _tally(self, state: State) -> _Totals:
         if state not in self._tallies:
             games, lock, seats = (
                 self.games or self.usual_games(state),
@@ -116,7 +116,7 @@ class Simulation(OddsSolver):
 
             with self.run.progress.task("Simulating", games) as task:
                 self.run.map(play, range(0, games, _BATCH))
-            self._tallies[state] = _Tally(ends, np.trim_zeros(lengths, "b").copy(), moments)
+            self._tallies[state] = _Totals(ends, np.trim_zeros(lengths, "b").copy(), moments)
         return self._tallies[state]
 
     def _batch(self, state: State, first: int, games: int, is_long_run: bool) -> Played:

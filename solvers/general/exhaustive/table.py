@@ -103,6 +103,13 @@ class GraphTable(Table):
         """The least member of each class, and its score."""
         return self._rows.keys.read_all(), self._rows.values.read_all()
 
+    def with_scores(self, scores: Array) -> "GraphTable":
+        """The same positions, in memory, with other scores in the order of `contents`."""
+        return GraphTable(self.rules, self.facts, SortedRows.hold(self._rows.keys.read_all(), scores))
+
+    def held_bytes(self) -> int:
+        return self._rows.values.rows * (8 * self.rules.width + 4)
+
     def probe(self, positions: Array) -> Array:
         return self._rows.look_up(least_images(self.rules, self.facts["group"], positions), UNKNOWN)
 

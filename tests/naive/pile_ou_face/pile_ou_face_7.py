@@ -1,6 +1,6 @@
 from functools import partial
 
-from tests.naive.board import marbles
+from tests.naive.pile_ou_face import marbles
 
 VARIANTS = [{"side": 2, "marbles": 3, "captures": 2}, {}, {"players": 4}]
 
