@@ -27,12 +27,14 @@ Sized: TypeAlias = Any  # an integer that a kernel casts to a NumPy type, which 
 
 _ROOT = Path(__file__).parents[2]  # the folder that holds `games` and `solvers`
 _OWN_PACKAGES = ("coupsur.games.", "coupsur.solvers.")
+_HOME_OF_COPIES = "coupsur.games.compiling.snapshot"  # its copies of a user's functions belong to that module
 _IMPORT = re.compile(r"\n *(?:from ([\w.]+) )?import (\((?:#.*|[^)#])*\)|.*)")
 
 
 def is_ours(thing: Any) -> bool:
     """Whether a class, a function or a kernel comes from our games, and not from a user's."""
-    return str(getattr(thing, "__module__", "")).startswith("coupsur.games.")
+    home = str(getattr(thing, "__module__", ""))
+    return home.startswith("coupsur.games.") and home != _HOME_OF_COPIES
 
 
 def kernel(function: Callable[..., Any], also_reads: Path | None = None) -> Kernel:

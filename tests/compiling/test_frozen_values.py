@@ -9,6 +9,7 @@ import pytest
 
 import coupsur
 from coupsur.games.compiling import jit, snapshot
+from coupsur.games.compiling.jit import is_ours
 from coupsur.solvers.general.exhaustive.retrograde import Retrograde
 from coupsur.solvers.verification.audit import Audit
 from coupsur.user_games.sources import from_file
@@ -214,3 +215,9 @@ def test_a_released_table_of_other_code_is_refused_until_it_is_repaired(released
     assert "--repair" in run("solve", released / "stale.py", status=1).stderr
     run("verify", released / "stale.py", "--repair")
     assert ask("solve", released / "stale.py")["value"] == "loss"
+
+
+def test_a_users_compiled_kernel_is_not_taken_for_ours(tmp_path):
+    """Ours are trusted: they are inlined without bounds checks, and known to a snapshot by name alone."""
+    assert not is_ours(coupsur.game(countdown(tmp_path / "game.py", "", "3")).definition.moves)
+    assert is_ours(coupsur.game("nim").definition.moves)
