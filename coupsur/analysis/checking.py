@@ -17,12 +17,12 @@ def check(name: GameLike, *, sample: int = 10_000, seed: int = 0, **limits: Unpa
 
     Return what `coupsur check GAME --json` prints, or raise BrokenPromise, which names each with a position.
     """
-    found = findings(game(name), sample, seed, start_run(limits))
+    found = check_report(game(name), sample, seed, start_run(limits))
     refuse_faults(found)
     return found
 
 
-def findings(chosen: Game, sample: int, seed: int, run: Run) -> dict[str, Any]:
+def check_report(chosen: Game, sample: int, seed: int, run: Run) -> dict[str, Any]:
     if sample < 1 or seed < 0:
         raise InputError("a sample has at least one position, and its seed is not negative")
     rules = chosen.definition

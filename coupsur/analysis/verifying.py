@@ -32,12 +32,12 @@ def verify(
     `sample` checks the values of only so many positions, drawn at random. `repair` solves again the parts that
     are damaged. Return what `coupsur verify GAME --json` prints, or raise DamagedTable if a fault remains.
     """
-    found = findings(game(name), sample, seed, repair, start_run(limits))
+    found = table_report(game(name), sample, seed, repair, start_run(limits))
     refuse_faults(found)
     return found
 
 
-def findings(chosen: Game, sample: int | None, seed: int, repair: bool, run: Run) -> dict[str, Any]:
+def table_report(chosen: Game, sample: int | None, seed: int, repair: bool, run: Run) -> dict[str, Any]:
     if (sample is not None and sample < 1) or seed < 0:
         raise InputError("a sample has at least one position, and its seed is not negative")
     with paused():

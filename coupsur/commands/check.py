@@ -30,10 +30,10 @@ def check_command(
 
     Each broken promise is named, with a position that shows it, and the exit status is then 2.
     """
-    from coupsur.analysis.checking import findings, refuse_faults
+    from coupsur.analysis.checking import check_report, refuse_faults
 
     with opened(name, rules) as game:
-        found = findings(game, sample, seed, start_run(cast(Limits, limits)))
+        found = check_report(game, sample, seed, start_run(cast(Limits, limits)))
     if as_json:
         print_json(found)
     elif found["ok"]:

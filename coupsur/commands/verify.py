@@ -51,15 +51,15 @@ def verify_command(
         return
     if name is None:
         raise InputError("give the GAME whose stored table is to be checked, or --proof FILE")
-    from coupsur.analysis.verifying import findings, refuse_faults
+    from coupsur.analysis.verifying import refuse_faults, table_report
 
     with opened(name, rules) as game:
-        found = findings(game, sample, seed, repair, start_run(cast(Limits, limits)))
-    print_json(found) if as_json else _print_findings(heading(game), found)
+        found = table_report(game, sample, seed, repair, start_run(cast(Limits, limits)))
+    print_json(found) if as_json else _print_report(heading(game), found)
     refuse_faults(found)
 
 
-def _print_findings(title: str, found: dict[str, Any]) -> None:
+def _print_report(title: str, found: dict[str, Any]) -> None:
     from coupsur.analysis.verifying import describe
     from coupsur.solvers.runtime.progress import size_text
 

@@ -21,7 +21,7 @@ _MOST_NAMED = 5  # positions of a part
 
 
 @dataclass
-class Findings:
+class AuditReport:
     parts: int = 0
     files: int = 0
     bytes: int = 0
@@ -36,10 +36,10 @@ class Findings:
 class Audit:
     def __init__(self, rules: Rules, run: Run, sample: int | None, seed: int, repair: bool) -> None:
         self._rules, self._run, self._sample, self._seed, self._repair = rules, run, sample, seed, repair
-        self.shelf, self._report = run.store.shelf(rules), Findings()
+        self.shelf, self._report = run.store.shelf(rules), AuditReport()
         self._parts: Parts = load(family_of(rules).verifier)(rules, run)
 
-    def report(self) -> Findings:
+    def report(self) -> AuditReport:
         if not self._rules.storable or not self.shelf.names():
             raise InputError(
                 f"no table of {self._rules.name} under these rules is stored in {self._run.store.folder}. "
