@@ -42,10 +42,9 @@ class KuhnPoker(coupsur.Rules):
         if position[2 - seat] and not SHOWDOWN[position[3]]:
             position[2 - seat] = len(CARDS) - 1
 
-    def name_children(self, state, children):
-        if state[0] == coupsur.CHANCE:
-            return [CARDS[child[1]] + CARDS[child[2]] for child in children]
-        return [BETTING[child[3]].split("-")[-1] for child in children]
+    def name_move(self, state, child):
+        is_deal = state[0] == coupsur.CHANCE
+        return CARDS[child[1]] + CARDS[child[2]] if is_deal else BETTING[child[3]].split("-")[-1]
 
     def write(self, state):
         return f"{CARDS[state[1]]} {CARDS[state[2]]} {BETTING[state[3]]}"

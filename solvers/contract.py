@@ -73,7 +73,7 @@ class Engine(ABC):
 
     def traps(self, children: Sequence[State], scores: Array) -> dict[State, int]:
         """For each move that draws, how many of the opponent's replies lose."""
-        if not self.ranks_draws:
+        if not self.ranks_draws or self.rules.hero is not None:  # after an extra turn, no opponent replies
             return {}
         replies = {
             child: self.rules.children(child)

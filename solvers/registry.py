@@ -62,7 +62,7 @@ def require_kind(rules: Rules, kind: Kind) -> Rules:
             f"{rules.name} has no dice and hides nothing, so it has a value and no odds. See `coupsur solve`."
         )
     why = "is a game of chance" if traits_of(rules).chance else "has hidden information"
-    raise InputError(f"{rules.name} {why}, so it has odds and no values: use `coupsur odds`")
+    raise InputError(f"{rules.name} {why}, so it has no values. `coupsur odds` gives its odds")
 
 
 def load(name: str) -> Any:

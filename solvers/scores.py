@@ -29,6 +29,11 @@ def margin_of(score: int) -> int | None:
     return score if abs(score) < UNTIMED else None
 
 
+def are_settled(scores: Array, has_points: bool) -> bool:
+    """Whether every value is proven, and in a game with points, every margin too."""
+    return not ((scores == UNKNOWN) | (has_points & (np.abs(scores) == UNTIMED))).any()
+
+
 def backed_up(children: Array, alternating: bool) -> Array:
     """The score of each move for the side that plays it, from the score of the position that it leads to."""
     scores = -children if alternating else children

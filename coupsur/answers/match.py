@@ -7,8 +7,10 @@ from coupsur.answers.registry import analyst_for
 from coupsur.answers.solution import Solution
 from coupsur.games.contract.errors import InputError, excerpt, suggest
 from coupsur.games.contract.moves import branches, is_chance
+from coupsur.games.contract.observations import common_view
 from coupsur.games.contract.rules import Move
-from coupsur.model.game import Position
+from coupsur.games.contract.traits import traits_of
+from coupsur.model.game import Position, caption_of
 from coupsur.model.limits import Limits, start_run
 from coupsur.model.loading import GameLike, game
 from coupsur.model.record import Record, advance
@@ -74,8 +76,17 @@ class Match(Record):
         moves = branches(rules, state)
         return self._luck.choices(moves, [move.chance or 0 for move in moves])[0]
 
+    def _on_show(self) -> Position:
+        """A notebook shows a match to all its players, so it shows only what they can all see."""
+        rules = self.game.definition
+        if not traits_of(rules).hidden:
+            return self.position
+        return Position(self.game, common_view(rules, self.position.state, range(len(rules.sides))))
+
     def __repr__(self) -> str:
-        return f"<match of {self.game.name} after {len(self.moves)} moves: {self.position}>"
+        return f"<match of {self.game.name} after {len(self.moves)} moves: {self._on_show()}>"
 
     def _repr_svg_(self) -> str:
-        return self.position.svg()
+        from coupsur.render.positions import picture
+
+        return picture(self.game.definition, self._on_show().state, caption=caption_of(self.position))

@@ -126,7 +126,12 @@ class OddsAnalyst(Analyst):
         return frame
 
     def worth(self, row: Row) -> str:
-        figures = f"{row['chance']:.1%}" + (f", margin {row['margin']:+.2f}" if "margin" in row else "")
+        if "margin" not in row:
+            figures = f"{row['chance']:.1%}"
+        elif len(self.game.sides) == 1:
+            figures = f"{row['margin']:.2f} points"
+        else:
+            figures = f"{row['chance']:.1%} with a margin of {row['margin']:+.2f}"
         return f"about {figures}" if "interval" in row else figures
 
     def status(self, position: Position, rows: Sequence[Row]) -> str:
@@ -138,9 +143,13 @@ class OddsAnalyst(Analyst):
             else "move"
         )
         return (
-            f"{position.to_move.capitalize()} to {verb}. The chance of {self.game.sides[seat]} is "
+            f"{position.to_move.capitalize()} to {verb}. The {self._measure()} of {self.game.sides[seat]} is "
             f"{self.worth(row)}{self._how_known()}."
         )
+
+    def _measure(self) -> str:
+        """A lone player with points has no one to beat."""
+        return "mean score" if traits_of(self.rules).points and len(self.game.sides) == 1 else "chance"
 
     def _how_known(self) -> str:
         return f", by {self.sampling.games:,} simulated games" if self.solver.is_sampled else ""
@@ -212,7 +221,7 @@ class OddsAnalyst(Analyst):
             return f"Your chance is {chance:.1%}{self._how_known()}."
         rows = self.move_rows(position)
         chances = ", ".join(f"{self.worth(row)} after {row['move']}" for row in rows)
-        return f"Try {rows[0]['move']}. Your chance is {chances}{self._how_known()}."
+        return f"Try {rows[0]['move']}. Your {self._measure()} is {chances}{self._how_known()}."
 
     def manner(self) -> str | None:
         return f"The computer's policy: {self.solver.policy[0]}." if self.solver.policy else None

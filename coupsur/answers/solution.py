@@ -45,8 +45,9 @@ class Solution(Answer):
 
     @property
     def basis(self) -> Basis:
-        """`proof`, or `search` if a limit left only a guess."""
-        return "proof" if self.proven else "search"
+        """`proof`, or `search` if a limit left the value or the margin open."""
+        has_margin = self.margin is not None or not traits_of(self.game.definition).points
+        return "proof" if self.proven and has_margin else "search"
 
     def __getattr__(self, name: str) -> Any:
         if name in vars(self).get("facts", ()):

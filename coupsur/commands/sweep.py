@@ -67,18 +67,22 @@ def sweep_command(
             frame = pd.DataFrame(map(flat, rows)).convert_dtypes()
             frame.attrs = {"game": game.name, "rules": rules}
             write_frame(frame, draft)
-    statuses = {
-        row.pop("exit_status", 0 if row.get("proven", True) else LimitError.exit_status) for row in rows
-    }
+    statuses = {row.pop("exit_status", LimitError.exit_status * _is_open(row)) for row in rows}
     if as_json:
         for row in rows:
             print_json(row)
     else:
         shown = [flat(row) | ({} if row.get("proven", True) else {"value": "open"}) for row in rows]
         columns = dict.fromkeys(key for row in sorted(shown, key=len, reverse=True) for key in row)
-        hidden = ("proven", "seconds")
+        is_repeated = all(row.get("margin_of_error") == row.get("margin") for row in rows)
+        hidden = ("proven", "seconds", *["margin_of_error"] * is_repeated)
         print_rows([{key: _cell(row.get(key)) for key in columns if key not in hidden} for row in shown])
     raise click.exceptions.Exit(min(statuses - {0}, default=0))
+
+
+def _is_open(row: dict[str, Any]) -> bool:
+    """Whether a limit stopped a proof. Odds are whole even where they are estimates."""
+    return "proven" in row and row["basis"] != "proof"
 
 
 def _cell(value: Any) -> Any:

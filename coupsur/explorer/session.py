@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 from coupsur.answers.contract import Analyst, Row
 from coupsur.answers.registry import analyst_for
 from coupsur.games.contract.errors import CoupsurError
+from coupsur.games.contract.payoffs import final_margin
 from coupsur.games.contract.rules import State
 from coupsur.model.game import Position
 from coupsur.render.drawers.registry import drawer_for
@@ -125,10 +126,12 @@ def _step(analyst: Analyst, position: Position) -> _Step:
     rows = analyst.move_rows(position)
     if not position.is_over:
         status = analyst.status(position, rows)
-    elif len(position.game.sides) == 1:
-        status = "The goal is reached." if position.winner else "No move is left."
-    else:
+    elif len(position.game.sides) > 1:
         status = f"Game over. Winner: {position.winner}." if position.winner else "Game over: a draw."
+    elif (points := final_margin(analyst.rules, position.state)) is not None:
+        status = f"Game over. Points: {points}."
+    else:
+        status = "The goal is reached." if position.winner else "No move is left."
     return _Step(position, rows, status)
 
 

@@ -18,6 +18,7 @@ VALUE = pd.CategoricalDtype(VALUES, ordered=True)
 _TYPES = {"value": VALUE, "remoteness": "Int64", "losing_replies": "Int64", "better": "string"}
 # Beside a `value`, these hold a value or whole points. Beside odds, they hold fractions.
 _TYPES_BESIDE_A_VALUE = {"before": VALUE, "margin": "Int64", "margin_before": "Int64"}
+_LAST = ("margin_of_error", "basis")  # so that the columns of release 0.1.0 keep their places
 
 
 def about(chosen: Game, basis: Basis | None = None) -> dict[str, Any]:
@@ -30,7 +31,7 @@ def typed_frame(rows: Sequence[Mapping[str, Any]], first: Sequence[str] = ()) ->
     names = dict.fromkeys([*first, *(name for row in rows for name in row)])
     is_valued = "value" in names and "draw" not in names
     types = _TYPES | (_TYPES_BESIDE_A_VALUE if is_valued else {})
-    frame = pd.DataFrame(list(rows), columns=list(names))
+    frame = pd.DataFrame(list(rows), columns=sorted(names, key=_LAST.__contains__))
     return frame.astype({name: kind for name, kind in types.items() if name in names})
 
 

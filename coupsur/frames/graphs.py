@@ -21,7 +21,7 @@ from coupsur.solvers.general.strategy import Strategy
 from coupsur.solvers.general.walk import Ply, Walk, classes_of
 from coupsur.solvers.odds_contract import OddsSolver, Sampling
 from coupsur.solvers.runtime.run import Run
-from coupsur.solvers.scores import UNKNOWN, margin_of, remoteness_of, value_of
+from coupsur.solvers.scores import are_settled, margin_of, remoteness_of, value_of
 from coupsur.solvers.selection import odds_solver_for
 
 MOST_NODES, MOST_EDGES = 200_000, 3_000_000
@@ -32,20 +32,20 @@ Facts: TypeAlias = dict[str, Any]
 def value_graph(root: Position, depth: int | None, side: str | None, merge: bool, run: Run) -> nx.DiGraph:
     walk = walk_from(root, run, depth, MOST_NODES)
     engine, rules = engine_for_walk(walk), walk.rules
+    has_points = traits_of(rules).points
     followed = walk if side is None else Strategy(engine, walk, side_named(root.game, side), False)
 
     def node_facts(states: list[State]) -> tuple[Basis, list[Facts]]:
-        scores = all_under_rules(rules, words(states), engine.scores(states)).tolist()
-        return "search" if UNKNOWN in scores else "proof", [
+        scores = all_under_rules(rules, words(states), engine.scores(states))
+        return "proof" if are_settled(scores, has_points) else "search", [
             {
                 "value": value_of(score),
                 "remoteness": None if run.values_only else remoteness_of(score),
                 "margin": margin_of(score) if has_points else None,
             }
-            for score in scores
+            for score in scores.tolist()
         ]
 
-    has_points = traits_of(rules).points
     return _graph(root, walk, followed.plies(merge), merge, node_facts)
 
 

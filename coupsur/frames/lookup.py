@@ -12,13 +12,14 @@ from coupsur.frames.endless import all_under_rules
 from coupsur.games.compiling.jit import Array
 from coupsur.games.contract.errors import InputError, LimitError
 from coupsur.games.contract.rules import Lines, Rules, State, as_states, words
+from coupsur.games.contract.traits import traits_of
 from coupsur.model.game import Game, Position
 from coupsur.model.limits import Limits, start_run
 from coupsur.model.loading import GameLike, game
 from coupsur.solvers.contract import Engine, Table
 from coupsur.solvers.registry import require_kind
 from coupsur.solvers.runtime.run import Run
-from coupsur.solvers.scores import UNKNOWN
+from coupsur.solvers.scores import UNKNOWN, are_settled
 from coupsur.solvers.selection import engine_for, table_for
 
 _WORTH_A_TABLE = 2000  # positions; fewer are solved as they come
@@ -74,7 +75,9 @@ def value_frame(chosen: Game, positions: Iterable[str | Position], errors: str, 
     scores[rows] = all_under_rules(rules, read, scores_of(rules, read, run))
     scores[list(apart)] = _solved(rules, list(apart.values()), run)
     frame = pd.DataFrame(value_columns(rules, scores, run), index=column.index)
-    frame.attrs = about(chosen, "search" if (scores[is_read] == UNKNOWN).any() else "proof")
+    frame.attrs = about(
+        chosen, "proof" if are_settled(scores[is_read], traits_of(rules).points) else "search"
+    )
     return frame
 
 

@@ -18,7 +18,7 @@ from coupsur.solvers.general.walk import Walk
 from coupsur.solvers.registry import family_of
 from coupsur.solvers.runtime.clock import paused
 from coupsur.solvers.runtime.run import Run
-from coupsur.solvers.scores import UNKNOWN, margin_of, value_of
+from coupsur.solvers.scores import UNKNOWN, are_settled, margin_of, value_of
 from coupsur.solvers.selection import engine_for
 
 MOST_POSITIONS = 2_000_000  # with either side to move
@@ -31,7 +31,9 @@ def value_strategy(
     walk = walk_from(root, run, depth, MOST_POSITIONS)
     engine = engine_for_walk(walk)
     if smallest and traits_of(walk.rules).points and walk.rules.can_cycle:
-        raise InputError("--smallest could go round in circles, since this game has points and can cycle")
+        raise InputError(
+            "in a game with points, --smallest could go round in circles unless `can_cycle` is False"
+        )
     rules, index = walk.rules, walk.turn if side is None else side_named(root.game, side)
     steps = Strategy(engine, walk, index, smallest).steps(images)
     states, children = (words([step[n] for step in steps]).reshape(-1, rules.width) for n in (0, 1))
@@ -45,8 +47,10 @@ def value_strategy(
     if index != walk.turn and at_root != UNKNOWN:
         at_root = int(engine.scores_for(index, [root.state])[0]) if len(rules.sides) > 2 else -at_root
     facts: dict[str, Any] = {"side": rules.sides[index], "from": str(root), "images": images, "depth": depth}
-    facts |= {"margin": margin_of(at_root)} if traits_of(rules).points else {}
-    frame.attrs = about(root.game, "proof") | facts | {"value": value_of(under_rules(rules, index, at_root))}
+    has_points = traits_of(rules).points
+    facts |= {"value": value_of(under_rules(rules, index, at_root))}
+    facts |= {"margin": margin_of(at_root)} if has_points else {}
+    frame.attrs = about(root.game, "proof" if are_settled(scores, has_points) else "search") | facts
     return frame
 
 

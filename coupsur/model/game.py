@@ -136,12 +136,9 @@ class Position:
         """A picture of the position, which is how it shows itself in Jupyter."""
         from coupsur.render.positions import picture
 
-        return picture(self.game.definition, self.state, caption=self._caption())
+        return picture(self.game.definition, self.state, caption=caption_of(self))
 
     _repr_svg_ = svg
-
-    def _caption(self) -> str:
-        return "game over" if self.is_over else f"{self.to_move} to move" if len(self.game.sides) > 1 else ""
 
     def __str__(self) -> str:
         return self.game.definition.write(self.state)
@@ -151,6 +148,12 @@ class Position:
 
     def _repr_pretty_(self, printer: Any, _cycle: bool) -> None:
         printer.text(self.show())
+
+
+def caption_of(position: Position) -> str:
+    if position.is_over:
+        return "game over"
+    return f"{position.to_move} to move" if len(position.game.sides) > 1 else ""
 
 
 def position_after(position: Position, child: State) -> Position:

@@ -1,6 +1,7 @@
 """Load a user's own game, from a `.py` file or a class, and compile its kernels."""
 
 import inspect
+import logging
 import traceback
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -13,7 +14,7 @@ from coupsur.games.compiling.compiler import compile_fault
 from coupsur.games.compiling.dispatchers import python_function
 from coupsur.games.compiling.jit import is_ours
 from coupsur.games.compiling.snapshot import Snapshot
-from coupsur.games.contract.declarations import check_declarations, kernel_signatures
+from coupsur.games.contract.declarations import check_declarations, kernel_signatures, unread_kernels
 from coupsur.games.contract.errors import CoupsurError, InputError
 from coupsur.games.contract.provenance import PROVENANCE, Provenance
 from coupsur.games.contract.rules import Rules
@@ -45,6 +46,8 @@ def _instance(source: Source, options: Callable[[type[Rules]], Mapping[str, str]
     needed = next(iter(signatures := kernel_signatures(definition)))
     if getattr(definition, needed, None) is None:
         raise InputError(f"{definition.__name__} has no `{needed}`")
+    for warning in unread_kernels(definition):
+        logging.getLogger("coupsur").warning("Warning: %s", warning)
     before = Snapshot(_kernels(definition), bool(source.digest))
     source.first_frozen = source.first_frozen or before.digest
     rules = subclass(source, before)(options(definition))

@@ -82,6 +82,7 @@ class Inspection:
         start, *others = self._graph
         self._chance.shuffle(others)
         most_rows = self._caller.rows + positions * _ROWS_EXAMINED
+        movers: set[int | None] = set()
         for state in [start, *others][:positions]:
             waiting()
             result, rows = self._caller.expand(state)
@@ -93,7 +94,12 @@ class Inspection:
                 self._check_symmetry(state, result, children)
             if "unmoves" in self.promises:
                 self._check_unmoves(state, children)
-            if self.examined % _NOTATION_EVERY == 0 and ("notation", False) not in self._found:
+            is_new_mover = (mover := self.rules.side_to_move(state)) not in movers
+            movers.add(mover)
+            if (is_new_mover or self.examined % _NOTATION_EVERY == 0) and (
+                "notation",
+                False,
+            ) not in self._found:
                 self._check_notation(state, children)
             self.examined += 1
             if self._caller.rows > most_rows:
@@ -112,6 +118,7 @@ class Inspection:
         for number, image in enumerate(images):
             if number not in self.false_symmetries and (
                 unlike := self._unlike(number, image, result, orbits)
+                or self._trait_checks.unlike(state, image)
             ):
                 self.false_symmetries.add(number)
                 self._breach("symmetry", state, f"its image '{self.written(image)}' {unlike}")

@@ -1,5 +1,6 @@
 """Which kernels a game gives, and whether what it declares hangs together. No kernel is called."""
 
+import inspect
 from typing import Any
 
 from coupsur.games.compiling.signatures import CHANCE_SIGNATURES, SIGNATURES, TRAIT_SIGNATURES
@@ -25,6 +26,18 @@ def kernel_signatures(definition: type[Rules]) -> dict[str, Any]:
     traits = traits_of(definition)
     wanted = {"points": traits.points, "observe": traits.hidden, "pick": traits.is_uncertain}
     return SIGNATURES | {name: its for name, its in TRAIT_SIGNATURES.items() if wanted[name]}
+
+
+def unread_kernels(definition: type[Rules]) -> list[str]:
+    """A warning for each kernel of a trait that the game seems to give, without declaring the trait."""
+    read = kernel_signatures(definition)
+    return [
+        f"`{name}` is never called, since the game does not declare `traits = coupsur.Traits({trait}=True)`."
+        for name, trait in (("points", "points"), ("observe", "hidden"))
+        if name not in read
+        and inspect.isfunction(function := getattr(definition, name))
+        and list(inspect.signature(function).parameters)[::2] == ["data", "seat"]
+    ]
 
 
 def check_declarations(rules: Rules) -> None:

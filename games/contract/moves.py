@@ -11,6 +11,8 @@ from coupsur.games.contract.dice import PASS, STAGE, THROW, ChanceRules
 from coupsur.games.contract.rules import ONGOING, Move, Rules, State
 from coupsur.games.contract.traits import CHANCE, traits_of
 
+UNSEEN = "??"  # the name of a move that a player could not see
+
 
 @singledispatch
 def is_chance(rules: Rules, state: State) -> bool:
@@ -78,8 +80,9 @@ def _(rules: ChanceRules, state: State, text: str) -> Move:
 @singledispatch
 def announce(rules: Rules, mover: str, move: Move) -> str:
     """A line that tells the players of a move. `move` is as they may see it."""
-    told = f"{mover.capitalize()}: {move.name}"
-    return told if move.chance is None else f"{told}, which gives {rules.write(move.child)}"
+    if move.name == UNSEEN:
+        return f"{mover.capitalize()} moves unseen: {rules.write(move.child)}"
+    return f"{mover.capitalize()}: {move.name}"
 
 
 @announce.register

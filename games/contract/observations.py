@@ -2,11 +2,9 @@
 
 from collections.abc import Sequence
 
-from coupsur.games.contract.moves import branches
+from coupsur.games.contract.moves import UNSEEN, branches
 from coupsur.games.contract.rules import Move, Rules, State, observation
 from coupsur.games.contract.traits import traits_of
-
-UNSEEN = "??"
 
 
 def common_view(rules: Rules, state: State, seats: Sequence[int]) -> State:
@@ -19,17 +17,32 @@ def common_view(rules: Rules, state: State, seats: Sequence[int]) -> State:
 def seen_move(rules: Rules, state: State, move: Move, seats: Sequence[int]) -> Move:
     """The move as these seats all see it.
 
-    Another seat's choice is named from observations alone, and only if it looks unlike the other choices.
+    Another seat's choice is named from the two observations alone, so its name tells nothing that they do not.
     A move of chance is never named, since its name may give away more than the position that follows.
     """
     if not traits_of(rules).hidden:
         return move
-    child = common_view(rules, move.child, seats)
+    before, after = (common_view(rules, its, seats) for its in (state, move.child))
     if move.chance is not None:
-        return Move(UNSEEN, child, move.chance)
+        return Move(UNSEEN, after, move.chance)
     if list(seats) == [rules.side_to_move(state)]:
-        return Move(move.name, child, None)
-    views = [common_view(rules, its.child, seats) for its in branches(rules, state)]
-    if views.count(child) > 1:
-        return Move(UNSEEN, child, None)
-    return Move(rules.name_children(common_view(rules, state, seats), views)[views.index(child)], child, None)
+        return Move(move.name, after, None)
+    if type(rules).name_move is not Rules.name_move:
+        return Move(rules.name_move(before, after), after, None)
+    return Move(_fitting_name(rules, before, after, seats), after, None)
+
+
+def _fitting_name(rules: Rules, before: State, after: State, seats: Sequence[int]) -> str:
+    """The one apparent move that leads to `after`. A word that no such move changes can only have been revealed."""
+    views = [(move.name, common_view(rules, move.child, seats)) for move in apparent_moves(rules, before)]
+    changed = [word for word, old in enumerate(before) if any(view[word] != old for _, view in views)]
+    names = {name for name, view in views if all(view[word] == after[word] for word in changed)}
+    return names.pop() if len(names) == 1 else UNSEEN
+
+
+def apparent_moves(rules: Rules, seen: State) -> list[Move]:
+    """The moves of an observation, taken as if it were a position. There are none if the game cannot take it so."""
+    try:
+        return branches(rules, seen)
+    except (LookupError, ValueError, ArithmeticError):
+        return []

@@ -1,9 +1,10 @@
 """The promises that come with a game's traits. A broken one would spoil the answers, so it raises KernelFault."""
 
 from coupsur.games.contract.errors import CoupsurError
-from coupsur.games.contract.moves import choice_names
+from coupsur.games.contract.moves import branches, choice_names
+from coupsur.games.contract.observations import apparent_moves, seen_move
 from coupsur.games.contract.random_play import Caller, KernelFault
-from coupsur.games.contract.rules import ONGOING, State, margins_of, observation, words
+from coupsur.games.contract.rules import ONGOING, OVER, State, margins_of, observation, words
 from coupsur.games.contract.traits import CHANCE, MOST_MARGIN, traits_of
 
 
@@ -24,6 +25,25 @@ class TraitChecks:
             if problem:
                 raise KernelFault(promise, state, problem)
 
+    def unlike(self, state: State, image: State) -> str | None:
+        """How an image differs in what the traits add: its margin, and which moves keep the turn."""
+        rules = self._rules
+        if not self._traits.reads_turn or max(state[rules.turn_word], image[rules.turn_word]) >= len(
+            rules.sides
+        ):
+            return None
+        if self._traits.points and rules.result(state) != ONGOING:
+            own, its = (margins_of(rules, one)[one[rules.turn_word]] for one in (state, image))
+            return None if own == its else f"has the margin {its}, while the position itself has {own}"
+        ours, theirs = (
+            {
+                (rules.class_of(child), child[rules.turn_word] == one[rules.turn_word])
+                for child in rules.children(one)
+            }
+            for one in (state, image)
+        )
+        return None if ours == theirs else "does not keep the turn after the same moves"
+
     def _is_stuck(self, state: State, children: list[State]) -> bool:
         return not children and self._rules.outcome(self._rules.data, words(state)) == ONGOING
 
@@ -40,6 +60,8 @@ class TraitChecks:
     def _points(self, state: State, children: list[State]) -> str | None:
         if not self._traits.points or children:
             return None
+        if len(self._rules.sides) > 1 and self._rules.outcome(self._rules.data, words(state)) != OVER:
+            return "`outcome` names a winner, where the points decide. It must return OVER"
         widest = max(map(abs, margins_of(self._rules, state)))
         return f"a margin is {widest:,}, and the limit is {MOST_MARGIN:,}" if widest > MOST_MARGIN else None
 
@@ -57,6 +79,11 @@ class TraitChecks:
         seen, names = observation(rules, state, actor), choice_names(rules, state)
         if seen[rules.turn_word] != actor:
             return f"`observe` hides from {rules.sides[actor]} that it is to move"
+        apparent = [move.name for move in apparent_moves(rules, seen)]
+        if len(apparent) == len(names) and apparent != names:
+            return f"the names of its moves, {', '.join(names)}, tell more than '{rules.write(seen)}' does"
+        for seat in range(len(rules.sides)):  # `play` must be able to name a move to each seat
+            seen_move(rules, state, branches(rules, state)[-1], [seat])
         other, its_names = self._choices.setdefault(seen, (state, names))
         if its_names != names:
             return f"{rules.sides[actor]} cannot tell it from '{rules.write(other)}', which has other moves"

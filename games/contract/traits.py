@@ -35,9 +35,6 @@ class Traits:
         return self.chance or self.hidden
 
 
-_NONE = Traits()
-
-
 def traits_of(rules: Any) -> Traits:
     """Of a game or of its class. A game written for release 0.1.0 may use the name `traits` for its own ends."""
-    return rules.traits if isinstance(rules.traits, Traits) else _NONE
+    return rules.traits if isinstance(rules.traits, Traits) else Traits(chance=rules.has_chance)

@@ -19,7 +19,6 @@ from coupsur.games.contract.traits import MOST_MARGIN
 from coupsur.solvers.contract import Count, Engine, Table, Verdict
 from coupsur.solvers.general.duels import duel
 from coupsur.solvers.general.exhaustive.table import GraphTable
-from coupsur.solvers.general.sizes import is_too_large
 from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.scores import END, UNKNOWN, UNTIMED
 
@@ -100,8 +99,8 @@ class MarginEngine(Engine):
         return self.solve(state)
 
     def choose(self, state: State, history: Sequence[State] = (), depth: int | None = None) -> State:
-        """A search that cannot reach the end plays to win, by whatever margin."""
-        if depth is None and not is_too_large(self.rules, state):
+        """A search that is held to a depth plays to win, by whatever margin."""
+        if depth is None:
             self.run.begin()
             if best := self.solve(state).best:
                 return best

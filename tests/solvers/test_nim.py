@@ -27,6 +27,7 @@ def test_the_json_of_an_analysis(ask):
         "winner": "first",
         "remoteness": 2,
         "proven": True,
+        "basis": "proof",
         "best_move": "b2",
         "line": ["b2", "a1"],
         "method": "exhaustive",

@@ -11,6 +11,7 @@ NODES, MOST_MOVES = 30, 3
 ACTOR, COUNT, TARGETS, POINTS, SIZE = 0, 1, 2, 5, 8  # a node's row of `data`
 TRAITS = coupsur.Traits(extra_turns=True)
 SEATS, CYCLES = 2, False
+POINTS_DECIDE = TRAITS.points and SEATS > 1
 
 
 def make_graph(seed, seats, has_chance, cycles):
@@ -49,13 +50,13 @@ class Wander(coupsur.Rules):
 
     @staticmethod
     def outcome(data, position):
-        """Without the trait `points`, the first seat's points decide for the side to move."""
+        """Where the points do not decide, those of the first seat give the result for the side to move."""
         row = data[position[1] * SIZE :]
-        return coupsur.ONGOING if row[COUNT] else row[POINTS] % 3 - 1
+        return coupsur.ONGOING if row[COUNT] else coupsur.OVER if POINTS_DECIDE else row[POINTS] % 3 - 1
 
     @staticmethod
-    def points(data, position, seat):
-        return data[position[1] * SIZE + POINTS + seat]
+    def points(data, position, side):
+        return data[position[1] * SIZE + POINTS + side]
 
     @staticmethod
     def winners(data, position):

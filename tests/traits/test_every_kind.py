@@ -93,3 +93,5 @@ def test_a_game_of_release_one_may_use_the_new_names_for_its_own_ends(tmp_path, 
     path = countdown(tmp_path / "game.py", most=3, body=own)
     assert coupsur.solve(path).value == "loss"
     assert "Winner: second" in run("play", path, "--side", "none").stdout
+    (dice := tmp_path / "pig.py").write_text((EXAMPLES / "pig.py").read_text() + "\n    traits = ('bold',)\n")
+    assert coupsur.odds(coupsur.game(dice, goal=10)).exact

@@ -120,7 +120,7 @@ def test_two_people_at_one_screen_each_see_only_their_own_card():
 
 def test_a_policy_is_handed_the_observation(tmp_path):
     """`peek` reads the other card. It finds `??`, the highest number, so it never bets."""
-    path = edited(tmp_path, "\n    def name_children", POLICIES + "\n    def name_children")
+    path = edited(tmp_path, "\n    def name_move", POLICIES + "\n    def name_move")
     assert coupsur.odds(path, "K J -", policy="peek,kings", games=50).margin == 1
     assert coupsur.odds(path, "K J bet", policy="kings", games=50).margin == -1
     assert coupsur.odds(path, "J K bet", policy="kings", games=50).margin == 2
@@ -134,8 +134,9 @@ def test_a_simultaneous_move_stays_unseen_until_both_have_played(tmp_path):
     before, after = play(path, "--side", "second", typed="rock\n").split(
         "second (rock or paper or scissors)> "
     )
-    assert ("First: ??" in before, re.search("rock|paper|scissors", before)) == (True, None)
+    assert ("First moves unseen: ?? -" in before, re.search("rock|paper|scissors", before)) == (True, None)
     assert re.search("^(rock|paper|scissors) rock$", after, re.MULTILINE)
+    assert re.search("^Second: (rock|paper|scissors)$", play(path, typed="rock\n"), re.MULTILINE)
     assert coupsur.game(path).start.play("rock", "paper").winner == "second"
     found = coupsur.odds(path, games=30_000)
     assert [*found.win, found.draw] == pytest.approx([1 / 3] * 3, abs=0.015)
@@ -153,12 +154,24 @@ def test_no_exact_solver_is_let_loose_on_hidden_cards(run, command, tmp_path, mo
     [
         ("def observe", "def hide", "needs the kernel `observe`"),
         ("def points", "def chips", "needs the kernels `points` and `outcome`"),
-        ("def name_children", "def names", "`name_move` or `name_children`"),
+        ("def name_move", "def names", "`name_move` or `name_children`"),
         ("chance=True, ", "", "`start[turn_word]` is the seat to move"),
         ("(1 - position[0], position[1]", "(2 - position[0], position[1]", "`turns`"),
         ("        return 2\n", "        return 1 if position[2] == 3 else 2\n", "which has other moves"),
+        ('BETTING[child[3]].split("-")[-1]', "f'{child[3]}-{sum(child[1:3])}'", "tell more than"),
+        ("else coupsur.OVER", "else coupsur.WIN", "It must return OVER"),
         ("return 1 if seat", "return 10**6 if seat", "the limit is 100,000"),
     ],
 )
 def test_a_broken_declaration_or_promise_is_named(run, tmp_path, old, new, message):
     assert message in run("odds", edited(tmp_path, old, new), status=2).stderr
+
+
+def test_a_notebook_shows_no_hidden_card_of_a_match():
+    match = coupsur.Match(KUHN).play("KQ")
+    assert (repr(match).endswith("?? ?? ->"), re.search(r"\b[KQ]\b", match._repr_svg_())) == (True, None)
+
+
+def test_a_kernel_without_its_trait_draws_a_warning(tmp_path, caplog):
+    coupsur.game(edited(tmp_path, "hidden=True, ", ""))
+    assert "`observe` is never called" in caplog.text

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import coupsur
+from coupsur.solvers.general.duels import duel
 from tests.traits.random_graph import NODES, variant
 
 KALAH = Path(__file__).parents[2] / "examples" / "kalah.py"
@@ -146,3 +147,60 @@ def test_both_solvers_agree_with_plain_python_on_random_graphs(tmp_path, has_poi
         assert [truth[int(move[2:])] for move in table.best_move] == [
             truth[int(node)] for node in table.position
         ]
+
+
+def test_the_computer_takes_the_widest_margin_in_the_endgame_of_a_vast_game():
+    position = "0 1 0 2 1 1 20 0 1 0 0 0 0 17 first"
+    match, truth = (
+        coupsur.Match(coupsur.game(KALAH, pits=6, seeds=4), position),
+        kalah_moves(*rows_of(position)),
+    )
+    assert truth[match.hint()] == max(truth.values()) > min(margin for margin in truth.values() if margin > 0)
+
+
+def test_a_margin_that_a_limit_left_open_is_no_proof(ask, monkeypatch):
+    def only_the_plain_game(rules, least):
+        if least > 1:
+            raise coupsur.TimeUp("stopped")
+        return duel(rules, least)
+
+    monkeypatch.setattr("coupsur.solvers.general.margins.duel", only_the_plain_game)
+    for found in (ask("solve", KALAH, status=3), ask("sweep", KALAH, "--vary", "seeds=3", status=3)):
+        assert (found["value"], found["margin"], found["basis"]) == ("win", None, "search")
+    assert coupsur.values(KALAH, [coupsur.game(KALAH).start]).attrs["basis"] == "search"
+
+
+ROW = """
+import coupsur
+
+
+class Row(coupsur.GridRules):
+    drawing, pieces, sides, symmetric = "...", "XO", ("x", "o"), "left-right"
+    traits = coupsur.Traits(points=True)
+
+    @staticmethod
+    def moves(data, position, out):
+        count = 0
+        for cell in range(3):
+            if not (position[0] | position[1]) >> cell & 1:
+                out[count, 0], out[count, 1], out[count, 2] = position[0], position[1], 1 - position[2]
+                out[count, position[2]] |= 1 << cell
+                count += 1
+        return count
+
+    @staticmethod
+    def outcome(data, position):
+        return coupsur.OVER if position[0] | position[1] == 7 else coupsur.ONGOING
+
+    @staticmethod
+    def points(data, position, seat):
+        return position[seat]
+"""
+
+
+def test_a_symmetry_that_changes_the_points_is_refused(tmp_path):
+    (path := tmp_path / "row.py").write_text(ROW)
+    with pytest.raises(coupsur.BrokenPromise, match="has the margin"):
+        coupsur.solve(path)
+    path.write_text(ROW.replace('"left-right"', "False"))
+    assert coupsur.solve(path).margin == 4 - 2 + 1

@@ -27,7 +27,8 @@ def show_answer(found: "Odds", moves: bool, boards: bool, as_json: bool) -> int:
         print_json(answer)
         return 0
     click.echo(f"{heading(found.game)}\n\n{found.position.show()}\n")
-    _print_chances(answer)
+    if not _is_scored_alone(answer):
+        _print_chances(answer)
     best = [f"Best choice: {answer['best_move']}"] if answer["best_move"] else []
     _say(*_margin(answer), *([] if found.position.is_over else _length(answer)), *best)
     if answer.get("moves"):
@@ -38,6 +39,11 @@ def show_answer(found: "Odds", moves: bool, boards: bool, as_json: bool) -> int:
     click.echo()
     _say(f"{_method(answer)} {answer['seconds']:.3f} s.")
     return 0
+
+
+def _is_scored_alone(answer: dict[str, Any]) -> bool:
+    """Whether a lone player has only points to play for, and no game to win."""
+    return len(answer["sides"]) == 1 and "margin" in answer and not answer["win"][0] and not answer["endless"]
 
 
 def _say(*sentences: str) -> None:
@@ -121,9 +127,10 @@ def _print_moves(answer: dict[str, Any]) -> None:
                 "throw" if answer["to_move"] in answer["sides"] else "move": move["move"],
                 "probability": f"{move['probability']:7.2%}",
             }
-        row[f"{_viewer(answer)} wins"] = _percent(move["chance"], answer["exact"])
-        if "interval" in move:
-            row["interval"] = "{:.2%} to {:.2%}".format(*move["interval"]["win"][seat])
+        if not _is_scored_alone(answer):
+            row[f"{_viewer(answer)} wins"] = _percent(move["chance"], answer["exact"])
+            if "interval" in move:
+                row["interval"] = "{:.2%} to {:.2%}".format(*move["interval"]["win"][seat])
         if "margin" in move:
             row["margin"] = f"{move['margin']:+.3f}"
         rows.append(row | {"position": move["position"]})
@@ -150,7 +157,10 @@ def _method(answer: dict[str, Any]) -> str:
 
 
 def print_review(found: dict[str, Any], last: "Position") -> None:
-    click.echo("Each chance is for the side that played, before and after the move.\n")
+    is_dealt = any(row["side"] not in found["sides"] for row in found["moves"])
+    otherwise = f", or for {found['sides'][0]} where chance did" if is_dealt else ""
+    _say(f"Each chance is for the side that played{otherwise}, before and after the move.")
+    click.echo()
     print_rows(
         [
             {key: row[key] for key in ("ply", "side", "move")}

@@ -12,6 +12,7 @@ import numpy as np
 from coupsur.games.compiling.jit import Array, kernel, step
 from coupsur.games.contract.errors import UnreadablePosition, excerpt
 from coupsur.games.contract.rules import Lines, Rules, State, as_states, words
+from coupsur.games.contract.traits import CHANCE, traits_of
 from coupsur.games.equipment.board import EMPTY, Board, Permutation, cells_of, mask_of
 from coupsur.games.equipment.drawing import crop, grid
 from coupsur.games.equipment.symmetry import TABLE_WORDS, permutation_tables, permute
@@ -104,6 +105,8 @@ class GridRules(Rules):
     def split_side(self, text: str) -> tuple[str, int]:
         """Take the side to move, by name or by initial, off the end of a position."""
         *drawing, word = text.rsplit(maxsplit=1) or [""]
+        if drawing and word.lower() == "chance" and traits_of(self).chance:
+            return drawing[0], CHANCE
         for side, spellings in enumerate(zip(self.sides, self.side_marks(), strict=True)):
             if drawing and word.strip(",;").lower() in [spelling.lower() for spelling in spellings]:
                 return drawing[0], side
@@ -119,7 +122,9 @@ class GridRules(Rules):
 
     def suffix(self, state: State) -> str:
         """What follows the board in a written position. It depends only on the words after the masks."""
-        return f" {self.side_marks()[state[len(self.pieces)]]}" if self.turns else ""
+        if not self.turns:
+            return ""
+        return " chance" if (side := state[len(self.pieces)]) == CHANCE else f" {self.side_marks()[side]}"
 
     def write(self, state: State) -> str:
         return self.board.write(self.marks(state)) + self.suffix(state)

@@ -41,7 +41,7 @@ def list_moves(game: ListedKernels, position: Array, children: Array) -> int:
         return 0
     actor = position[game.turn_word]
     if not (0 <= actor < game.seats or (actor == CHANCE and game.has_chance)):
-        raise ValueError("a move gave the turn to an unknown seat")
+        raise ValueError("the word `turn_word` of a position holds no seat")
     count = generate(game.moves, game.data, position, children)
     if count == 0 and (actor == CHANCE or game.points != 0 or game.seats > 2):
         raise ValueError("no move is left, and `outcome` says that the game goes on")
