@@ -192,7 +192,7 @@ class OddsAnalyst(Analyst):
         return odds_strategy(self.root, side, self.run)
 
     def graph(self, depth: int | None, side: str | None, merge: bool) -> "nx.DiGraph":
-        from coupsur.frames.graphs import odds_graph
+        from coupsur.frames.odds_graphs import odds_graph
 
         return odds_graph(self.root, depth, side, merge, self.run)
 

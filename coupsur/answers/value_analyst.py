@@ -182,7 +182,7 @@ class ValueAnalyst(Analyst):
         return value_strategy(self.root, side, self.run, images, smallest, depth)
 
     def graph(self, depth: int | None, side: str | None, merge: bool) -> "nx.DiGraph":
-        from coupsur.frames.graphs import value_graph
+        from coupsur.frames.value_graphs import value_graph
 
         return value_graph(self.root, depth, side, merge, self.run)
 

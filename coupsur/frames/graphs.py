@@ -1,4 +1,4 @@
-"""networkx graphs of a game, of a strategy, or of the neighbourhood of a position."""
+"""Make a networkx graph of the positions and the moves that a walk meets."""
 
 import json
 from collections.abc import Callable, Iterable
@@ -8,89 +8,20 @@ from typing import Any, TypeAlias
 import networkx as nx
 import numpy as np
 
-from coupsur.frames.endless import all_under_rules
-from coupsur.frames.odds_tables import exact_chain
-from coupsur.frames.value_strategies import engine_for_walk, walk_from
 from coupsur.games.contract.errors import LimitError
 from coupsur.games.contract.moves import branches
 from coupsur.games.contract.rules import Rules, State, words
 from coupsur.games.contract.traits import traits_of
-from coupsur.model.game import Position, side_named
+from coupsur.model.game import Position
 from coupsur.solvers.contract import Basis
-from coupsur.solvers.general.strategy import Strategy
 from coupsur.solvers.general.walk import Ply, Walk, classes_of
-from coupsur.solvers.odds_contract import OddsSolver, Sampling
-from coupsur.solvers.runtime.run import Run
-from coupsur.solvers.scores import are_settled, margin_of, remoteness_of, value_of
-from coupsur.solvers.selection import odds_solver_for
 
 MOST_NODES, MOST_EDGES = 200_000, 3_000_000
 
 Facts: TypeAlias = dict[str, Any]
 
 
-def value_graph(root: Position, depth: int | None, side: str | None, merge: bool, run: Run) -> nx.DiGraph:
-    walk = walk_from(root, run, depth, MOST_NODES)
-    engine, rules = engine_for_walk(walk), walk.rules
-    has_points = traits_of(rules).points
-    followed = walk if side is None else Strategy(engine, walk, side_named(root.game, side), False)
-
-    def node_facts(states: list[State]) -> tuple[Basis, list[Facts]]:
-        scores = all_under_rules(rules, words(states), engine.scores(states))
-        return "proof" if are_settled(scores, has_points) else "search", [
-            {
-                "value": value_of(score),
-                "remoteness": None if run.values_only else remoteness_of(score),
-                "margin": margin_of(score) if has_points else None,
-            }
-            for score in scores.tolist()
-        ]
-
-    return _graph(root, walk, followed.plies(merge), merge, node_facts)
-
-
-def odds_graph(root: Position, depth: int | None, side: str | None, merge: bool, run: Run) -> nx.DiGraph:
-    """Nodes have their odds only where those are exact: a simulation for each would take far too long."""
-    walk = walk_from(root, run, depth, MOST_NODES)
-    rules = walk.rules
-    solver: OddsSolver | None = None
-    if side is None:
-        plies = walk.plies(merge)
-    else:
-        seat, solver = side_named(root.game, side), (chain := exact_chain(root, run))
-        plies = walk.plies(
-            merge, seat, lambda states, _: [branches(rules, its)[chain.choose(its)].child for its in states]
-        )
-
-    def node_facts(states: list[State]) -> tuple[Basis, list[Facts]]:
-        """A whole graph is small enough for one Markov chain, which is far quicker to read than a combination."""
-        found = solver
-        if found is None and not traits_of(rules).hidden:
-            found = (
-                exact_chain(root, run)
-                if depth is None
-                else odds_solver_for(rules, root.state, run, "auto", Sampling())
-            )
-        is_exact = found is not None and not found.is_sampled and found.outlook(root.state).basis == "exact"
-        return "exact", [_odds_facts(root, state, found if is_exact else None, run) for state in states]
-
-    return _graph(root, walk, plies, merge, node_facts)
-
-
-def _odds_facts(root: Position, state: State, solver: OddsSolver | None, run: Run) -> Facts:
-    run.check_time()
-    facts: Facts = {"to_move": Position(root.game, state).to_move}
-    if solver:
-        sides, outlook = root.game.sides, solver.outlook(state)
-        facts |= zip(
-            [*(f"win_{side}" for side in sides), "draw", "endless"], outlook.ends.tolist(), strict=True
-        )
-        if outlook.margins is not None:
-            facts |= zip([f"margin_{side}" for side in sides], outlook.margins.tolist(), strict=True)
-    return facts
-
-
-def _graph(
+def build_graph(
     root: Position,
     walk: Walk,
     plies: Iterable[Ply],

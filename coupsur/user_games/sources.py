@@ -57,7 +57,7 @@ def from_file(path: Path) -> Source:
 def _neighbours(folder: Path) -> Iterator[dict[str, Path]]:
     """Let a game import the files beside it, afresh, and list the modules that come from there."""
     before, imported, writes_bytecode = set(sys.modules), dict[str, Path](), not sys.dont_write_bytecode
-    sys.path.append(str(folder))
+    sys.path.insert(_place_on_path(), str(folder))
     sys.dont_write_bytecode = True  # it is keyed on whole seconds, and would hide a quick edit
     try:
         yield imported
@@ -74,3 +74,10 @@ def _neighbours(folder: Path) -> Iterator[dict[str, Path]]:
         loaded = {name.rsplit(".", up)[0] for name in imported for up in range(name.count(".") + 1)}
         for name in loaded - before:
             sys.modules.pop(name, None)
+
+
+def _place_on_path() -> int:
+    """A game's folder comes after the libraries, but before a clone of ours, whose `games` would hide the user's."""
+    clone = Path(__file__).parents[2]
+    is_clone = (clone / "games" / "contract").is_dir()
+    return sys.path.index(str(clone)) if is_clone and str(clone) in sys.path else len(sys.path)

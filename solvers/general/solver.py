@@ -119,9 +119,8 @@ def table(rules: Rules, tiers: Sequence[Tier] | None, run: Run) -> Table:
         return SidedTable(rules, [_graph_table(its, tiers, run) for its in contests])
     if traits_of(rules).points:
         plain = _graph_table(duel(rules), tiers, run)
-        held = (
-            list(map(tuple, plain.facts["tiers"])) if "tiers" in plain.facts else tiers
-        )  # perhaps more than asked
+        # A stored table may hold more tiers than were asked for, and every duel must have the same.
+        held = list(map(tuple, plain.facts["tiers"])) if "tiers" in plain.facts else tiers
         return MarginTable(rules, plain, lambda least: _graph_table(duel(rules, least), held, run))
     is_duel = len(rules.sides) == 2 and traits_of(rules).extra_turns
     return _graph_table(duel(rules) if is_duel else rules, tiers, run)

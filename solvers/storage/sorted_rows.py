@@ -13,7 +13,7 @@ CHUNK_ROWS = 1 << 17
 
 
 def sort_key(rows: Array) -> Array:
-    """One sortable item for each row, in the order of `coupsur.solvers.general.calls.compare`."""
+    """One sortable item for each row, in the order of `compare` in solvers/general/calls.py."""
     if rows.shape[1] == 1:
         return rows[:, 0]
     unsigned = np.ascontiguousarray(rows ^ np.iinfo(np.int64).min, dtype=">i8")

@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 
 import coupsur
+from tests.own_games import countdown
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "tic_tac_toe.py"
 
@@ -75,3 +76,10 @@ def test_a_class_is_a_game_too_and_stores_nothing(tables):
 def test_a_faulty_game_gets_a_message_and_no_traceback(run, tmp_path, old, new, why):
     (path := tmp_path / "faulty.py").write_text(EXAMPLE.read_text().replace(old, new))
     assert why in run("solve", path, status=2).stderr
+
+
+def test_a_game_imports_its_own_games_solvers_and_cli(tmp_path):
+    for name in ("games", "solvers", "cli"):
+        (tmp_path / f"{name}.py").write_text("ONE = 1")
+    path = countdown(tmp_path / "game.py", "import games, solvers, cli", "games.ONE + solvers.ONE + cli.ONE")
+    assert coupsur.solve(path).value == "loss"

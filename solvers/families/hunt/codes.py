@@ -26,7 +26,7 @@ def code_of(plies: int) -> int:
 
 
 def scores_of(codes: Array, is_timed: bool) -> Array:
-    """Of `int8` codes, or of the wider ones that `coupsur.solvers.families.hunt.epochs` makes."""
+    """Of `int8` codes, or of the wider ones that `epochs.py` makes."""
     return _scores(codes.dtype.itemsize, is_timed).take(codes.view(f"u{codes.dtype.itemsize}"))
 
 

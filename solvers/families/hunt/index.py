@@ -46,7 +46,7 @@ class Blocks(NamedTuple):
     first_mask: Array  # where each number of bits starts in `masks`
     choose: Array  # binomials, at n * _SPAN + k
     tables: Array  # of the symmetries
-    endings: Array  # see `coupsur.solvers.families.hunt.endings`
+    endings: Array  # see `endings.py`
 
 
 class TierShape(NamedTuple):
