@@ -31,7 +31,7 @@ def margin_of(score: int) -> int | None:
 
 def are_settled(scores: Array, has_points: bool) -> bool:
     """Whether every value is proven, and in a game with points, every margin too."""
-    return not ((scores == UNKNOWN) | (has_points & (np.abs(scores) == UNTIMED))).any()
+    return UNKNOWN not in scores and not (has_points and UNTIMED in np.abs(scores))
 
 
 def backed_up(children: Array, alternating: bool) -> Array:

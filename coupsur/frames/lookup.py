@@ -75,9 +75,7 @@ def value_frame(chosen: Game, positions: Iterable[str | Position], errors: str, 
     scores[rows] = all_under_rules(rules, read, scores_of(rules, read, run))
     scores[list(apart)] = _solved(rules, list(apart.values()), run)
     frame = pd.DataFrame(value_columns(rules, scores, run), index=column.index)
-    frame.attrs = about(
-        chosen, "proof" if are_settled(scores[is_read], traits_of(rules).points) else "search"
-    )
+    frame.attrs = about(chosen, "proof" if are_settled(scores[rows], traits_of(rules).points) else "search")
     return frame
 
 
