@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 
 class OddsAnalyst(Analyst):
-    _latest: "OddsAnalyst | None" = None  # the one that `suited` last made
+    _latest: "OddsAnalyst | None" = None  # the one that `suited` last made, if it is exact
 
     @cached_property
     def solver(self) -> OddsSolver:
@@ -158,12 +158,10 @@ class OddsAnalyst(Analyst):
 
     def suited(self, position: Position) -> "OddsAnalyst":
         """One exact solution serves all the positions that it holds. A simulation serves only its own."""
-        latest = self._latest
-        if latest and not latest.solver.is_sampled and latest.solver.covers(position.state):
-            return latest
+        if self._latest and self._latest.solver.covers(position.state):
+            return self._latest
         fresh = OddsAnalyst(position, self.run, self.method, self.sampling)
-        fresh.solver.outlook(position.state)  # one that meets a limit here is not kept
-        self._latest = fresh
+        self._latest = None if fresh.solver.is_sampled else fresh
         return fresh
 
     def _summary(self, odds: Odds) -> Row:

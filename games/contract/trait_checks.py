@@ -1,7 +1,7 @@
 """The promises that come with a game's traits. A broken one would spoil the answers, so it raises KernelFault."""
 
 from coupsur.games.contract.errors import CoupsurError
-from coupsur.games.contract.moves import branches, choice_names
+from coupsur.games.contract.moves import branches
 from coupsur.games.contract.observations import apparent_moves, seen_move
 from coupsur.games.contract.random_play import Caller, KernelFault
 from coupsur.games.contract.rules import ONGOING, OVER, State, margins_of, observation, words
@@ -76,14 +76,15 @@ class TraitChecks:
                 return f"`observe` changes '{rules.write(seen)}', which is already what {side} sees"
         if not children or actor == CHANCE:
             return None
-        seen, names = observation(rules, state, actor), choice_names(rules, state)
+        seen, moves = observation(rules, state, actor), branches(rules, state)
+        names = [move.name for move in moves]
         if seen[rules.turn_word] != actor:
             return f"`observe` hides from {rules.sides[actor]} that it is to move"
         apparent = [move.name for move in apparent_moves(rules, seen)]
         if len(apparent) == len(names) and apparent != names:
             return f"the names of its moves, {', '.join(names)}, tell more than '{rules.write(seen)}' does"
         for seat in range(len(rules.sides)):  # `play` must be able to name a move to each seat
-            seen_move(rules, state, branches(rules, state)[-1], [seat])
+            seen_move(rules, state, moves[-1], [seat])
         other, its_names = self._choices.setdefault(seen, (state, names))
         if its_names != names:
             return f"{rules.sides[actor]} cannot tell it from '{rules.write(other)}', which has other moves"

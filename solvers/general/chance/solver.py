@@ -32,7 +32,7 @@ def solver_for(rules: Rules, state: State, run: Run, method: str, sampling: Samp
         reason = None if policy else "the players do not see the whole position"
     elif method != "simulate" and not policy:
         try:
-            return _exact(rules, state, run, None if method == "exact" else most_unasked(rules))
+            return _exact(rules, state, run, None if method == "exact" else _most_unasked(rules))
         except LimitError as error:
             if method == "exact" or isinstance(error, TimeUp):
                 raise
@@ -42,7 +42,7 @@ def solver_for(rules: Rules, state: State, run: Run, method: str, sampling: Samp
     return simulation
 
 
-def most_unasked(rules: Rules) -> int:
+def _most_unasked(rules: Rules) -> int:
     """The most positions that are solved exactly, unless that is asked for."""
     return MOST_WORK_UNASKED // max(len(rules.throws) if isinstance(rules, ChanceRules) else 0, 6)
 
