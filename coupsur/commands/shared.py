@@ -12,6 +12,7 @@ from click.shell_completion import CompletionItem
 import coupsur
 from coupsur.games.catalogue import GAMES
 from coupsur.games.contract.errors import BadOption, CoupsurError, excerpt
+from coupsur.languages.language import CODES
 
 if TYPE_CHECKING:
     from coupsur.model.game import Game, Position
@@ -43,6 +44,9 @@ rule_option = click.option(
     "-r", "--rule", "rules", multiple=True, metavar="KEY=VALUE", callback=_read_rules, help="Change a rule."
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+lang_option = click.option(
+    "--lang", type=click.Choice(CODES, False), default="en", show_default=True, help="The reader's language."
+)
 tables_option = click.option(
     "--tables",
     metavar="DIR",
