@@ -7,10 +7,11 @@ from .analysis.graphs import graph, save_graph
 from .analysis.insights import first_moves, longest_wins, puzzles, remoteness_spread, zugzwangs
 from .analysis.perft import perft
 from .analysis.proofs import verify_proof
+from .analysis.replays import verify_strategy
 from .analysis.results import result
 from .analysis.reviews import review
 from .analysis.stored_tables import remove_tables, tables
-from .analysis.strategies import export_strategy, strategy
+from .analysis.strategies import estimate_strategy, export_strategy, strategy
 from .analysis.sweeps import sweep
 from .analysis.tables import export_table, table, table_batches
 from .analysis.verifying import verify
@@ -107,6 +108,7 @@ __all__ = [
     "analyse_file",
     "check",
     "dice",
+    "estimate_strategy",
     "explore",
     "export_strategy",
     "export_table",
@@ -136,5 +138,6 @@ __all__ = [
     "values",
     "verify",
     "verify_proof",
+    "verify_strategy",
     "zugzwangs",
 ]

@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Literal, NamedTuple, TypeAlias
 import numpy as np
 
 from coupsur.games.compiling.jit import Array
-from coupsur.games.contract.rules import ONGOING, Rules, State, Tier
+from coupsur.games.contract.rules import ONGOING, Rules, State, Tier, as_states
 from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.scores import END, UNKNOWN, UNTIMED, backed_up
 
@@ -44,6 +44,10 @@ class Engine(ABC):
     @abstractmethod
     def scores(self, states: Sequence[State]) -> Array:
         """The score of each position, finished ones included. UNKNOWN where a limit left it open."""
+
+    def bulk_scores(self, positions: Array) -> Array:
+        """`scores`, from one array to another."""
+        return self.scores(as_states(positions))
 
     def scores_for(self, side: int, states: Sequence[State]) -> Array:
         """What this side can force in each position, whoever is to move. `scores` if positions do not say who."""

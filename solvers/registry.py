@@ -25,6 +25,9 @@ class Family(NamedTuple):
         None  # a module with `SENTENCES` for its own facts, and `written_line(moves, facts)`
     )
     enumerates_when_small: bool = False  # its solver itself turns to the exhaustive one where that pays
+    strategist: str | None = None  # a module with `playbook(engine, brief)`, which may return None
+    marks: str | None = None  # a module with `marks(rules, root, side, run)`: a compact set, or None
+    leaf_checker: str | None = None  # the function that searches on from where its strategies stop
 
 
 FAMILIES = {
@@ -33,9 +36,17 @@ FAMILIES = {
     "pegs": Family(
         "families.pegs.solver", "families.pegs.verifier:PegParts", wording="families.pegs.wording"
     ),
-    "hunt": Family("families.hunt.solver", "families.hunt.verifier:HuntParts"),
+    "hunt": Family(
+        "families.hunt.solver",
+        "families.hunt.verifier:HuntParts",
+        strategist="families.hunt.strategist",
+        marks="families.hunt.marks",
+    ),
     "placement": Family(
-        "families.placement.solver", proof_checker="families.placement.proof_checker:Checker"
+        "families.placement.solver",
+        proof_checker="families.placement.proof_checker:Checker",
+        strategist="families.placement.strategist",
+        leaf_checker="families.placement.proof_checker:movers_win",
     ),
     "packing": Family("families.packing.solver"),
     "lights": Family("families.lights.solver"),

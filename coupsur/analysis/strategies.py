@@ -1,18 +1,35 @@
 """Strategy tables: what one side should play in every position that it can meet."""
 
 import os
+import shutil
+import sys
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, Unpack
 
 import pandas as pd
 
 from coupsur.answers.registry import analyst_for
-from coupsur.formats.exports import checked_suffix, write_frame
+from coupsur.formats.exports import EXCEL_ROWS, checked_suffix, write_batches
 from coupsur.formats.output import replacing
+from coupsur.frames.strategy_rows import StrategyRows
+from coupsur.games.contract.errors import LimitError
 from coupsur.model.game import Position
 from coupsur.model.limits import Limits, start_run
 from coupsur.model.loading import GameLike, game
-from coupsur.render.booklet import booklet
+from coupsur.render.booklet import MOST_ROWS, booklet
+from coupsur.solvers.runtime.progress import size_text
+from coupsur.solvers.runtime.run import Run
+from coupsur.solvers.strategies.contract import Room
+
+_SHORTER = "Use --smallest or --depth, or write it to a .parquet file."
+_ROOMS = {
+    ".html": Room(MOST_ROWS, f"which is all that a booklet takes. {_SHORTER}"),
+    ".xlsx": Room(EXCEL_ROWS, f"which is all that Excel takes. {_SHORTER}"),
+}
+_ANY = Room(sys.maxsize, "")
+_WORTH_AN_ESTIMATE = 1 << 18  # rows
+_SAMPLED_PARTS, _SAMPLED_ROWS = 32, 2000
 
 
 def strategy(
@@ -46,15 +63,58 @@ def export_strategy(
     depth: int | None = None,
     **limits: Unpack[Limits],
 ) -> dict[str, Any]:
-    """Write a strategy in a format of `export_table`, or as a booklet in `.html`. Return what was written."""
+    """Write a strategy in a format of `export_table`, or as a booklet in `.html`. Return what was written.
+
+    The rows are counted first, and then streamed. A file that the disk has no room for is refused unwritten.
+    """
     is_booklet, run = Path(out).suffix.lower() == ".html", start_run(limits)
-    if not is_booklet:
-        checked_suffix(out, also=".html")
+    suffix = ".html" if is_booklet else checked_suffix(out, also=".html")
     root = game(name).position(position)
     with replacing(out) as draft:
-        frame = analyst_for(root, run).strategy(side, images, smallest, depth)
+        found = analyst_for(root, run).strategy_rows(side, images, smallest, depth, _ROOMS.get(suffix, _ANY))
         if is_booklet:
-            draft.write_text(booklet(root.game.definition, frame), encoding="utf-8")
+            draft.write_text(booklet(root.game.definition, found.frame(run)), encoding="utf-8")
         else:
-            write_frame(frame, draft)
-    return frame.attrs | {"out": str(out), "rows": len(frame), "seconds": round(run.elapsed(), 6)}
+            if found.rows > _WORTH_AN_ESTIMATE:
+                _announce(found, draft, run)
+            write_batches(found.batches(run), draft, found.facts)
+        sizes = {"rows": found.rows, "bytes": draft.stat().st_size}
+    return found.facts | {"out": str(out), **sizes, "seconds": round(run.elapsed(), 6)}
+
+
+def estimate_strategy(
+    name: GameLike,
+    side: str | None = None,
+    position: str | Position | None = None,
+    *,
+    images: bool = False,
+    smallest: bool = False,
+    depth: int | None = None,
+    ending: str = ".parquet",
+    **limits: Unpack[Limits],
+) -> dict[str, Any]:
+    """Count the `rows` of a strategy, and give the `estimated_bytes` of a file with this ending. None is written."""
+    suffix, run = checked_suffix(f"strategy.{ending.lstrip('.')}"), start_run(limits)
+    found = analyst_for(game(name).position(position), run).strategy_rows(side, images, smallest, depth, _ANY)
+    with TemporaryDirectory() as folder:
+        sizes = {
+            "rows": found.rows,
+            "estimated_bytes": _estimated_bytes(found, Path(folder, "sample" + suffix)),
+        }
+    return found.facts | {"format": suffix, **sizes, "seconds": round(run.elapsed(), 6)}
+
+
+def _announce(found: StrategyRows, draft: Path, run: Run) -> None:
+    size = _estimated_bytes(found, draft)
+    about = f"strategy has {found.rows:,} rows, and its file will take about {size_text(size)}"
+    if size > (free := shutil.disk_usage(draft).free):
+        raise LimitError(f"the {about}, but only {size_text(free)} is free. Parquet is the smallest format.")
+    run.progress.say(f"The {about}.")
+
+
+def _estimated_bytes(found: StrategyRows, scratch: Path) -> int:
+    """Write some of the parts, evenly spread. Only Parquet packs a long run of rows better than a short one."""
+    most = None if scratch.suffix.lower() == ".parquet" else _SAMPLED_ROWS
+    step = -(-len(found.parts) // _SAMPLED_PARTS)
+    rows = write_batches((part()[:most] for part in found.parts[step // 2 :: step]), scratch, found.facts)
+    return scratch.stat().st_size * max(found.rows, 1) // max(rows, 1)

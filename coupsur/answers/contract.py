@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from coupsur.frames.rows import Rows
+    from coupsur.frames.strategy_rows import StrategyRows
+    from coupsur.solvers.strategies.contract import Room
 
 Row: TypeAlias = dict[str, Any]
 
@@ -77,6 +79,15 @@ class Analyst(ABC):
     @abstractmethod
     def strategy(self, side: str | None, images: bool, smallest: bool, depth: int | None) -> "pd.DataFrame":
         """What a side should play from the root on."""
+
+    def strategy_rows(
+        self, side: str | None, images: bool, smallest: bool, depth: int | None, room: "Room"
+    ) -> "StrategyRows":
+        """As `strategy`, for one that may be too large to hold."""
+        from coupsur.frames.strategy_rows import StrategyRows
+
+        room.require(len(frame := self.strategy(side, images, smallest, depth)))
+        return StrategyRows(frame.attrs, len(frame), [lambda: frame])
 
     @abstractmethod
     def graph(self, depth: int | None, side: str | None, merge: bool) -> "nx.DiGraph":

@@ -28,6 +28,8 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from coupsur.frames.rows import Rows
+    from coupsur.frames.strategy_rows import StrategyRows
+    from coupsur.solvers.strategies.contract import Room
 
 _HURRIED_DEPTH = 4  # plies, for a move whose table cannot be made in time
 
@@ -180,6 +182,13 @@ class ValueAnalyst(Analyst):
         from coupsur.frames.value_strategies import value_strategy
 
         return value_strategy(self.root, side, self.run, images, smallest, depth)
+
+    def strategy_rows(
+        self, side: str | None, images: bool, smallest: bool, depth: int | None, room: "Room"
+    ) -> "StrategyRows":
+        from coupsur.frames.value_strategies import value_strategy_rows
+
+        return value_strategy_rows(self.root, side, self.run, images, smallest, depth, room)
 
     def graph(self, depth: int | None, side: str | None, merge: bool) -> "nx.DiGraph":
         from coupsur.frames.value_graphs import value_graph

@@ -1,5 +1,6 @@
 """`coupsur verify`."""
 
+from contextlib import nullcontext
 from typing import Any, cast
 
 import click
@@ -27,6 +28,9 @@ from coupsur.model.limits import Limits, start_run
 @click.option("--seed", default=0, help="The seed of the sample.")
 @click.option("--repair", is_flag=True, help="Solve again what is damaged.")
 @click.option("--proof", metavar="FILE", help="Check the file that `solve --proof FILE` wrote.")
+@click.option("--strategy", metavar="FILE", help="Replay the file that `strategy --out FILE` wrote.")
+@click.option("--side", metavar="SIDE", help="Whose strategy that is, where the file does not say.")
+@click.option("--from", "start", metavar="POSITION", help="Where it starts, where the file does not say.")
 @json_option
 @limit_options
 def verify_command(
@@ -36,13 +40,29 @@ def verify_command(
     seed: int,
     repair: bool,
     proof: str | None,
+    strategy: str | None,
+    side: str | None,
+    start: str | None,
     as_json: bool,
     **limits: Any,
 ) -> None:
-    """Check a game's stored table, or a proof, without the solver that wrote it.
+    """Check a game's stored table, a proof or a strategy, without the solver that wrote it.
 
     Every file is held to its checksum, and then every value and remoteness to the position's moves.
     """
+    if strategy is not None:
+        if proof is not None or repair or sample is not None:
+            raise InputError(
+                "a strategy is replayed whole, so --strategy takes no --proof, --repair or --sample"
+            )
+        if rules and not name:
+            raise InputError("give the GAME that these rules are for")
+        with opened(name, rules) if name else nullcontext() as game:
+            result = coupsur.verify_strategy(strategy, game, side, start, **limits)
+        print_json(result) if as_json else _print_replay(result)
+        return
+    if side is not None or start is not None:
+        raise InputError("--side and --from go with --strategy FILE")
     if proof is not None:
         if name or rules or repair or sample is not None:
             raise InputError("a proof names its own game and is checked whole, so give --proof FILE alone")
@@ -50,7 +70,9 @@ def verify_command(
         print_json(result) if as_json else _print_proof(result)
         return
     if name is None:
-        raise InputError("give the GAME whose stored table is to be checked, or --proof FILE")
+        raise InputError(
+            "give the GAME whose stored table is to be checked, or --proof FILE, or --strategy FILE"
+        )
     from coupsur.analysis.verifying import refuse_faults, table_report
 
     with opened(name, rules) as game:
@@ -87,3 +109,19 @@ def _print_proof(result: dict[str, Any]) -> None:
     click.echo(f"from {result['position']}, with {result['to_move']} to move.")
     click.echo(f"Moves given for the winner: {result['answers']:,}.")
     click.echo(f"Positions searched again: {result['searched']:,}.")
+
+
+def _print_replay(result: dict[str, Any]) -> None:
+    rules, side = " ".join(f"{name}={value}" for name, value in result["rules"].items()), result["side"]
+    if (margin := result.get("margin")) is not None:
+        secured = f"It secures a margin of {margin} for {side}"
+    elif result["value"] == "loss":
+        secured = f"It answers every move for {side}, but does not prevent a loss"
+    else:
+        within = f" within {result['remoteness']:,} plies" if result["remoteness"] else ""
+        secured = f"It secures a {result['value']}{within} for {side}"
+    click.echo(f"The strategy holds in {result['game']}{f' ({rules})' if rules else ''}.")
+    click.echo(f"{secured}, from {result['from']}.")
+    click.echo(f"Rows replayed against every defence: {result['rows']:,}.")
+    if result["searched"]:
+        click.echo(f"Positions searched again, where it stops: {result['searched']:,}.")

@@ -5,19 +5,26 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import chain, islice
+from typing import NamedTuple
 
 from coupsur.formats.text import is_file, read_text
 from coupsur.games.contract.errors import InputError, UnreadablePosition
 from coupsur.games.contract.rules import Rules, State
 from coupsur.games.equipment.drawing import SHEET_ERROR
 
-_HEADER_LINES = 20
+HEADER_LINES = 20
 _MOST_LINES_A_ROW = 30  # of a table, whose quoted cells may hold line breaks
 _PADDING = ' \t,;"\xa0'
 _FENCE = re.compile(r"\s*```")
 
 NumberedLine = tuple[int, str]
 Reading = tuple[int, State | InputError]
+
+
+class Header(NamedTuple):
+    number: int  # of its line
+    delimiter: str
+    names: list[str]
 
 
 def one_position(rules: Rules, text: str) -> State:
@@ -37,17 +44,22 @@ def one_position(rules: Rules, text: str) -> State:
 def read_positions(rules: Rules, text: Iterable[str]) -> Iterator[Reading]:
     """Positions stand one a line, in the `position` column of a table, or drawn over several lines."""
     lines = enumerate(text, start=1)
-    head = list(islice(lines, _HEADER_LINES))
+    head = list(islice(lines, HEADER_LINES))
     start = 0
-    for number, header in head:
-        for delimiter in sorted(",;\t|", key=header.count, reverse=True):
-            names = [name.strip(_PADDING).lower() for name in header.split(delimiter)]
-            if columns := [n for n, name in enumerate(names) if name in ("position", "positions")]:
-                if sum(map(bool, names)) > 1:
-                    return _from_column(rules, chain(head[number:], lines), delimiter, columns[0], len(names))
-                # This is a title or the only column, so a comma below it belongs to a position.
-                start = start or number
+    for number, delimiter, names in headers(head):
+        if columns := [n for n, name in enumerate(names) if name in ("position", "positions")]:
+            if sum(map(bool, names)) > 1:
+                return _from_column(rules, chain(head[number:], lines), delimiter, columns[0], len(names))
+            # This is a title or the only column, so a comma below it belongs to a position.
+            start = start or number
     return _from_lines(rules, chain(head[start:], lines))
+
+
+def headers(head: list[NumberedLine]) -> Iterator[Header]:
+    """Each way to take one of a file's first lines for the header of a table."""
+    for number, line in head:
+        for delimiter in sorted(",;\t|", key=line.count, reverse=True):
+            yield Header(number, delimiter, [name.strip(_PADDING).lower() for name in line.split(delimiter)])
 
 
 def _from_lines(rules: Rules, lines: Iterator[NumberedLine]) -> Iterator[Reading]:
@@ -96,20 +108,25 @@ def _read_drawn(rules: Rules, lines: list[str], ranks: int) -> tuple[State | Inp
 def _from_column(
     rules: Rules, lines: Iterator[NumberedLine], delimiter: str, column: int, width: int
 ) -> Iterator[Reading]:
-    ahead: list[NumberedLine] = []
-    while ahead := ahead + list(islice(lines, _MOST_LINES_A_ROW - len(ahead))):
-        (number, line), (row, used) = ahead[0], _row(ahead, delimiter)
-        del ahead[:used]
-        cells = [cell.strip() for cell in row] + [""] * width
-        is_comment = line.lstrip().startswith("#") and not any(cells[1:]) and not SHEET_ERROR.search(line)
-        if not any(cells) or is_comment or _FENCE.match(line):
-            continue
+    for number, cells in table_rows(lines, delimiter, width):
         if any(cells[width:]):
             yield number, InputError("it has more cells than the header: put the position in quotes")
         elif not cells[column]:
             yield number, InputError("its position is empty")
         else:
             yield number, _read(rules, cells[column])
+
+
+def table_rows(lines: Iterator[NumberedLine], delimiter: str, width: int) -> Iterator[tuple[int, list[str]]]:
+    """The line and the cells of each row that is not blank or a comment. It has at least `width` cells."""
+    ahead: list[NumberedLine] = []
+    while ahead := ahead + list(islice(lines, _MOST_LINES_A_ROW - len(ahead))):
+        (number, line), (row, used) = ahead[0], _row(ahead, delimiter)
+        del ahead[:used]
+        cells = [cell.strip() for cell in row] + [""] * width
+        is_comment = line.lstrip().startswith("#") and not any(cells[1:]) and not SHEET_ERROR.search(line)
+        if any(cells) and not is_comment and not _FENCE.match(line):
+            yield number, cells
 
 
 def _row(lines: list[NumberedLine], delimiter: str) -> tuple[list[str], int]:

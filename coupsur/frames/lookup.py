@@ -9,6 +9,7 @@ import pandas as pd
 
 from coupsur.frames.columns import about, value_columns
 from coupsur.frames.endless import all_under_rules
+from coupsur.frames.texts import lines_of
 from coupsur.games.compiling.jit import Array
 from coupsur.games.contract.errors import InputError, LimitError
 from coupsur.games.contract.rules import Lines, Rules, State, as_states, words
@@ -47,7 +48,7 @@ def value_frame(chosen: Game, positions: Iterable[str | Position], errors: str, 
         raise InputError("give a column or a list of positions, or a DataFrame with a `position` column")
     column = positions if isinstance(positions, pd.Series) else pd.Series(list(positions), dtype=object)
     rules, texts = require_kind(chosen.definition, "value"), column.astype("string")
-    content, starts, ends = _lines(texts)
+    content, starts, ends = lines_of(texts)
     read, is_read = np.empty((len(texts), rules.width), np.int64), np.empty(len(texts), bool)
 
     def read_slice(start: int, stop: int) -> None:
@@ -113,23 +114,3 @@ def _solved(rules: Rules, states: list[State], run: Run) -> list[int]:
     for its_engine, its_states in groups.values():
         scores.update(zip(its_states, its_engine.scores(its_states).tolist(), strict=True))
     return [scores[state] for state in states]
-
-
-def _lines(texts: pd.Series) -> Lines:
-    """Arrow already holds its strings end to end."""
-    if texts.dtype.storage == "pyarrow" and len(texts):
-        import pyarrow
-
-        array = pyarrow.chunked_array(pyarrow.array(texts)).cast(pyarrow.large_string()).combine_chunks()
-        _, bounds, content = (array := array.fill_null("") if array.null_count else array).buffers()
-        ends = np.frombuffer(bounds, np.int64)[array.offset :][: len(texts) + 1]
-        return _read_only(np.frombuffer(content or b"", np.uint8), ends)
-    encoded = [text.encode(errors="replace") for text in texts.fillna("").tolist()]
-    ends = np.cumsum([0, *map(len, encoded)])
-    return _read_only(np.frombuffer(b"".join(encoded), np.uint8), ends)
-
-
-def _read_only(content: Array, ends: Array) -> Lines:
-    """Numba would compile a kernel again for arrays that differ in this."""
-    content.flags.writeable = ends.flags.writeable = False
-    return Lines(content, ends[:-1], ends[1:])

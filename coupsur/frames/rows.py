@@ -20,6 +20,10 @@ _ALTERNATIVES = (
 )
 
 
+def rows_in_memory(run: Run) -> int:
+    return min(MOST_ROWS_IN_MEMORY, run.memory // _BYTES_A_ROW)
+
+
 class Rows(ABC):
     """Nothing is solved until they are read."""
 
@@ -53,7 +57,7 @@ class Rows(ABC):
             yield batch
 
     def frame(self) -> pd.DataFrame:
-        most = min(MOST_ROWS_IN_MEMORY, self.run.memory // _BYTES_A_ROW)
+        most = rows_in_memory(self.run)
         batches = self.refuse_above(most, f"one DataFrame takes at most {most:,}. {_ALTERNATIVES}")
         frame = pd.concat(batches, ignore_index=True)
         frame.attrs = self.facts

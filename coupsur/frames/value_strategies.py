@@ -1,5 +1,7 @@
-"""The strategy of one side in a game with values, as a DataFrame."""
+"""The strategy of one side in a game with values, as DataFrames."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -7,51 +9,74 @@ import pandas as pd
 
 from coupsur.frames.columns import about, value_columns
 from coupsur.frames.endless import under_rules
+from coupsur.frames.strategy_rows import StrategyRows, room_in_a_frame
+from coupsur.frames.texts import move_column, position_column
 from coupsur.games.contract.errors import InputError
-from coupsur.games.contract.rules import words
 from coupsur.games.contract.traits import traits_of
 from coupsur.model.game import Position, side_named
 from coupsur.solvers.admission import check_promises
 from coupsur.solvers.contract import Engine
-from coupsur.solvers.general.strategy import Strategy
 from coupsur.solvers.general.walk import Walk
 from coupsur.solvers.registry import family_of
 from coupsur.solvers.runtime.clock import paused
 from coupsur.solvers.runtime.run import Run
-from coupsur.solvers.scores import UNKNOWN, are_settled, margin_of, value_of
+from coupsur.solvers.scores import UNKNOWN, margin_of, value_of
 from coupsur.solvers.selection import engine_for
+from coupsur.solvers.strategies.contract import PLAIN_POSITIONS, Brief, Choices, Playbook, Room
+from coupsur.solvers.strategies.planning import playbook_for
 
-MOST_POSITIONS = 2_000_000  # with either side to move
+_BYTES_A_POSITION = 1000  # of a strategy that is worked out position by position
 _SOLVED_WHOLE = 2_000_000  # a smaller game gets remoteness, even where its own solver gives none
 
 
 def value_strategy(
     root: Position, side: str | None, run: Run, images: bool, smallest: bool, depth: int | None
 ) -> pd.DataFrame:
-    walk = walk_from(root, run, depth, MOST_POSITIONS)
-    engine = engine_for_walk(walk)
-    if smallest and traits_of(walk.rules).points and walk.rules.can_cycle:
+    return value_strategy_rows(root, side, run, images, smallest, depth, room_in_a_frame(run)).frame(run)
+
+
+def value_strategy_rows(
+    root: Position, side: str | None, run: Run, images: bool, smallest: bool, depth: int | None, room: Room
+) -> StrategyRows:
+    walk = walk_from(root, run, depth, max(PLAIN_POSITIONS, run.memory // _BYTES_A_POSITION))
+    rules, index = walk.rules, walk.turn if side is None else side_named(root.game, side)
+    engine, has_points = engine_for_walk(walk), traits_of(rules).points
+    if smallest and has_points and rules.can_cycle:
         raise InputError(
             "in a game with points, --smallest could go round in circles unless `can_cycle` is False"
         )
-    rules, index = walk.rules, walk.turn if side is None else side_named(root.game, side)
-    steps = Strategy(engine, walk, index, smallest).steps(images)
-    states, children = (words([step[n] for step in steps]).reshape(-1, rules.width) for n in (0, 1))
-    scores = np.array([under_rules(rules, index, step.score) for step in steps], np.int32)
-    texts = {
-        "position": pd.array(rules.write_many(states) if steps else [], "string"),
-        "best_move": pd.array(rules.name_moves(states, children) if steps else [], "string"),
-    }
-    frame = pd.DataFrame(texts | value_columns(rules, scores, run))
+    brief = Brief(walk, index, images, smallest, room)
+    book = playbook_for(engine, brief)
     at_root = engine.solve(root.state).score
     if index != walk.turn and at_root != UNKNOWN:
         at_root = int(engine.scores_for(index, [root.state])[0]) if len(rules.sides) > 2 else -at_root
     facts: dict[str, Any] = {"side": rules.sides[index], "from": str(root), "images": images, "depth": depth}
-    has_points = traits_of(rules).points
-    facts |= {"value": value_of(under_rules(rules, index, at_root))}
+    facts |= {"smallest": smallest, "value": value_of(under_rules(rules, index, at_root))}
     facts |= {"margin": margin_of(at_root)} if has_points else {}
-    frame.attrs = about(root.game, "proof" if are_settled(scores, has_points) else "search") | facts
-    return frame
+    facts |= {"only_draws": True} if book.only_draws else {}
+    facts |= {"stops_early": True} if book.is_followed else {}
+    none = np.zeros((0, rules.width), np.int64)
+    batches = book.batches or [partial(Choices, none, none, np.zeros(0, np.int32))]
+    return StrategyRows(
+        about(root.game, "proof" if book.is_settled else "search") | facts,
+        book.rows,
+        [partial(_frame, brief, book, batch) for batch in batches],
+    )
+
+
+def _frame(brief: Brief, book: Playbook, batch: Callable[[], Choices]) -> pd.DataFrame:
+    (positions, children, scores), rules, run = batch(), brief.walk.rules, brief.walk.run
+    drawn = under_rules(rules, brief.side, 0)
+    columns = {
+        "position": position_column(rules, positions),
+        "best_move": move_column(rules, positions, children),
+        **value_columns(rules, np.where(scores == 0, drawn, scores).astype(np.int32), run),
+    }
+    if book.only_draws:
+        columns["secured"] = value_columns(rules, np.full(len(scores), drawn, np.int32), run)["value"]
+    if book.is_followed:
+        columns["ends_here"] = ~book.is_followed(children)
+    return pd.DataFrame(columns, copy=False)
 
 
 def walk_from(root: Position, run: Run, depth: int | None, most: int) -> Walk:

@@ -11,6 +11,9 @@ from coupsur.solvers.contract import Table
 from coupsur.solvers.general.calls import Kernels, bind
 
 _CHILDREN_AT_ONCE = 1 << 20
+_USUAL_MOVES = (
+    32  # of a position. A small buffer is reused by the allocator, and a large one is cleared each time
+)
 
 
 @kernel
@@ -30,12 +33,30 @@ def moves_of(rules: Rules, positions: Array) -> Iterator[tuple[Array, Array]]:
     """Batches of moves: the row that each is played from, ascending, and the position that it leads to."""
     game, positions = bind(rules, "moves", "outcome"), np.ascontiguousarray(positions)
     counts, done = np.empty(len(positions), np.int64), 0
+    room = min(_CHILDREN_AT_ONCE, _USUAL_MOVES * len(positions)) + len(rules.move_buffer())
     while done < len(positions):
-        children = np.empty((_CHILDREN_AT_ONCE + len(rules.move_buffer()), rules.width), np.int64)
+        children = np.empty((room, rules.width), np.int64)
         rows = _list_children(game, positions[done:], rules.max_moves, children, counts)
         parents = np.repeat(np.arange(done, done + rows), counts[:rows])
         yield parents, children[: len(parents)]
         done += rows
+
+
+@kernel
+def _first_greatest(parents: Array, scores: Array, best: Array) -> int:
+    count = 0
+    for move in range(len(parents)):
+        if move == 0 or parents[move] != parents[move - 1]:
+            best[count], count = move, count + 1
+        elif scores[move] > scores[best[count - 1]]:
+            best[count - 1] = move
+    return count
+
+
+def best_of_each(parents: Array, scores: Array) -> Array:
+    """Of a batch of `moves_of`: for each position that has a move, the index of the first with the greatest score."""
+    best = np.empty(len(parents), np.int64)
+    return best[: _first_greatest(parents, scores.astype(np.int64, copy=False), best)]
 
 
 def best_children(table: Table, positions: Array) -> tuple[Array, Array, Array]:
@@ -45,10 +66,7 @@ def best_children(table: Table, positions: Array) -> tuple[Array, Array, Array]:
         scores = table.move_scores(positions[parents], children)
         starts = np.flatnonzero(np.diff(parents, prepend=-1))
         if len(starts):
-            ranked = scores.astype(np.int64) << 32 | len(scores) - np.arange(
-                len(scores)
-            )  # the first of equals
-            rows, chosen = parents[starts], len(scores) - (np.maximum.reduceat(ranked, starts) & 0xFFFFFFFF)
+            rows, chosen = parents[starts], best_of_each(parents, scores)
             best[rows], moves[rows] = children[chosen], np.diff(starts, append=len(scores))
             wins[rows] = np.add.reduceat(scores > 0, starts, dtype=np.int64)
     return best, moves, wins

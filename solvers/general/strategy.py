@@ -1,8 +1,10 @@
 """Choose one side's move in every position that can arise while it follows those choices."""
 
 import heapq
+import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from graphlib import TopologicalSorter
 from itertools import islice
 from typing import NamedTuple
 
@@ -14,9 +16,11 @@ from coupsur.games.contract.rules import State
 from coupsur.games.contract.traits import traits_of
 from coupsur.solvers.contract import Engine
 from coupsur.solvers.general.walk import Choice, Ply, Walk, children_of, classes_of
-from coupsur.solvers.scores import UNKNOWN, backed_up
+from coupsur.solvers.scores import END, UNKNOWN, UNTIMED, backed_up, remoteness_of
 
 _TRIMMING_ROUNDS = 8
+
+_Node = tuple[State, int]  # a class, and whose turn it is where a position does not say
 
 
 class Step(NamedTuple):
@@ -34,6 +38,9 @@ class Strategy:
         alternates = len(self._rules.sides) == 2 and not self._traits.reads_turn
         self._is_table = engine.method == "exhaustive" and alternates
         self._scores: dict[State, int] = {}
+        # Where play cannot cycle, any win will do, unless its margin counts.
+        # Elsewhere only the quickest surely make progress.
+        self._takes_any_win = smallest and not self._rules.can_cycle and not self._traits.points
         self._targets = self._plan(self._best)
         if smallest:
             self._options: dict[State, list[State]] = {}
@@ -50,7 +57,28 @@ class Strategy:
             for image, its_child in zip(*map(self._rules.images_of, (state, child)), strict=True):
                 moves.setdefault(image, its_child)
         keys = classes_of(self._rules, list(moves))
+        if self._takes_any_win:
+            self._time_wins()
         return [Step(*move, self._scores[key]) for move, key in zip(moves.items(), keys, strict=True)]
+
+    def _time_wins(self) -> None:
+        """Give each win the length of the longest game that the chosen moves allow. Best play follows a depth."""
+        rules, following, own = self._rules, dict[_Node, list[_Node]](), list[_Node]()
+        turns = len(rules.sides) if rules.side_to_move(self._walk.root) is None else 1
+        plies: dict[_Node, float] = {}
+        for ply in self.plies(True):
+            nodes = [(key, ply.number % turns) for key in classes_of(rules, ply.states)]
+            for node, keys in zip(nodes, self._classes(ply.children), strict=True):
+                following[node] = [(key, (ply.number + 1) % turns) for key in keys]
+            own += [nodes[index] for index in ply.chosen]
+            if ply.number == self._walk.depth:
+                lengths = map(remoteness_of, self._engine.scores_for(self._side, ply.states).tolist())
+                plies = {node: math.inf if n is None else n for node, n in zip(nodes, lengths, strict=True)}
+        for node in TopologicalSorter(following).static_order():
+            plies.setdefault(node, 1 + max((plies[child] for child in following[node]), default=-1))
+        for key, turn in own:
+            if self._scores[key] > UNTIMED:
+                self._scores[key] = int(max(END - plies[key, turn], UNTIMED))
 
     def _plan(self, choose: Choice) -> dict[State, State]:
         """The target of each class that arises."""
@@ -103,10 +131,7 @@ class Strategy:
         keys, classes = classes_of(self._rules, states), self._classes(children)
         served: dict[State, set[State]] = defaultdict(set)
         for key, targets, scores in zip(keys, classes, self._move_scores(states, children), strict=True):
-            # Where play cannot cycle, any win will do, unless its margin counts.
-            # Elsewhere only the quickest surely make progress.
-            is_any_win = scores.max() > 0 and not self._rules.can_cycle and not self._traits.points
-            keeps = scores > 0 if is_any_win else scores == scores.max()
+            keeps = scores > 0 if self._takes_any_win and scores.max() > 0 else scores == scores.max()
             self._options[key] = list(dict.fromkeys(targets[i] for i in np.flatnonzero(keeps)))
             for target in self._options[key]:
                 served[target].add(key)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from coupsur.games.compiling.jit import Array
 from coupsur.games.contract.errors import LimitError
 from coupsur.games.contract.moves import is_chance
 from coupsur.games.contract.rules import Rules, State, as_states, words
@@ -46,6 +47,13 @@ def classes_of(rules: Rules, states: Sequence[State]) -> list[State]:
     if type(rules).class_of is not Rules.class_of or not states:
         return list(map(rules.class_of, states))
     return as_states(least_images(rules, EVERY_SYMMETRY, words(states)))
+
+
+def canonical_forms(rules: Rules, positions: Array) -> Array:
+    """`classes_of`, from one array to another."""
+    if type(rules).class_of is Rules.class_of:
+        return least_images(rules, EVERY_SYMMETRY, positions)
+    return words(classes_of(rules, as_states(positions))).reshape(positions.shape)
 
 
 class Walk(NamedTuple):

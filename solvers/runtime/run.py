@@ -1,7 +1,8 @@
 """What a piece of work may use (threads, memory, time, a table folder, a cluster), and how it spreads."""
 
 import threading
-from collections.abc import Callable, Generator, Iterable
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
@@ -137,6 +138,30 @@ class Run:
             self.check_time()
             return [work(0, total)]
         return self.map(lambda start: work(start, min(start + size, total)), range(0, total, size))
+
+    def ahead(self, work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+        """As `map`, for any number of items: the results come in order, while the threads work on the next few."""
+        from concurrent.futures import Future, ThreadPoolExecutor, wait
+
+        def first() -> Result:
+            self.check_time()
+            while not wait([waiting[0]], _POLL_SECONDS).done:
+                self.check_time()
+            return waiting.popleft().result()
+
+        waiting: deque[Future[Result]] = deque()
+        pool = ThreadPoolExecutor(self.threads)
+        try:
+            for item in items:
+                waiting.append(pool.submit(work, item))
+                if len(waiting) > self.threads:
+                    yield first()
+            while waiting:
+                yield first()
+        finally:
+            self.stop[0] = bool(waiting)
+            pool.shutdown(cancel_futures=True)
+            self.stop[0] = 0
 
     def stream(
         self, work: "Callable[[Run, Item], Result]", items: Iterable[Item], *, one_clock: bool = False

@@ -6,6 +6,7 @@ A position is one mask for each kind of piece, then the index of the side to mov
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import singledispatch
 
 import numpy as np
 
@@ -188,3 +189,9 @@ class GridRules(Rules):
             return super().name_moves(positions, children)
         examples, groups = distinct_rows(np.hstack([positions & ~children, children & ~positions]))
         return np.array(super().name_moves(positions[examples], children[examples]), object)[groups]
+
+
+@singledispatch
+def are_local(rules: Rules, positions: Array, children: Array) -> Array:
+    """For each move, whether its name follows from the cells that change."""
+    return np.full(len(positions), isinstance(rules, GridRules) and rules.local_moves)

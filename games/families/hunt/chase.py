@@ -53,6 +53,11 @@ class Chase:
     # Where the prey may capture a lone hunter, and so win. For each cell: whence it is jumped, and the landing.
     ambushes: list[list[tuple[int, int]]] = field(default_factory=list)
 
+    @property
+    def has_goals(self) -> bool:
+        """Whether there is more to it than captures and blocking."""
+        return bool(self.fold or self.refuge or self.posts or self.ambushes)
+
     def is_kept_by(self, symmetry: Permutation) -> bool:
         return all(permuted(mask, symmetry) == mask for mask in (self.fold, self.refuge, self.posts)) and all(
             permuted(self.prey_steps[cell], symmetry) == self.prey_steps[image]

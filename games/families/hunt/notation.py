@@ -3,10 +3,13 @@
 import re
 from collections.abc import Iterator
 
+import numpy as np
+
+from coupsur.games.compiling.jit import Array
 from coupsur.games.contract.errors import ImpossiblePosition, UnreadablePosition, excerpt
 from coupsur.games.contract.rules import ONGOING, State
 from coupsur.games.equipment.board import cells_of, mask_of
-from coupsur.games.families.grid.rules import GridRules
+from coupsur.games.families.grid.rules import GridRules, are_local
 from coupsur.games.families.hunt.chase import CAPTURED, HUNTERS, PREY, SIDE, Chase
 
 
@@ -118,3 +121,9 @@ class HuntNotation(GridRules):
         if not len(cells) == hunters.bit_count() == chase.hunters or hunters & (state[PREY] | ~chase.posts):
             return f"the {self.sides[HUNTERS]} first choose {chase.hunters} empty points of their zone"
         return state[PREY], hunters, PREY, 0
+
+
+@are_local.register
+def _has_one_path(rules: HuntNotation, positions: Array, children: Array) -> Array:
+    """It takes three jumps to come back to the start, or to have a choice of paths."""
+    return np.bitwise_count(positions[:, PREY] & ~children[:, PREY]) < 3

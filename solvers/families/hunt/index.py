@@ -229,10 +229,16 @@ def turned(blocks: Blocks, symmetry: int, mask: int) -> int:
 
 
 @step
-def index_at(blocks: Blocks, shape: TierShape, places: Places, prey: int, hunters: int) -> int:
+def rank_of_hunters(places: Places, hunters: int) -> int:
     rank = 0
     for member in range(len(places.ranks)):
         rank, hunters = rank + places.ranks[member, np.uint64(lowest(hunters))], hunters & (hunters - 1)
+    return rank
+
+
+@step
+def index_at(blocks: Blocks, shape: TierShape, places: Places, prey: int, hunters: int) -> int:
+    rank = rank_of_hunters(places, hunters)
     block, symmetry = places.blocks[np.uint64(rank)], places.symmetries[np.uint64(rank)]
     image = permute_bytes(blocks.tables, symmetry * TABLE_WORDS, prey, places.ranks.shape[1] + 7 >> 3)
     return index_of(blocks, shape, block, image)

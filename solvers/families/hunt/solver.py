@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from coupsur.games.compiling.jit import Array
-from coupsur.games.contract.rules import ONGOING, State, Tier, words
+from coupsur.games.contract.rules import ONGOING, State, Tier, as_states, words
 from coupsur.games.families.hunt.chase import CAPTURED, PREY
 from coupsur.games.families.hunt.rules import Hunt
 from coupsur.games.families.hunt.siege import Siege
@@ -30,10 +30,12 @@ class Tiers(Engine):
         self._table = open_table(rules, run)
 
     def scores(self, states: Sequence[State]) -> Array:
-        positions = words(states)
+        return self.bulk_scores(words(states))
+
+    def bulk_scores(self, positions: Array) -> Array:
         scores = self._table.probe(positions)
         if (is_missing := scores == UNKNOWN).any():
-            missing = (state for state, is_so in zip(states, is_missing, strict=True) if is_so)
+            missing = as_states(positions[is_missing])
             solve_missing(
                 self._table, {Stage(state[PREY].bit_count(), state[CAPTURED]) for state in missing}, self.run
             )
@@ -51,10 +53,7 @@ class Tiers(Engine):
 
 
 def open_table(rules: Hunt, run: Run) -> TierTable:
-    chase = rules.chase
-    return (GoalTable if chase.fold or chase.refuge or chase.posts or chase.ambushes else TierTable)(
-        rules, run
-    )
+    return (GoalTable if rules.chase.has_goals else TierTable)(rules, run)
 
 
 def _suits(rules: Siege, state: State, run: Run, method: str) -> bool:

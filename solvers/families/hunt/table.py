@@ -59,12 +59,17 @@ class StoredStage:
         """Of the codes that `take` gives."""
         return self._array(side).dtype if self.is_timed else np.dtype(np.int8)
 
-    def read_into(self, side: int, codes: Array, start: int, stop: int, epoch: int | None = None) -> None:
-        """One chunk, as it is stored or as one epoch sees it."""
+    def chunk(self, side: int, start: int) -> Array:
+        """The codes of the chunk that begins at this index."""
         chunk = self._array(side).decode(start // CHUNK)
         if not self.is_timed:
             packed, chunk = chunk, np.empty(PACKED * len(chunk), np.int8)
             unpack(packed, chunk)
+        return chunk
+
+    def read_into(self, side: int, codes: Array, start: int, stop: int, epoch: int | None = None) -> None:
+        """One chunk, as it is stored or as one epoch sees it."""
+        chunk = self.chunk(side, start)
         if epoch is None:
             codes[start:stop] = chunk[: stop - start]
         else:

@@ -11,7 +11,7 @@ import numpy as np
 from coupsur.games.compiling.bits import atomic_load
 from coupsur.games.compiling.jit import Array, kernel
 from coupsur.games.contract.errors import BadProof, TimeUp
-from coupsur.games.contract.rules import State
+from coupsur.games.contract.rules import State, as_states
 from coupsur.games.families.placement import MOST_PIECES, Placement
 from coupsur.solvers.runtime.run import Run
 
@@ -52,6 +52,24 @@ def _mover_wins(
             return winning_ply == 0
         ply = winning_ply - 1
     return True
+
+
+class _LeafSearch:
+    """One thread's room for `_mover_wins`. `cells` and `kinds` give the mask and the piece of each move."""
+
+    def __init__(self, rules: Placement, cells: Array, kinds: Array, run: Run) -> None:
+        self._last_wins, self._cells, self._kinds, self._stop = rules.last_wins, cells, kinds, run.stop
+        self._rows = np.zeros((3, MOST_PIECES + 1, len(cells) + 1), np.int64)
+        self._sizes = np.zeros(MOST_PIECES + 1, np.int64)
+
+    def mover_wins(self, legal: Array) -> bool:
+        cells, kinds, replies = self._rows
+        self._sizes[0] = len(legal)
+        cells[0, : len(legal)], kinds[0, : len(legal)] = self._cells[legal], self._kinds[legal]
+        wins = _mover_wins(cells, kinds, replies, self._sizes, self._last_wins, self._stop)
+        if wins and self._stop[0]:
+            raise TimeUp("the check was stopped")
+        return bool(wins)
 
 
 class Checker:
@@ -107,16 +125,17 @@ class Checker:
             self._read_win((*line, move), self._after(legal, move), answer)
 
     def _search(self, lines: list[tuple[int, ...]]) -> int:
-        cells, kinds, replies = np.zeros((3, MOST_PIECES + 1, len(self.names) + 1), np.int64)
-        sizes = np.zeros(MOST_PIECES + 1, np.int64)
+        searcher = _LeafSearch(self.rules, self.cells, self.kinds, self.run)
         for line in lines:
             legal = np.arange(len(self.names))
             for move in line:
                 legal = self._after(legal, move)
-            sizes[0] = len(legal)
-            cells[0, : len(legal)], kinds[0, : len(legal)] = self.cells[legal], self.kinds[legal]
-            if _mover_wins(cells, kinds, replies, sizes, self.rules.last_wins, self.run.stop):
-                if self.run.stop[0]:
-                    raise TimeUp("the check was stopped")
+            if searcher.mover_wins(legal):
                 raise self._flaw(line, "the side that should lose can win")
         return len(lines)
+
+
+def movers_win(rules: Placement, positions: Array, run: Run) -> Array:
+    """Whether the side to move wins each position, by the same plain search."""
+    searcher = _LeafSearch(rules, rules.cells, rules.kinds, run)
+    return np.array([searcher.mover_wins(rules.legal(state)) for state in as_states(positions)], bool)

@@ -40,6 +40,14 @@ class PlacementEngine(Engine):
             return Verdict(-UNTIMED, self.rules.after(state, node.moves[np.argmax(node.replies())]))
         return Verdict(UNTIMED, self.rules.after(state, move))
 
+    def resist_all(self, states: Sequence[State]) -> list[Verdict]:
+        """`resist` for unfinished positions, on all threads."""
+        moves = self._prover.winning_moves([self._board.at(state) for state in states])
+        return [
+            self.resist(state) if move == NO_WIN else Verdict(UNTIMED, self.rules.after(state, move))
+            for state, move in zip(states, moves, strict=True)
+        ]
+
     def scores(self, states: Sequence[State]) -> Array:
         return self._scores([self._board.at(state) for state in states])
 

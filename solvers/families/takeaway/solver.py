@@ -28,7 +28,10 @@ class Dense(Engine):
         self._tables = [whole] if whole else []
 
     def scores(self, states: Sequence[State]) -> Array:
-        positions, scores = words(states), np.full(len(states), UNKNOWN, np.int32)
+        return self.bulk_scores(words(states))
+
+    def bulk_scores(self, positions: Array) -> Array:
+        scores = np.full(len(positions), UNKNOWN, np.int32)
         while len(missing := np.flatnonzero(scores == UNKNOWN)):
             scores[missing] = self._table_with(int(positions[missing[0], 0])).probe(positions[missing])
         return scores
