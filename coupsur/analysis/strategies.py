@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Unpack
@@ -20,14 +19,13 @@ from coupsur.model.loading import GameLike, game
 from coupsur.render.booklet import MOST_ROWS, booklet
 from coupsur.solvers.runtime.progress import size_text
 from coupsur.solvers.runtime.run import Run
-from coupsur.solvers.strategies.contract import Room
+from coupsur.solvers.strategies.contract import ANY_ROOM, PLAIN_POSITIONS, Room
 
 _SHORTER = "Use --smallest or --depth, or write it to a .parquet file."
 _ROOMS = {
     ".html": Room(MOST_ROWS, f"which is all that a booklet takes. {_SHORTER}"),
     ".xlsx": Room(EXCEL_ROWS, f"which is all that Excel takes. {_SHORTER}"),
 }
-_ANY = Room(sys.maxsize, "")
 _WORTH_AN_ESTIMATE = 1 << 18  # rows
 _SAMPLED_PARTS, _SAMPLED_ROWS = 32, 2000
 
@@ -46,10 +44,26 @@ def strategy(
 
     A row stands for all the turns and reflections of its position, unless `images` is set. `smallest` picks
     moves that keep the table short, and `depth` stops after that many plies. `side` is by default the one to move.
+    `remoteness` is the longest that the game can last under the table's own moves.
     """
     return analyst_for(game(name).position(position), start_run(limits)).strategy(
         side, images, smallest, depth
     )
+
+
+def listed_strategy(
+    root: Position,
+    side: str | None,
+    images: bool,
+    smallest: bool,
+    depth: int | None,
+    **limits: Unpack[Limits],
+) -> dict[str, Any]:
+    """What `coupsur strategy --json` prints."""
+    run, most = start_run(limits), PLAIN_POSITIONS * (root.game.definition.max_images if images else 1)
+    room = Room(most, "which is too many to print. Give --out FILE.parquet.")
+    frame = analyst_for(root, run).strategy_rows(side, images, smallest, depth, room).frame(run)
+    return frame.attrs | {"strategy": frame.astype(object).where(frame.notna(), None).to_dict("records")}
 
 
 def export_strategy(
@@ -71,7 +85,9 @@ def export_strategy(
     suffix = ".html" if is_booklet else checked_suffix(out, also=".html")
     root = game(name).position(position)
     with replacing(out) as draft:
-        found = analyst_for(root, run).strategy_rows(side, images, smallest, depth, _ROOMS.get(suffix, _ANY))
+        found = analyst_for(root, run).strategy_rows(
+            side, images, smallest, depth, _ROOMS.get(suffix, ANY_ROOM)
+        )
         if is_booklet:
             draft.write_text(booklet(root.game.definition, found.frame(run)), encoding="utf-8")
         else:
@@ -95,7 +111,9 @@ def estimate_strategy(
 ) -> dict[str, Any]:
     """Count the `rows` of a strategy, and give the `estimated_bytes` of a file with this ending. None is written."""
     suffix, run = checked_suffix(f"strategy.{ending.lstrip('.')}"), start_run(limits)
-    found = analyst_for(game(name).position(position), run).strategy_rows(side, images, smallest, depth, _ANY)
+    found = analyst_for(game(name).position(position), run).strategy_rows(
+        side, images, smallest, depth, ANY_ROOM
+    )
     with TemporaryDirectory() as folder:
         sizes = {
             "rows": found.rows,

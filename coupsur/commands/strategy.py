@@ -1,6 +1,7 @@
 """`coupsur strategy` and `coupsur graph`."""
 
-from typing import Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -17,6 +18,13 @@ from coupsur.commands.shared import (
     rule_option,
 )
 
+if TYPE_CHECKING:
+    from coupsur.model.game import Game
+
+_ONLY_DRAWS = "To stay small, the table keeps the game from being lost on the board, and may let a win go."
+_STOPS_EARLY = (
+    "To stay small, the table stops at won positions that a short search finishes. `ends_here` marks them."
+)
 _depth_option = click.option("--depth", type=int, metavar="PLIES", help="Stop after this many plies.")
 
 
@@ -28,6 +36,7 @@ _depth_option = click.option("--depth", type=int, metavar="PLIES", help="Stop af
 @rule_option
 @click.option("--images", is_flag=True, help="List every turn and reflection of each position.")
 @click.option("--smallest", is_flag=True, help="Pick the moves that keep the table short.")
+@click.option("--estimate", is_flag=True, help="Count the rows and size the file, but write nothing.")
 @_depth_option
 @json_option
 @limit_options
@@ -37,31 +46,43 @@ def strategy_command(
     rules: dict[str, str],
     out: str | None,
     as_json: bool,
+    estimate: bool,
     **options: Any,
 ) -> None:
     """What to play in each position that can arise when one side follows the table."""
-    from coupsur.render.booklet import outlook
+    from coupsur.analysis.strategies import listed_strategy
 
     with opened(name, rules) as game:
         root = given_position(game, position)
-        if out is not None:
+        if estimate:
+            ending = ".parquet" if out is None else Path(out).suffix
+            facts = coupsur.estimate_strategy(game, position=root, ending=ending, **options)
+        elif out is not None:
             facts = coupsur.export_strategy(game, out, position=root, **options)
         else:
-            frame = coupsur.strategy(game, position=root, **options)
-            facts = frame.attrs | {
-                "strategy": frame.astype(object).where(frame.notna(), None).to_dict("records")
-            }
-    if as_json:
-        print_json(facts)
-        return
+            facts = listed_strategy(root, **options)
+    print_json(facts) if as_json else _print_strategy(game, facts)
+
+
+def _print_strategy(game: "Game", facts: dict[str, Any]) -> None:
+    from coupsur.render.booklet import outlook
+    from coupsur.solvers.runtime.progress import size_text
+
     whose = f" for {facts['side']}" if facts.get("side") else ""
-    if out is None:
+    if "strategy" in facts:
         click.echo(f"{heading(game)}: strategy{whose}\n")
         print_rows(facts["strategy"])
         click.echo()
+    elif "out" in facts:
+        click.echo(f"Wrote {facts['rows']:,} positions of {heading(game)}{whose} to {facts['out']}.")
     else:
-        click.echo(f"Wrote {facts['rows']:,} positions of {heading(game)}{whose} to {out}.")
-    if sentence := outlook(game.definition, facts.get("value")):
+        click.echo(f"The strategy of {heading(game)}{whose} has {facts['rows']:,} rows.")
+        click.echo(f"As {facts['format']}, it would take about {size_text(facts['estimated_bytes'])}.")
+    if facts.get("only_draws"):
+        click.echo(_ONLY_DRAWS)
+    elif facts.get("stops_early"):
+        click.echo(_STOPS_EARLY)
+    elif sentence := outlook(game.definition, facts.get("value")):
         click.echo(sentence)
 
 

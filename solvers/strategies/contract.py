@@ -1,5 +1,6 @@
 """What whole strategies are made of: the moves chosen, and the sets of positions met on the way."""
 
+import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypeAlias
@@ -21,6 +22,9 @@ class Room(NamedTuple):
     def require(self, rows: int) -> None:
         if rows > self.rows:
             raise LimitError(f"the strategy has more than {self.rows:,} rows, {self.why}")
+
+
+ANY_ROOM = Room(sys.maxsize, "")
 
 
 class Brief(NamedTuple):

@@ -14,7 +14,7 @@ from coupsur.solvers.general.walk import canonical_forms
 from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.strategies.contract import Marks
 
-_MOVES_A_BATCH = 1 << 20
+_BATCH = 1 << 14  # positions
 _COPIES = 6  # of a position: in this set and the opponent's, as they grow, and in a row with its child
 
 
@@ -47,13 +47,12 @@ class HashedMarks(Marks):
         return is_new
 
     def drain(self, work: Callable[[Array], None]) -> None:
-        size = _MOVES_A_BATCH // self._rules.max_moves + 256
         while self._waiting:
             waiting = np.concatenate(self._waiting)
             self._waiting.clear()
-            for start in range(0, len(waiting), size):
+            for start in range(0, len(waiting), _BATCH):
                 self._run.check_time()
-                work(waiting[start : start + size])
+                work(waiting[start : start + _BATCH])
 
     def holds(self, positions: Array) -> Array:
         return self.numbers(positions) >= 0

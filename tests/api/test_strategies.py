@@ -48,6 +48,7 @@ def test_a_strategy_holds_against_every_reply(run, tmp_path, name, rules, side, 
     table = exported(run, tmp_path, name, rules, side, "--images", *["--smallest"] * smallest)
     assert list(table.columns) == ["position", "best_move", "value", "remoteness"]
     rows = table.set_index("position").to_dict("index")
+    longest = longest_under(rows, naive, game)
     waiting, seen, met = [(str(game.start), game.start.to_move == side)], set(), set()
     while waiting:
         if (node := waiting.pop()) in seen:
@@ -61,16 +62,29 @@ def test_a_strategy_holds_against_every_reply(run, tmp_path, name, rules, side, 
             met.add(position)
             row, (value, plies) = rows[position], truth[position]
             child = moves[row["best_move"]]
-            assert (row["value"], None if pd.isna(row["remoteness"]) else row["remoteness"]) == (value, plies)
             is_puzzle = len(game.sides) == 1
             assert RANK[truth[child][0]] == (RANK[value] if is_puzzle else 2 - RANK[value])
             may_dawdle = smallest and value == "win" and not game.definition.can_cycle
             assert plies is None or may_dawdle or truth[child][1] == plies - 1
+            plies = longest(position, True) if may_dawdle else plies
+            assert (row["value"], None if pd.isna(row["remoteness"]) else row["remoteness"]) == (value, plies)
             waiting.append((child, is_puzzle))
     assert {class_of(game, position) for position in rows} == {class_of(game, position) for position in met}
 
     classes = exported(run, tmp_path, name, rules, side, *["--smallest"] * smallest)
     assert sorted(class_of(game, p) for p in classes["position"]) == sorted({class_of(game, p) for p in met})
+
+
+def longest_under(rows, naive, game):
+    """How long the game can last when one side plays the rows' moves."""
+
+    @cache
+    def longest(position, is_ours):
+        moves = naive.moves(position, game.rules)
+        children = [moves[rows[position]["best_move"]]] if is_ours and moves else moves.values()
+        return max((1 + longest(child, not is_ours or len(game.sides) == 1) for child in children), default=0)
+
+    return longest
 
 
 def class_of(game, text):
@@ -80,6 +94,21 @@ def class_of(game, text):
 def test_smallest_is_shorter():
     for name, side in (("nim", "second"), (coupsur.game("nimbi", size="3x4"), "first")):
         assert len(coupsur.strategy(name, side, smallest=True)) < len(coupsur.strategy(name, side))
+
+
+def test_win_in_n_is_true_of_the_moves_of_the_smallest_nimbi():
+    game = coupsur.game("nimbi")
+    table = coupsur.strategy(game, coupsur.solve(game).winner, smallest=True, images=True)
+    longest = longest_under(table.set_index("position").to_dict("index"), rules_of("nimbi"), game)
+    assert table["remoteness"].tolist() == [longest(position, True) for position in table["position"]]
+    assert (table["remoteness"] > coupsur.values(game, table)["remoteness"]).any()
+
+
+def test_best_play_follows_the_smallest_opening_book():
+    game = coupsur.game("nimbi", size="3x4")
+    book = coupsur.strategy(game, coupsur.solve(game).winner, smallest=True, depth=2)
+    after = [game.position(row.position).play(row.best_move) for row in book.itertuples()]
+    assert book["remoteness"].tolist() == (coupsur.values(game, after)["remoteness"] + 1).tolist()
 
 
 def test_nim_rows_in_another_order_are_one_class():
@@ -112,9 +141,13 @@ def test_bad_requests(run, tmp_path, monkeypatch):
     assert ".html" in run("strategy", "nim", "--out", tmp_path / "s.doc", status=2).stderr
     assert "at least 1" in run("strategy", "nim", "--depth", 0, status=2).stderr
     assert "remoteness" in run("strategy", "bagh-chal", "--values-only", status=2).stderr
-    monkeypatch.setattr("coupsur.frames.value_strategies.MOST_POSITIONS", 10)
     (kept := tmp_path / "s.csv").write_text("mine")
-    assert "--depth" in run("strategy", "nim", "--out", kept, status=3).stderr
+    assert "memory" in run("strategy", "nimbi", "--out", kept, "--memory", "100K", status=3).stderr
+    monkeypatch.setattr("coupsur.frames.value_strategies.PLAIN_POSITIONS", 10)
+    monkeypatch.setattr("coupsur.frames.value_strategies._BYTES_A_POSITION", 1 << 60)
+    assert "--depth" in run("strategy", "nim", "--smallest", "--out", kept, status=3).stderr
+    monkeypatch.setattr("coupsur.analysis.strategies.PLAIN_POSITIONS", 10)
+    assert "too many to print" in run("strategy", "nim", status=3).stderr
     assert kept.read_text() == "mine"
 
 

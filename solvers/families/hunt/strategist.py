@@ -13,31 +13,38 @@ from coupsur.solvers.families.hunt.marks import Keys, TierMarks
 from coupsur.solvers.families.hunt.solver import Tiers
 from coupsur.solvers.families.hunt.table import TierTable
 from coupsur.solvers.runtime.progress import size_text
-from coupsur.solvers.strategies.contract import PLAIN_POSITIONS, Brief, Choices, Playbook
+from coupsur.solvers.strategies.contract import ANY_ROOM, PLAIN_POSITIONS, Brief, Choices, Playbook
 from coupsur.solvers.strategies.whole import Outgrown, as_wanted, first_best, follow, held_playbook
 
 _ROWS_A_BATCH = 1 << 18
+_SLOW_TO_PROBE = 1 << 28  # keys: the table is then too large for the cache of chunks
 _BITS = 4  # for each key: each side's marks, those that wait, and whether the opponent wins
 
 
 def playbook(engine: Engine, brief: Brief) -> Playbook | None:
+    """A strategy that is small enough has the best moves, as in any other game."""
     if not isinstance(engine, Tiers) or engine.rules.chase.has_goals:
         return None
+    (_, root, _, run, *_), marked = brief.walk, None
+    is_drawn, keys = engine.scores([root])[0] == 0, Keys(TierTable(engine.rules, run), root)
+    if is_drawn and keys.size > _SLOW_TO_PROBE and keys.size * _BITS // 8 <= run.memory:
+        marked = _marked_playbook(keys, brief, is_drawn)
+        if marked.rows > PLAIN_POSITIONS * (engine.rules.max_images if brief.images else 1):
+            return marked
     try:
-        # This only tells a large strategy from a small one, if the smallest is wanted.
-        trial = brief._replace(room=brief.room._replace(rows=1 << 62)) if brief.smallest else brief
+        # Where the smallest is wanted, this only tells a large strategy from a small one.
+        trial = brief._replace(room=ANY_ROOM) if brief.smallest else brief
         plain = held_playbook(engine, trial, PLAIN_POSITIONS)
     except Outgrown:
-        return _marked_playbook(engine, brief)
+        return marked or _marked_playbook(keys, brief, is_drawn)
     return None if brief.smallest else plain
 
 
-def _marked_playbook(engine: Tiers, brief: Brief) -> Playbook:
-    (rules, root, _, run, *_), side = brief.walk, brief.side
-    keys = Keys(table := TierTable(engine.rules, run), root)
+def _marked_playbook(keys: Keys, brief: Brief, is_drawn: bool) -> Playbook:
+    rules, run, side, table = brief.walk.rules, brief.walk.run, brief.side, keys.table
     run.require("this strategy", memory=(memory := _BITS * keys.size // 8), advice=brief.walk.advice)
-    run.progress.say(f"This strategy is large. Counting its rows takes up to {size_text(memory)} of memory.")
-    is_drawn = engine.scores([root])[0] == 0
+    if keys.size > _SLOW_TO_PROBE:
+        run.progress.say(f"Counting the strategy's rows, in up to {size_text(memory)} of memory.")
     choose = Holder(keys, side, run) if is_drawn else partial(first_best, rules, table.probe)
     own = TierMarks(keys, side, run, True)
     rows = follow(brief, choose, own, TierMarks(keys, 1 - side, run, False), lambda _: None)
