@@ -17,29 +17,31 @@ _USUAL_MOVES = (
 
 
 @kernel
-def _list_children(game: Kernels, positions: Array, most: int, children: Array, counts: Array) -> int:
-    """List the children of as many positions as fit, and return how many that is."""
+def _list_children(
+    game: Kernels, positions: Array, first: int, most: int, children: Array, parents: Array
+) -> tuple[int, int]:
+    """List the children of as many positions as fit. Return the next position, and the number of children."""
     listed = 0
-    for row in range(len(positions)):
+    for row in range(first, len(positions)):
         if listed + most > len(children):
-            return row
-        is_on = judge(game.outcome, game.data, positions[row]) == ONGOING
-        counts[row] = generate(game.moves, game.data, positions[row], children[listed:]) if is_on else 0
-        listed += counts[row]
-    return len(positions)
+            return row, listed
+        if judge(game.outcome, game.data, positions[row]) == ONGOING:
+            its = parents[listed:]
+            count = generate(game.moves, game.data, positions[row], children[listed:])
+            for move in range(count):
+                its[move] = row
+            listed += count
+    return len(positions), listed
 
 
 def moves_of(rules: Rules, positions: Array) -> Iterator[tuple[Array, Array]]:
     """Batches of moves: the row that each is played from, ascending, and the position that it leads to."""
-    game, positions = bind(rules, "moves", "outcome"), np.ascontiguousarray(positions)
-    counts, done = np.empty(len(positions), np.int64), 0
+    game, positions, done = bind(rules, "moves", "outcome"), np.ascontiguousarray(positions), 0
     room = min(_CHILDREN_AT_ONCE, _USUAL_MOVES * len(positions)) + len(rules.move_buffer())
     while done < len(positions):
-        children = np.empty((room, rules.width), np.int64)
-        rows = _list_children(game, positions[done:], rules.max_moves, children, counts)
-        parents = np.repeat(np.arange(done, done + rows), counts[:rows])
-        yield parents, children[: len(parents)]
-        done += rows
+        children, parents = np.empty((room, rules.width), np.int64), np.empty(room, np.int64)
+        done, listed = _list_children(game, positions, done, rules.max_moves, children, parents)
+        yield parents[:listed], children[:listed]
 
 
 @kernel

@@ -8,7 +8,7 @@ import threading
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -22,13 +22,15 @@ from coupsur.games.compiling.bits import (
     prefetch,
 )
 from coupsur.games.compiling.jit import Array, Sized, kernel, step
+from coupsur.games.compiling.vectors import aligned, least, loader
 from coupsur.games.contract.rules import State
-from coupsur.games.equipment.symmetry import TABLE_WORDS, permute_bytes
+from coupsur.games.equipment.symmetry import TABLE_WORDS
 from coupsur.games.families.hunt.chase import CAPTURED, HUNTERS, PREY, SIDE
 from coupsur.games.families.hunt.rules import Hunt
 from coupsur.solvers.families.hunt.index import (
     SEGMENT,
     Blocks,
+    Index,
     Places,
     TierShape,
     can_index,
@@ -46,13 +48,18 @@ OVER = -1  # the key of a position in none of the stages, as when its captures h
 _BATCH = 1 << 13  # positions; their replies stay in the processor's cache
 _SPAN = 1 << 18  # words of bits, which one thread sweeps
 _AHEAD = 24
+_LANES = 8  # the most symmetries that a board has
+_load = loader(_LANES)
 _LINE = SEGMENT // 64  # words that share one count of the bits before them
 
 
 class Layout(NamedTuple):
     blocks: Blocks
     places: Places
-    keepers: Array  # for each block, a bit for each symmetry but the identity that keeps its hunters
+    images: (
+        Array  # for each byte of a mask and each value of it, its image under every symmetry, side by side
+    )
+    barred: Array  # for each block and each symmetry to it, all ones in the lanes of those that go elsewhere
     offsets: Array  # the first key of each stage, by prey and captured; OVER where there is none
     strides: Array  # of the `TierShape` of each number of prey
     starts: Array
@@ -73,15 +80,27 @@ class Keys:
             self.spans[stage] = range(self.size, self.size + index.length(stage.prey))
             offsets[stage], self.size = self.size, self.spans[stage].stop
         shapes = [table.shape(prey) for prey in range(max(stages).prey + 1)]
-        is_kept = index.images(index.blocks.hunters) == index.blocks.hunters
-        keepers = (1 << np.arange(len(is_kept))) @ is_kept & ~1
         strides, starts = np.array([s.stride for s in shapes]), np.array([s.starts for s in shapes])
-        self.layout = Layout(index.blocks, index.places, keepers, offsets, strides, starts)
+        self.layout = Layout(index.blocks, index.places, *_lanes(index), offsets, strides, starts)
 
     def of(self, positions: Array, side: int) -> Array:
         keys = np.empty(len(positions), np.int64)
         _keys(self.layout, side, np.ascontiguousarray(positions), keys)
         return keys
+
+
+def _lanes(index: Index) -> tuple[Array, Array]:
+    """The `images` and `barred` of a layout. A board with fewer symmetries repeats them."""
+    lanes, cells = np.arange(_LANES) % len(index.permutations), index.permutations.shape[1]
+    images = aligned(TABLE_WORDS * _LANES)
+    images[:] = index.blocks.tables.reshape(-1, TABLE_WORDS)[lanes].T.ravel()
+    undone = np.argsort(index.permutations, axis=1)
+    stands = index.blocks.hunters[:, None] >> np.arange(cells) & 1
+    # Hunters that a symmetry takes to a block, under each other symmetry: indexed by block, that one, and lane.
+    turned = np.einsum("bc,slc->bsl", stands, 1 << index.permutations[lanes][:, undone].swapaxes(0, 1))
+    barred = np.full((len(stands), _LANES, _LANES), -1)
+    barred[:, : len(undone)] = np.where(turned == index.blocks.hunters[:, None, None], 0, -1)
+    return images, barred.ravel()
 
 
 def _stages_from(table: TierTable, first: Stage) -> list[Stage]:
@@ -106,25 +125,38 @@ def block_of(layout: Layout, hunters: int) -> Sized:
 
 
 @step
-def key_of(layout: Layout, position: Array) -> int:
-    places, tables, prey = layout.places, layout.blocks.tables, popcount(position[PREY])
-    rank, size = np.uint64(rank_of_hunters(places, position[HUNTERS])), places.ranks.shape[1] + 7 >> 3
-    block, offset = places.blocks[rank], layout.offsets[np.uint64(prey), np.uint64(position[CAPTURED])]
+def _byte(layout: Layout, mask: int, byte: int) -> Any:
+    return _load(layout.images, (byte * 256 + (mask >> 8 * byte & 255)) * _LANES)
+
+
+@step
+def _key(layout: Layout, rank: int, position: Array) -> int:
+    """`rank` is that of the hunters. The index takes at most 40 cells, which is five bytes."""
+    mask, prey = position[PREY], np.uint64(popcount(position[PREY]))
+    offset, block = layout.offsets[prey, np.uint64(position[CAPTURED])], layout.places.blocks[np.uint64(rank)]
     if offset == OVER:
         return OVER
-    least = image = permute_bytes(tables, places.symmetries[rank] * TABLE_WORDS, position[PREY], size)
-    keepers = layout.keepers[np.uint64(block)]
-    while keepers:
-        least = min(least, permute_bytes(tables, lowest(keepers) * TABLE_WORDS, image, size))
-        keepers &= keepers - 1
-    shape = TierShape(prey, 0, layout.strides[np.uint64(prey)], layout.starts[np.uint64(prey)])
-    return offset + index_of(layout.blocks, shape, block, least)
+    images = _load(layout.barred, (block * _LANES + layout.places.symmetries[np.uint64(rank)]) * _LANES)
+    images = images | _byte(layout, mask, 0) | _byte(layout, mask, 1) | _byte(layout, mask, 2)
+    images = images | _byte(layout, mask, 3) | _byte(layout, mask, 4)
+    shape = TierShape(0, 0, layout.strides[prey], layout.starts[prey])
+    return offset + index_of(layout.blocks, shape, block, least(images))
+
+
+@step
+def key_of(layout: Layout, position: Array) -> int:
+    return _key(layout, rank_of_hunters(layout.places, position[HUNTERS]), position)
 
 
 @kernel
 def _keys(layout: Layout, side: int, positions: Array, keys: Array) -> None:
+    hunters, rank = 0, 0
     for row in range(len(positions)):
-        keys[row] = key_of(layout, positions[row]) if positions[row, SIDE] == side else OVER
+        position = positions[row]
+        if position[HUNTERS] != hunters:
+            hunters = position[HUNTERS]
+            rank = rank_of_hunters(layout.places, hunters)
+        keys[row] = _key(layout, rank, position) if position[SIDE] == side else OVER
 
 
 @step

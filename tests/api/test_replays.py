@@ -1,0 +1,178 @@
+"""`verify --strategy` accepts what `strategy` writes, and nothing that the naive rules can beat."""
+
+import random
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import coupsur
+from tests.api.test_strategies import CASES, HUNT, RANK, truth_of
+from tests.traits.random_graph import variant
+
+KALAH = Path(__file__).parents[2] / "examples" / "kalah.py"
+
+
+def replayed(frame, tmp_path, game, side=None):
+    frame.to_csv(tmp_path / "mine.csv", index=False)
+    return coupsur.verify_strategy(tmp_path / "mine.csv", game, side)
+
+
+@pytest.mark.parametrize(("name", "rules", "side"), CASES, ids=str)
+def test_what_is_written_holds_with_no_table(tmp_path, tables, name, rules, side):
+    game = coupsur.game(name, **rules)
+    value, plies = truth_of(game)[1][str(game.start)]
+    value = value if game.start.to_move == side else list(RANK)[2 - RANK[value]]
+    for ending, options in [
+        ("parquet", {}),
+        ("csv", {"images": True}),
+        ("xlsx", {}),
+        ("jsonl", {"smallest": True}),
+    ]:
+        written = coupsur.export_strategy(game, tmp_path / f"s.{ending}", side, **options)
+        named = () if ending == "parquet" else (game, side)
+        found = coupsur.verify_strategy(written["out"], *named, tables=tmp_path / "none")
+        assert (found["value"], found["side"], found["rows"]) == (value, side, written["rows"])
+        assert found["remoteness"] == (plies if value == "win" else None) or "smallest" in options
+    assert not (tmp_path / "none").exists()
+
+
+def secures(naive, game, moves, side):
+    """The worst result of the moves against every defence, in plain Python. None if a row is missing."""
+    waiting, seen, worst = [(str(game.start), game.start.to_move == side)], set(), 2
+    while waiting:
+        if (node := waiting.pop()) not in seen:
+            seen.add(node)
+            position, is_ours = node
+            if not (children := naive.moves(position, game.rules)):
+                result = RANK[truth_of(game)[1][position][0]]
+                worst = min(worst, result if is_ours else 2 - result)
+            elif not is_ours:
+                waiting += [(child, True) for child in children.values()]
+            elif position not in moves:
+                return None
+            else:
+                waiting.append((children[moves[position]], False))
+    return worst
+
+
+def test_a_changed_move_is_refused_exactly_when_it_can_be_beaten(tmp_path):
+    game, luck, verdicts = coupsur.game("nimbi", board="###./####/.#.."), random.Random(0), set()
+    assert game.definition.max_images == 1
+    naive, side = truth_of(game)[0], coupsur.solve(game).winner
+    table = coupsur.strategy(game, side).drop(columns="remoteness")
+    for _ in range(60):
+        changed, row = table.copy(), luck.randrange(len(table))
+        changed.loc[row, "best_move"] = luck.choice(game.position(table["position"][row]).moves)
+        holds = (
+            secures(naive, game, dict(zip(changed["position"], changed["best_move"], strict=True)), side) == 2
+        )
+        verdicts.add(holds)
+        if holds:
+            assert replayed(changed, tmp_path, game, side)["value"] == "win"
+        else:
+            with pytest.raises(coupsur.BadProof):
+                replayed(changed, tmp_path, game, side)
+    assert verdicts == {True, False}
+
+
+@pytest.mark.parametrize(("name", "rules", "side"), [("nim", {}, "second"), ("bagh-chal", HUNT, "bears")])
+def test_no_row_can_be_spared_nor_claim_more(tmp_path, name, rules, side):
+    game = coupsur.game(name, **rules)
+    table = coupsur.strategy(game, side)
+    for row in table.sample(12, random_state=0).index:
+        with pytest.raises(coupsur.BadProof, match="no row for"):
+            replayed(table.drop(row), tmp_path, game, side)
+        boastful = table.copy()
+        boastful.loc[row, "remoteness"] = table["remoteness"].fillna(9)[row] - 1
+        boastful.loc[row, "value"] = "win"
+        with pytest.raises(coupsur.BadProof, match="it claims a win in"):
+            replayed(boastful, tmp_path, game, side)
+
+
+def test_a_move_must_be_legal_in_its_own_row(tmp_path):
+    game = coupsur.game("bagh-chal", **HUNT)
+    table = coupsur.strategy(game, "bears")
+    common = table["best_move"].mode()[0]
+    for row in [n for n, text in table["position"].items() if common not in game.position(text).moves][:8]:
+        with pytest.raises(coupsur.BadProof, match=f"illegal move '{common}' in {table['position'][row]}"):
+            replayed(
+                table.assign(best_move=table["best_move"].mask(table.index == row, common)), tmp_path, game
+            )
+
+
+def test_endless_play_is_no_win_unless_the_rules_say_so(tmp_path):
+    rules = {"size": "3x4", "goats": 7, "captures": 3}
+    ruled, drawn = (coupsur.game(name, **rules) for name in ("ours-et-chevres", "bagh-chal"))
+    table = coupsur.strategy(ruled, "bears")
+    assert table["remoteness"].isna().any()
+    assert replayed(table, tmp_path, ruled)["value"] == "win"
+    with pytest.raises(coupsur.BadProof, match="play can come back"):
+        replayed(table, tmp_path, drawn)
+
+
+def test_margins_and_extra_turns(tmp_path):
+    game = coupsur.game(KALAH, seeds=2)
+    for side, sign in zip(game.sides, (1, -1), strict=True):
+        table = coupsur.strategy(game, side)
+        assert replayed(table, tmp_path, game, side)["margin"] == sign * coupsur.solve(game).margin
+        with pytest.raises(coupsur.BadProof, match="claims a margin"):
+            replayed(table.assign(margin=table["margin"] * 0 + 40, value="win"), tmp_path, game, side)
+
+
+@pytest.mark.parametrize(
+    ("traits", "seats"), [("extra_turns=True", 3), ("extra_turns=True", 2), ("points=True", 2)]
+)
+def test_any_order_of_turns(tmp_path, traits, seats):
+    path = variant(tmp_path, traits, seats, cycles=seats == 2)
+    for seed in range(8):
+        game = coupsur.game(path, seed=seed)
+        for side in game.sides:
+            written = coupsur.export_strategy(game, tmp_path / "s.parquet", side)
+            found = coupsur.verify_strategy(written["out"], game)
+            assert (found["value"], found.get("margin")) == (written["value"], written.get("margin"))
+
+
+def test_a_file_as_a_spreadsheet_saves_it(tmp_path, ask):
+    table = coupsur.strategy("nim", "second").astype({"remoteness": float}).iloc[::-1, ::-1].assign(note="é")
+    text = table.rename(columns=str.upper).to_csv(sep=";", decimal=",", index=False, lineterminator="\r\n")
+    (path := tmp_path / "s.csv").write_bytes(f"My table\r\n\r\n{text};;;;\r\n".encode("utf-16"))
+    assert ask("verify", "nim", "--strategy", path, "--side", "second")["value"] == "win"
+
+
+def test_a_later_start(tmp_path, run):
+    run("strategy", "nim", "2 9 4", "--out", path := tmp_path / "s.csv")
+    assert "--from" in run("verify", "nim", "--strategy", path, "--from", "2 9 5", status=1).stderr
+    assert "cannot follow the start" in run("verify", "nim", "--strategy", path, status=2).stderr
+    assert "secures a win within" in run("verify", "nim", "--strategy", path, "--from", "2 9 4").stdout
+
+
+def test_bad_files(tmp_path, run):
+    def refusal(path, *more):
+        return run("verify", "--strategy", path, *more, status=2).stderr
+
+    for name, more in [("s.parquet", []), ("s.csv", []), ("s.html", []), ("book.parquet", ["--depth", 2])]:
+        run("strategy", "nim", "--side", "second", "--out", tmp_path / name, *more)
+    assert "No such file" in refusal(tmp_path / "none.parquet")
+    assert "give the GAME" in refusal(tmp_path / "s.csv")
+    assert "booklet" in refusal(tmp_path / "s.html")
+    assert "opening book" in refusal(tmp_path / "book.parquet")
+    assert "other rules" in refusal(tmp_path / "s.parquet", "nim", "-r", "last=wins")
+    assert "another game" in refusal(tmp_path / "s.parquet", "nimbi")
+    (cut := tmp_path / "cut.parquet").write_bytes((tmp_path / "s.parquet").read_bytes()[:-20])
+    assert "damaged" in refusal(cut)
+    table = pd.read_csv(tmp_path / "s.csv", dtype=str)
+    for column, cell, why in [
+        ("position", "x", "read"),
+        ("value", "won", "not one of"),
+        ("remoteness", "1.5", "whole"),
+    ]:
+        table.assign(**{column: table[column].mask(table.index == 3, cell)}).to_csv(
+            tmp_path / "b.csv", index=False
+        )
+        assert "line 5" in (message := refusal(tmp_path / "b.csv", "nim")) and why in message
+    table.drop(columns="best_move").to_csv(tmp_path / "b.csv", index=False)
+    assert "no column 'best_move'" in refusal(tmp_path / "b.csv", "nim")
+    coupsur.export_strategy(coupsur.game(KALAH, seeds=1), tmp_path / "k.parquet")
+    assert "give the file of that GAME" in refusal(tmp_path / "k.parquet")
+    assert "go with --strategy" in run("verify", "nim", "--side", "first", status=2).stderr
