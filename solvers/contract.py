@@ -1,8 +1,9 @@
 """What the solvers of a game with values offer: an `Engine` answers on positions, and a `Table` holds them all."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from typing import Any, ClassVar, Literal, NamedTuple, TypeAlias
 
@@ -15,11 +16,16 @@ from coupsur.solvers.scores import END, UNKNOWN, UNTIMED, backed_up
 
 # How far an answer can be trusted: a proof; a figure within a known error; one from a sample; or a search's guess.
 Basis: TypeAlias = Literal["proof", "exact", "estimate", "search"]
+# Which of some scores are wanted.
+ScoreTest: TypeAlias = Callable[[Array], Array]
+# Reads the wanted positions of one part of a tier. Given a number, it thins them out to about so many.
+Stretch: TypeAlias = Callable[[int | None], Array]
 
 PROOF_FORMAT = 1  # of the files that `solve --proof` writes
 LONGEST_LINE = 1000
 LONGEST_DRAWN_LINE = 20
 _MOST_COMPARED = 300
+_ROWS_A_STRETCH = 1 << 16
 
 
 @dataclass(frozen=True)
@@ -171,6 +177,24 @@ class Table(ABC):
         total = count.win + count.draw + count.loss
         for start in range(0, total, size):
             yield self.rows(count.tier, np.arange(start, min(start + size, total)))
+
+    def stretches(self, count: Count, wanted: ScoreTest) -> list[Stretch]:
+        """The rows of a tier whose scores are wanted, in parts that any thread can read. Each row is in one part.
+
+        A table that stores its scores in order can search them, and need not make the other positions.
+        """
+        total = count.win + count.draw + count.loss
+
+        def read(start: int, most: int | None) -> Array:
+            positions = self.rows(count.tier, np.arange(start, min(start + _ROWS_A_STRETCH, total)))
+            return thinned(positions[wanted(self.probe(positions))], most)
+
+        return [partial(read, start) for start in range(0, total, _ROWS_A_STRETCH)]
+
+
+def thinned(rows: Array, most: int | None) -> Array:
+    """At most so many of the rows, evenly spread."""
+    return rows if most is None or len(rows) <= most else rows[np.arange(most) * len(rows) // most]
 
 
 def untimed(scores: Array) -> Array:

@@ -1,6 +1,9 @@
 """Ready answers about a solved game, each a DataFrame that `coupsur.plot` or `coupsur.gallery` can draw."""
 
 from collections import Counter
+from collections.abc import Iterator
+from functools import partial
+from itertools import chain, repeat
 from typing import Unpack
 
 import numpy as np
@@ -11,7 +14,7 @@ from coupsur.answers.value_analyst import ValueAnalyst
 from coupsur.frames.columns import about
 from coupsur.frames.endless import all_under_rules
 from coupsur.frames.lookup import scores_of
-from coupsur.frames.value_tables import Test, ValueRows
+from coupsur.frames.value_tables import ValueRows
 from coupsur.games.compiling.jit import Array
 from coupsur.games.contract.errors import InputError, LimitError
 from coupsur.games.contract.rules import State, as_states, words
@@ -20,7 +23,7 @@ from coupsur.model.game import Position
 from coupsur.model.limits import Limits, start_run
 from coupsur.model.loading import GameLike, game
 from coupsur.render.drawers.registry import drawer_for
-from coupsur.solvers.contract import Table
+from coupsur.solvers.contract import Count, Table
 from coupsur.solvers.general.best_moves import best_children
 from coupsur.solvers.general.walk import classes_of
 from coupsur.solvers.odds_contract import Sampling
@@ -29,6 +32,7 @@ from coupsur.solvers.scores import END, UNTIMED
 
 MOST_SCANNED = 200_000_000  # positions
 _SCANNED_FOR_RECORDS = 5_000_000  # a larger tier gives only the longest position that it has on record
+_WIDEST_BAND = 8  # plies
 
 
 def remoteness_spread(
@@ -54,7 +58,7 @@ def remoteness_spread(
                     "Narrow it with `where`, or take a `sample`."
                 )
         for count in selection.solve():
-            for _, scores in selection.scores(count.tier):
+            for _, scores in selection.scores(count):
                 distinct, times = np.unique(scores[np.abs(scores) > UNTIMED], return_counts=True)
                 counts.update(dict(zip(distinct.tolist(), times.tolist(), strict=True)))
     plies = sorted({END - abs(score) for score in counts})
@@ -75,19 +79,28 @@ def longest_wins(
     rules, run = selection.game.definition, selection.run
     analyst = ValueAnalyst(selection.game.start, run, "auto", Sampling())
     best: dict[State, tuple[int, State]] = {}  # by class
-    for count in sorted(selection.solve(), key=lambda count: -(count.longest or 0)):
+    enough = most * max(rules.max_images, 24)  # positions, to hold so many classes
+    bounds = [(selection.filter.longest_win(count), count) for count in selection.solve()]
+    for bound, count in sorted(bounds, key=lambda pair: (-pair[0], -(pair[1].longest or 0))):
         ranked = sorted(score for score, _ in best.values())
-        if not count.longest or (len(ranked) >= most > 0 and END - ranked[most - 1] >= count.longest):
+        to_beat = END - ranked[most - 1] if len(ranked) >= most > 0 else 0
+        if bound <= to_beat:
             break
         if count.longest_at and count.win + count.draw + count.loss > _SCANNED_FOR_RECORDS:
             verdict = analyst.engine.solve(state := count.longest_at)
-            record = [state if verdict.score > 0 or verdict.best is None else verdict.best]
-            batches = iter([selection.passing(words(record))])
+            record = selection.passing(
+                words([state if verdict.score > 0 or verdict.best is None else verdict.best])
+            )
+            batches = (
+                iter([record])
+                if len(record[0])
+                else _longest_allowed(selection, count, range(bound, to_beat, -1), enough)
+            )
         else:
-            batches = selection.scores(count.tier)
+            batches = selection.scores(count)
         for positions, scores in batches:
             wins = np.flatnonzero(scores > UNTIMED)
-            wins = wins[np.argsort(scores[wins], kind="stable")[: most * max(rules.max_images, 24)]]
+            wins = wins[np.argsort(scores[wins], kind="stable")[:enough]]
             states = as_states(positions[wins])
             for key, state, score in zip(
                 classes_of(rules, states), states, scores[wins].tolist(), strict=True
@@ -103,23 +116,22 @@ def longest_wins(
     return frame
 
 
-def puzzles(
-    name: GameLike,
-    where: str | None = None,
-    *,
-    most: int | None = 10,
-    seed: int = 0,
-    **limits: Unpack[Limits],
-) -> pd.DataFrame:
-    """Positions with several moves, of which one alone wins: `best_move`. Drawn at random; `most=None` gives all."""
+def _longest_allowed(
+    selection: ValueRows, count: Count, plies: range, enough: int
+) -> Iterator[tuple[Array, Array]]:
+    """The longest wins of a tier that meet the condition, among these descending lengths.
 
-    def has_one_win(table: Table, positions: Array, scores: Array) -> Array:
-        passes = scores > 0
-        _, moves, wins = best_children(table, positions[passes])
-        passes[passes] = (moves > 1) & (wins == 1)
-        return passes
-
-    return _found(name, where, most, seed, has_one_win, limits)
+    The lengths are searched in bands, until one has any. Of a single length, `enough` positions will do.
+    """
+    found, widths = 0, chain([1, 1], repeat(_WIDEST_BAND))
+    while plies and not found:
+        band, plies = plies[: (width := next(widths))], plies[width:]
+        for positions, scores in selection.scores(
+            count, partial(np.isin, test_elements=END - np.array(band))
+        ):
+            yield positions, scores
+            if (found := found + len(positions)) >= enough and width == 1:
+                return
 
 
 def zugzwangs(
@@ -145,7 +157,7 @@ def zugzwangs(
         passes[passes] = -np.sign(theirs) > np.sign(scores[passes])
         return passes
 
-    return _found(chosen, where, most, seed, would_pass, limits)
+    return ValueRows(chosen, where, start_run(limits), most, seed, would_pass).frame()
 
 
 def first_moves(
@@ -183,10 +195,3 @@ def _timed_selection(
             f"{chosen.name} is played for the widest margin, so its positions have no remoteness"
         )
     return ValueRows(chosen, where, start_run(limits), sample, seed)
-
-
-def _found(
-    name: GameLike, where: str | None, most: int | None, seed: int, test: Test, limits: Limits
-) -> pd.DataFrame:
-    chosen = game(name)
-    return ValueRows(chosen, where, start_run(limits), most, seed, test).frame()

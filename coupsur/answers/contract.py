@@ -10,6 +10,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, TypeAlias
 
 from coupsur.games.contract.rules import Move
+from coupsur.languages.language import Language
 from coupsur.model.game import Game, Position
 from coupsur.model.record import Record
 from coupsur.solvers.contract import Basis
@@ -89,10 +90,10 @@ class Analyst(ABC):
         """The computer's choice. It looks `depth` plies ahead, at random if that is 0, and to the end if None."""
 
     @abstractmethod
-    def advice(self, record: Record, luck: random.Random) -> str:
+    def advice(self, record: Record, luck: random.Random, spoken: Language) -> str:
         """A hint for the side to move, which tells it nothing that it cannot see."""
 
-    def manner(self) -> str | None:
+    def manner(self, spoken: Language) -> str | None:
         """How the computer chooses, where the players need to be told."""
         return None
 

@@ -10,6 +10,7 @@ from coupsur.games.contract.moves import branches, is_chance
 from coupsur.games.contract.observations import common_view
 from coupsur.games.contract.rules import Move
 from coupsur.games.contract.traits import traits_of
+from coupsur.languages.language import language
 from coupsur.model.game import Position, caption_of
 from coupsur.model.limits import Limits, start_run
 from coupsur.model.loading import GameLike, game
@@ -50,10 +51,10 @@ class Match(Record):
             raise InputError("the next move is not a choice: `reply` lets chance make it")
         return self._next_move(level).name
 
-    def advice(self) -> str:
-        """A hint for the side to move, in words, with what the position is worth to it."""
+    def advice(self, lang: str = "en") -> str:
+        """A hint for the side to move, in English or French (`fr`), with what the position is worth to it."""
         self._require_open()
-        return self.analyst.advice(self, self._luck)
+        return self.analyst.advice(self, self._luck, language(lang))
 
     def reply(self, level: str = "perfect") -> str:
         """Have the computer move, or chance if the next move is a throw or a deal. Return that move."""

@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 from coupsur.answers.contract import Analyst, Row
@@ -11,6 +11,7 @@ from coupsur.games.contract.errors import InputError
 from coupsur.games.contract.moves import acting_seat, branches, is_chance
 from coupsur.games.contract.rules import Move, State
 from coupsur.games.contract.traits import traits_of
+from coupsur.languages.language import Language, language
 from coupsur.model.game import Position
 from coupsur.model.record import Record
 from coupsur.solvers.odds_contract import EXACT, RANDOM, OddsSolver, Outlook
@@ -126,13 +127,16 @@ class OddsAnalyst(Analyst):
         return frame
 
     def worth(self, row: Row) -> str:
-        if "margin" not in row:
-            figures = f"{row['chance']:.1%}"
-        elif len(self.game.sides) == 1:
-            figures = f"{row['margin']:.2f} points"
-        else:
-            figures = f"{row['chance']:.1%} with a margin of {row['margin']:+.2f}"
-        return f"about {figures}" if "interval" in row else figures
+        return self._worth(row, language("en"))
+
+    def _worth(self, row: Row, spoken: Language) -> str:
+        figures = spoken.decimal(row["chance"], ".1%")
+        if "margin" in row and len(self.game.sides) == 1:
+            figures = spoken.say("{points} points", points=spoken.decimal(row["margin"], ".2f"))
+        elif "margin" in row:
+            margin = spoken.decimal(row["margin"], "+.2f")
+            figures = spoken.say("{chance} with a margin of {margin}", chance=figures, margin=margin)
+        return spoken.say("about {figures}", figures=figures) if "interval" in row else figures
 
     def status(self, position: Position, rows: Sequence[Row]) -> str:
         odds, seat = self.answer(position), acting_seat(self.rules, position.state)
@@ -144,15 +148,17 @@ class OddsAnalyst(Analyst):
         )
         return (
             f"{position.to_move.capitalize()} to {verb}. The {self._measure()} of {self.game.sides[seat]} is "
-            f"{self.worth(row)}{self._how_known()}."
+            f"{self.worth(row)}{self._how_known(language('en'))}."
         )
 
     def _measure(self) -> str:
         """A lone player with points has no one to beat."""
         return "mean score" if traits_of(self.rules).points and len(self.game.sides) == 1 else "chance"
 
-    def _how_known(self) -> str:
-        return f", by {self.sampling.games:,} simulated games" if self.solver.is_sampled else ""
+    def _how_known(self, spoken: Language) -> str:
+        if not self.solver.is_sampled:
+            return ""
+        return spoken.say(", by {games} simulated games", games=spoken.number(self.sampling.games or 0))
 
     # Many positions
 
@@ -207,22 +213,32 @@ class OddsAnalyst(Analyst):
         policies = self.solver.policy
         return policies is not None and policies[acting_seat(self.rules, state)] == RANDOM
 
-    def advice(self, record: Record, luck: random.Random) -> str:
-        position, state = record.position, record.position.state
+    def advice(self, record: Record, luck: random.Random, spoken: Language) -> str:
+        position, state, named = record.position, record.position.state, partial(spoken.move, self.rules)
         if traits_of(self.rules).hidden:  # the odds of the true position would give the hidden part away
             if self._plays_at_random(state):
-                return "There is no hint, since this game has no policy but random play."
-            return f"Try {self._policy_move(state).name}. It is not proven best."
+                return spoken.say("There is no hint, since this game has no policy but random play.")
+            return spoken.say("Try {move}. It is not proven best.", move=named(self._policy_move(state).name))
         self.run.begin()
         if is_chance(self.rules, state):
-            chance = self.solver.outlook(state).ends[acting_seat(self.rules, state)]
-            return f"Your chance is {chance:.1%}{self._how_known()}."
+            chance = spoken.decimal(self.solver.outlook(state).ends[acting_seat(self.rules, state)], ".1%")
+            return spoken.say("Your chance is {figures}.", figures=chance + self._how_known(spoken))
         rows = self.move_rows(position)
-        chances = ", ".join(f"{self.worth(row)} after {row['move']}" for row in rows)
-        return f"Try {rows[0]['move']}. Your {self._measure()} is {chances}{self._how_known()}."
+        figures = ", ".join(
+            spoken.say("{worth} after {move}", worth=self._worth(row, spoken), move=named(row["move"]))
+            for row in rows
+        ) + self._how_known(spoken)
+        best = named(rows[0]["move"])
+        if self._measure() == "chance":
+            return spoken.say("Try {move}. Your chance is {figures}.", move=best, figures=figures)
+        return spoken.say("Try {move}. Your mean score is {figures}.", move=best, figures=figures)
 
-    def manner(self) -> str | None:
-        return f"The computer's policy: {self.solver.policy[0]}." if self.solver.policy else None
+    def manner(self, spoken: Language) -> str | None:
+        if not self.solver.policy:
+            return None
+        if (policy := self.solver.policy[0]) == RANDOM:
+            return spoken.say("The computer's policy: random.")
+        return spoken.say("The computer's policy: {policy}.", policy=policy)
 
     def is_endless(self, position: Position) -> bool:
         if self.solver.is_sampled or self.solver.policy:

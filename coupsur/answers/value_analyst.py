@@ -15,6 +15,7 @@ from coupsur.frames.endless import under_rules
 from coupsur.games.contract.errors import InputError, LimitError, TimeUp
 from coupsur.games.contract.rules import Move, State
 from coupsur.games.contract.traits import traits_of
+from coupsur.languages.language import Language
 from coupsur.model.game import Position
 from coupsur.model.record import Record, allowed_children, history_of
 from coupsur.solvers.contract import Engine, Verdict
@@ -218,12 +219,14 @@ class ValueAnalyst(Analyst):
             return max(children, key=lambda child: scores.get(child, -math.inf))
         return children[0]
 
-    def advice(self, record: Record, luck: random.Random) -> str:
+    def advice(self, record: Record, luck: random.Random, spoken: Language) -> str:
         self.run.begin()
         found, move = self.answer(record.position), self.choose(record, None, luck)
+        name = spoken.move(self.rules, move.name)
         if not found.proven:
-            return f"Try {move.name}. It is not proven best."
-        return f"Try {move.name}. The position is a {value_text(vars(found))} for you."
+            return spoken.say("Try {move}. It is not proven best.", move=name)
+        worth = spoken.worth(vars(found))
+        return spoken.say("Try {move}. The position is a {worth} for you.", move=name, worth=worth)
 
     def judge(self, record: Record, ply: int) -> Row:
         rules, (before, after) = self.rules, record.positions[ply - 1 : ply + 1]

@@ -1,11 +1,22 @@
 """`coupsur play`."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 import coupsur
-from coupsur.commands.shared import game_argument, given_position, limit_options, opened, rule_option
+from coupsur.commands.shared import (
+    game_argument,
+    given_position,
+    lang_option,
+    limit_options,
+    opened,
+    rule_option,
+)
+from coupsur.languages.language import Language, language, unaccented
+
+if TYPE_CHECKING:
+    from coupsur.model.game import Game
 
 
 @click.command("play")
@@ -22,6 +33,7 @@ from coupsur.commands.shared import game_argument, given_position, limit_options
 )
 @click.option("--seed", type=int, help="Make the computer's random moves, and any dice or cards, repeatable.")
 @rule_option
+@lang_option
 @limit_options
 def play_command(
     name: str,
@@ -30,6 +42,7 @@ def play_command(
     level: str,
     seed: int | None,
     rules: dict[str, str],
+    lang: str,
     **limits: Any,
 ) -> None:
     """Play in the terminal, with hints and undo.
@@ -42,9 +55,23 @@ def play_command(
 
     with opened(name, rules) as game:
         root = given_position(game, position)
-        words = {word.lower() for word in sides} or {
+        spoken = language(lang)
+        words = {_side_word(game, word, spoken) for word in sides} or {
             root.to_move if root.to_move in game.sides else game.sides[0]
         }
         named = sorted({side_named(game, word) for word in words - {"both", "all", "none"}})
         people = list(range(len(game.sides))) if words & {"both", "all"} else named
-        PlayLoop(coupsur.Match(game, root, seed=seed, **limits), people, level).run()
+        PlayLoop(coupsur.Match(game, root, seed=seed, **limits), people, level, spoken).run()
+
+
+def _side_word(game: "Game", typed: str, spoken: Language) -> str:
+    """A side may also be given by its name in the player's language, such as `chèvres` or `deuxième`."""
+    names = {"tous": "both", "aucun": "none"} if spoken.code == "fr" else {}
+    for side in game.sides:
+        own = unaccented(spoken.side(game.definition, side))
+        names |= (
+            dict.fromkeys((own, own.removesuffix(" joueur"), own.removesuffix("s")), side)
+            if own != side.lower()
+            else {}
+        )
+    return names.get(unaccented(typed), typed).lower()

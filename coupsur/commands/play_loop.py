@@ -5,37 +5,44 @@ import sys
 import click
 
 from coupsur.answers.match import Match
-from coupsur.commands.shared import ending, heading
+from coupsur.commands.shared import heading
 from coupsur.games.contract.errors import InputError
 from coupsur.games.contract.moves import announce, branches, find_move, is_chance
 from coupsur.games.contract.observations import common_view, seen_move
 from coupsur.games.contract.rules import Move, State
 from coupsur.games.contract.traits import traits_of
+from coupsur.languages.language import Language, unaccented
+from coupsur.languages.messages import capitalised
 from coupsur.model.game import Position
+from coupsur.model.record import ending
 from coupsur.solvers.odds_contract import LONGEST_GAME
 
-_HELP = "Type a move, or: hint, moves, undo, help, quit."
+_SHORT = {"h": "hint", "m": "moves", "u": "undo", "?": "help", "q": "quit", "exit": "quit", "resign": "quit"}
 _MOST_PROMPTED = 6  # choices, in a game with odds
 
 
 class PlayLoop:
-    def __init__(self, match: Match, people: list[int], level: str) -> None:
+    def __init__(self, match: Match, people: list[int], level: str, spoken: Language) -> None:
         """`people` are the seats that people play."""
         self._match, self._rules, self._level = match, match.game.definition, level
         self._people = [match.game.sides[seat] for seat in people]
         # All share one screen. It shows what all the people know, or with none, what every seat does.
         self._viewers = people or list(range(len(match.game.sides)))
-        self._traits = traits_of(self._rules)
+        self._traits, self._spoken = traits_of(self._rules), spoken
+        self._help = spoken.say("Type a move, or: hint, moves, undo, help, quit.")
+        own = spoken.say("hint moves undo help quit").split()
+        self._commands = _SHORT | dict(zip(own, ("hint", "moves", "undo", "help", "quit"), strict=True))
 
     def run(self) -> None:
-        match, shown = self._match, None
-        click.echo(heading(match.game))
+        match, spoken, shown = self._match, self._spoken, None
+        click.echo(self._heading())
         if self._people:
-            click.echo(f"You play {' and '.join(self._people)}. {_HELP}")
+            sides = spoken.say(" and ").join(map(self._side, self._people))
+            click.echo(f"{spoken.say('You play {sides}.', sides=sides)} {self._help}")
         if (
             len(self._people) < len(match.game.sides)
             and self._level != "random"
-            and (manner := match.analyst.manner())
+            and (manner := match.analyst.manner(spoken))
         ):
             click.echo(manner)
         while not (farewell := self._farewell()):
@@ -58,16 +65,33 @@ class PlayLoop:
                 if self._traits.hidden
                 else match.moves
             )
-            click.echo(f"Moves: {' '.join(names)}")
+            click.echo(spoken.say("Moves: {moves}", moves=" ".join(self._named(names))))
+
+    def _heading(self) -> str:
+        """In English, the name and the options as a command takes them."""
+        if self._spoken.code == "en":
+            return heading(self._match.game)
+        return f"{self._spoken.title(self._rules)}\n{self._spoken.variant(self._rules)}".rstrip()
+
+    def _side(self, name: str) -> str:
+        return self._spoken.side(self._rules, name)
+
+    def _named(self, moves: list[str]) -> list[str]:
+        return [self._spoken.move(self._rules, move) for move in moves]
+
+    def _translated(self, text: str) -> str:
+        return self._spoken.message(self._rules, text)
 
     def _farewell(self) -> str | None:
         match = self._match
         if match.is_over:
-            return ending(match)
+            return ending(match, self._spoken)
         if match.analyst.is_endless(match.position):
-            return "Nobody can finish, so the game stops here."
-        return (
-            f"The game is stopped after {LONGEST_GAME:,} moves." if len(match.moves) >= LONGEST_GAME else None
+            return self._spoken.say("Nobody can finish, so the game stops here.")
+        if len(match.moves) < LONGEST_GAME:
+            return None
+        return self._spoken.say(
+            "The game is stopped after {moves} moves.", moves=self._spoken.number(LONGEST_GAME)
         )
 
     def _is_asked(self, position: Position) -> bool:
@@ -77,7 +101,7 @@ class PlayLoop:
         return not is_chance(self._rules, position.state) or len(branches(self._rules, position.state)) > 1
 
     def _show(self, view: State) -> None:
-        click.echo(f"\n{self._rules.show(view)}\n")
+        click.echo(f"\n{self._translated(self._rules.show(view))}\n")
 
     def _seen(self, ply: int) -> Move:
         """The move of this ply, counted from 0."""
@@ -90,14 +114,16 @@ class PlayLoop:
         line = announce(
             self._rules, self._match.positions[-2].to_move, self._seen(len(self._match.moves) - 1)
         )
+        line = self._translated(line)
         click.echo(line if self._traits.is_uncertain else f"\n{line}")
 
     def _prompt(self) -> str:
-        position = self._match.position
+        position, side = self._match.position, self._side(self._match.position.to_move)
         if is_chance(self._rules, position.state):
-            return f"{position.to_move} (Enter to throw, or type your throw)> "
-        names = self._match.legal_moves if self._traits.is_uncertain else []
-        return position.to_move + (f" ({' or '.join(names)})> " if 0 < len(names) <= _MOST_PROMPTED else "> ")
+            return f"{side} ({self._spoken.say('Enter to throw, or type your throw')})> "
+        names = self._named(self._match.legal_moves) if self._traits.is_uncertain else []
+        choices = self._spoken.say(" or ").join(names)
+        return f"{side} ({choices})> " if 0 < len(names) <= _MOST_PROMPTED else f"{side}> "
 
     def _ask(self) -> bool:
         """Read and obey one line. False if the player leaves."""
@@ -105,28 +131,31 @@ class PlayLoop:
         line = sys.stdin.readline()
         if not sys.stdin.isatty() or not line:
             click.echo(line.rstrip("\n"))
-        if not line or line.strip().lower() in ("quit", "q", "exit", "resign"):
+        typed = self._spoken.standard_move(self._rules, line.strip())
+        word = self._commands.get(unaccented(typed), typed.lower())
+        if not line or word == "quit":
             return False
         try:
-            self._obey(line.strip())
+            self._obey(typed, word)
         except InputError as error:
-            click.echo(f"{str(error)[0].upper()}{str(error)[1:]}")
+            click.echo(capitalised(self._translated(str(error))))
         return True
 
-    def _obey(self, line: str) -> None:
-        match, word = self._match, line.lower()
+    def _obey(self, line: str, word: str) -> None:
+        """`word` is the line in lower case, or the English name of the command that it gives."""
+        match = self._match
         is_throw = is_chance(self._rules, match.position.state)
-        if word in ("hint", "h"):
-            click.echo(match.advice())
-        elif word in ("moves", "m"):
-            click.echo(" ".join(match.legal_moves))
-        elif word in ("undo", "u"):
+        if word == "hint":
+            click.echo(match.advice(self._spoken.code))
+        elif word == "moves":
+            click.echo(" ".join(self._named(match.legal_moves)))
+        elif word == "undo":
             own = [ply for ply, position in enumerate(match.positions[:-1]) if self._is_asked(position)]
             if not own:
-                raise InputError("you have no move to take back.")
+                raise InputError(self._spoken.say("you have no move to take back."))
             match.undo(len(match.moves) - own[-1])
-        elif word in ("help", "?") or not (word or is_throw):
-            click.echo(_HELP)
+        elif word == "help" or not (word or is_throw):
+            click.echo(self._help)
         else:
             match.reply() if is_throw and word in ("", "throw") else match.play(line)
             if self._traits.chance:

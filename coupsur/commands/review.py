@@ -7,7 +7,6 @@ import click
 import coupsur
 from coupsur.commands.reports.registry import report_for
 from coupsur.commands.shared import (
-    ending,
     game_argument,
     given_position,
     heading,
@@ -19,7 +18,9 @@ from coupsur.commands.shared import (
 )
 from coupsur.formats.text import is_file
 from coupsur.games.contract.errors import LimitError
+from coupsur.languages.language import language
 from coupsur.model.limits import Limits, start_run
+from coupsur.model.record import ending
 
 
 @click.command("review")
@@ -61,7 +62,7 @@ def review_command(
         click.echo(f"{heading(game)}\n")
         report_for(game).print_review(review.found, review.record.position)
         if review.record.is_over:
-            click.echo(ending(review.record))
+            click.echo(ending(review.record, language("en")))
     if picture is not None:
         coupsur.plot(review.frame(), picture)
     raise click.exceptions.Exit(0 if review.found.get("proven", True) else LimitError.exit_status)

@@ -34,13 +34,15 @@ def stats(name: GameLike, where: str | None = None, **limits: Unpack[Limits]) ->
 def census(chosen: Game, where: str | None, run: Run) -> dict[str, Any]:
     """The object that `coupsur stats --json` prints."""
     rules = require_kind(chosen.definition, "value")
-    condition = None if where is None else Condition(where, [*rules.tier_columns, *COUNTS])
+    condition = None if where is None else Condition(where, [*rules.tier_columns, *COUNTS, "longest"])
     table, counts = solved_tiers(rules, condition, run)
     rows = [_count_row(rules, count, run.values_only) for count in counts]
     if condition and rows:
-        passes = condition.may_hold(
-            {key: np.array([row[key] for row in rows]) for key in condition.columns}, len(rows)
-        )
+        columns = {
+            key: np.array([np.nan if row[key] is None else row[key] for row in rows])
+            for key in condition.columns
+        }
+        passes = condition.may_hold(columns, len(rows))
         rows = [row for row, is_kept in zip(rows, passes, strict=True) if is_kept]
     if not rows:
         raise InputError(f"no tier of {rules.name} meets the condition {where!r}")

@@ -11,18 +11,20 @@ from coupsur.frames.conditions import Condition
 from coupsur.frames.counts import solved_tiers, wanted_tiers
 from coupsur.frames.endless import all_under_rules
 from coupsur.frames.rows import Rows
+from coupsur.frames.scans import Scan, ScoreFilter
 from coupsur.games.compiling.jit import Array
 from coupsur.games.contract.errors import InputError
-from coupsur.games.contract.rules import Tier, words
+from coupsur.games.contract.rules import words
 from coupsur.model.game import Game
-from coupsur.solvers.contract import Count, Table
+from coupsur.solvers.contract import Count, ScoreTest, Table
 from coupsur.solvers.general.best_moves import best_children
 from coupsur.solvers.registry import require_kind
 from coupsur.solvers.runtime.run import Run
-from coupsur.solvers.scores import VALUES
 
 _BATCH = 1 << 16
 _FIRST_DRAW = 1 << 10  # where few rows are expected to pass
+_RARE = 3  # of the first draw
+_SCANNED_ABOVE = 1 << 20  # rows
 
 Batch = TypeVar("Batch")
 Test = Callable[[Table, Array, Array], Array]  # which to keep of some positions, given their scores
@@ -46,6 +48,8 @@ class ValueRows(Rows):
         columns = ["position", *values, "best_move", *self._rules.columns(start)]
         self._condition = None if where is None else Condition(where, columns)
         self._filters_rows = bool(self._condition and self._condition.columns - set(self._rules.tier_columns))
+        self._names_texts = bool(self._condition and self._condition.columns & {"position", "best_move"})
+        self.filter = ScoreFilter(self._rules, self._condition, run)
 
     def rows_to_read(self, solve: bool) -> int:
         """The rows of the tiers that can meet the condition. Without solving, 0 where that is not known."""
@@ -60,27 +64,46 @@ class ValueRows(Rows):
         return min(total := self.rows_to_read(solve), self._sample or total)
 
     def solve(self) -> list[Count]:
-        """Solve the tiers that hold the rows."""
-        self._table, counts = solved_tiers(self._rules, self._condition, self.run)
-        self._tiers = [count.tier for count in counts]
+        """Solve the tiers that the condition names, and give those whose census allows a row that meets it."""
+        self.table, counts = solved_tiers(self._rules, self._condition, self.run)
+        counts = self.counts = (
+            list(filter(self.filter.allows, counts)) if self.filter.names_scores else counts
+        )
         self._ends = np.cumsum([0, *(count.win + count.draw + count.loss for count in counts)])
         return counts
 
+    @property
+    def total(self) -> int:
+        """The rows of the tiers that `solve` gave."""
+        return int(self._ends[-1])
+
     def batches(self) -> Iterator[pd.DataFrame]:
         self.solve()
-        total = int(self._ends[-1])
         yield self.rows_of(words([self._rules.start])[:0], np.zeros(0, np.int32))
-        if self._sample is not None and (self._sample < total or self._test):
-            yield from self._sampled(total, self._sample)
+        is_scanned = self.filter.names_scores and self.total > _SCANNED_ABOVE
+        if self._sample is None or (self._sample >= self.total and not self._test):
+            if is_scanned:
+                yield from (self._rows_among(found) for found in self.scan(self.counts).in_order(_BATCH))
+            else:
+                yield from self._scan(self._rows, 0, self.total)
+        elif is_scanned and self._is_rare():
+            yield from self._sampled_by_scan(self._sample)
         else:
-            yield from self._scan(self._rows, 0, total)
+            yield from self._sampled(self.total, self._sample)
 
-    def scores(self, tier: Tier) -> Iterator[tuple[Array, Array]]:
+    def scan(self, counts: list[Count], also: ScoreTest | None = None) -> Scan:
+        """A search of solved tiers for the scores that may meet the condition, and that `also` wants."""
+        allowed = (count for count in counts if also is None or self.filter.allows(count, also))
+        tests = ((count, self.filter.test_for(count.tier, also)) for count in allowed)
+        return Scan(
+            [stretch for count, test in tests for stretch in self.table.stretches(count, test)], self.run
+        )
+
+    def scores(self, count: Count, also: ScoreTest | None = None) -> Iterator[tuple[Array, Array]]:
         """The positions of a solved tier and their scores, in batches, with no text made."""
-        if self._condition and self._condition.columns & {"position", "best_move"}:
+        if self._names_texts:
             raise InputError("here the condition cannot name `position` or `best_move`")
-        number = self._tiers.index(tier)
-        return self._scan(self._kept, int(self._ends[number]), int(self._ends[number + 1]))
+        return map(self.passing, self.scan([count], also).in_order(_BATCH))
 
     def _scan(self, read: Callable[[Array], Batch], start: int, stop: int) -> Iterator[Batch]:
         with self.run.progress.task("Reading rows", stop - start) as task:
@@ -109,41 +132,64 @@ class ValueRows(Rows):
                 task.advance(len(rows))
                 drawn, wanted, size = np.union1d(drawn, fresh), wanted - len(rows), min(4 * size, 1 << 22)
 
-    def _kept(self, numbers: Array) -> tuple[Array, Array]:
-        """The positions with these ascending numbers that may meet the condition, and their scores."""
+    def _is_rare(self) -> bool:
+        """Whether so few scores meet the condition that a scan finds them sooner than drawing rows does."""
+        random = np.random.default_rng(self._seed)
+        positions = self._numbered(np.unique(random.integers(self.total, size=_FIRST_DRAW)))
+        return len(self._meeting(positions)[0]) <= _RARE
+
+    def _sampled_by_scan(self, wanted: int) -> Iterator[pd.DataFrame]:
+        """A sample of a table is uniform, so all is read. Examples that pass a test need only be scattered."""
+        random, scan = np.random.default_rng(self._seed), self.scan(self.counts)
+        found = (scan.scattered if self._test else scan.uniform)(self.kept, wanted, random)
+        for start in range(0, len(found), _BATCH):
+            yield self.rows_of(*self._meeting(found[start : start + _BATCH]))
+
+    def _numbered(self, numbers: Array) -> Array:
+        """The positions with these ascending numbers."""
         cuts = np.searchsorted(numbers, self._ends)
         held = [(n, numbers[cuts[n] : cuts[n + 1]]) for n in np.flatnonzero(np.diff(cuts))]
-        positions = np.concatenate([self._table.rows(self._tiers[n], its - self._ends[n]) for n, its in held])
-        return self.passing(positions)
+        return np.concatenate([self.table.rows(self.counts[n].tier, its - self._ends[n]) for n, its in held])
 
-    def passing(self, positions: Array) -> tuple[Array, Array]:
-        scores = all_under_rules(self._rules, positions, self._table.probe(positions))
-        if self._condition and self._filters_rows:  # before the costly columns are made
+    def _meeting(self, positions: Array) -> tuple[Array, Array]:
+        """Those that may meet the condition, before its costly columns are made, and their scores."""
+        scores = all_under_rules(self._rules, positions, self.table.probe(positions))
+        if self._condition and self._filters_rows:
             passes = self._condition.may_hold(self._comparable(positions, scores), len(scores))
-            positions, scores = positions[passes], scores[passes]
-        if self._test:
-            passes = self._test(self._table, positions, scores)
             positions, scores = positions[passes], scores[passes]
         return positions, scores
 
+    def passing(self, positions: Array) -> tuple[Array, Array]:
+        """Those that may meet the condition and that pass the test, and their scores."""
+        positions, scores = self._meeting(positions)
+        if self._test:
+            passes = self._test(self.table, positions, scores)
+            positions, scores = positions[passes], scores[passes]
+        return positions, scores
+
+    def kept(self, positions: Array) -> Array:
+        """Those that are rows: they meet the whole condition, and pass the test."""
+        if self._names_texts:
+            return self.passing(positions)[0][self._rows_among(positions).index]
+        return self.passing(positions)[0]
+
     def _rows(self, numbers: Array) -> pd.DataFrame:
-        positions, scores = self._kept(numbers)
+        return self._rows_among(self._numbered(numbers))
+
+    def _rows_among(self, positions: Array) -> pd.DataFrame:
+        positions, scores = self.passing(positions)
         frame = self.rows_of(positions, scores)
-        if self._condition and self._condition.columns & {"position", "best_move"}:
+        if self._condition and self._names_texts:
             texts = {name: frame[name].fillna("").to_numpy(str) for name in ("position", "best_move")}
             frame = frame[self._condition.may_hold(self._comparable(positions, scores) | texts, len(frame))]
         return frame
 
     def _comparable(self, positions: Array, scores: Array) -> dict[str, Array]:
-        columns = value_columns(self._rules, scores, self.run)
-        numbers = {
-            name: its.to_numpy(float, na_value=np.nan) for name, its in columns.items() if name != "value"
-        }
-        return {"value": np.array(VALUES)[np.sign(scores) + 1], **numbers, **self._rules.columns(positions)}
+        return self.filter.comparable(scores) | self._rules.columns(positions)
 
     def rows_of(self, positions: Array, scores: Array) -> pd.DataFrame:
         """The table's rows for positions of the tiers that are solved."""
-        children, counts, _ = best_children(self._table, positions)
+        children, counts, _ = best_children(self.table, positions)
         moves, has_move = np.full(len(positions), None, object), counts > 0
         moves[has_move] = self._rules.name_moves(positions[has_move], children[has_move])
         return pd.DataFrame(

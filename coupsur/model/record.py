@@ -4,8 +4,11 @@ from typing import Self
 
 from coupsur.games.contract.errors import IllegalMove, InputError, excerpt
 from coupsur.games.contract.moves import branches, find_move
+from coupsur.games.contract.payoffs import final_margin
 from coupsur.games.contract.rules import Move, State
 from coupsur.games.contract.traits import traits_of
+from coupsur.languages.language import Language
+from coupsur.languages.messages import capitalised
 from coupsur.model.game import Position, position_after
 
 
@@ -81,6 +84,21 @@ class Record:
             raise InputError(f"cannot take back {plies} of {len(self.moves)} moves")
         del self.moves[len(self.moves) - plies :], self.positions[len(self.positions) - plies :]
         return self
+
+
+def ending(record: Record, spoken: Language) -> str:
+    """Why a game has ended, and who has won."""
+    rules = record.game.definition
+    reason = f"{capitalised(spoken.message(rules, str(record.reason)))}."
+    margin = final_margin(rules, record.position.state)
+    if len(rules.sides) == 1:
+        return reason if margin is None else f"{reason} {spoken.say('Points: {points}.', points=margin)}"
+    if record.winner is None:
+        return f"{reason} {spoken.say('It is a draw.')}"
+    side = spoken.side(rules, record.winner)
+    if margin:
+        return f"{reason} {spoken.say('Winner: {side}, by {points}.', side=side, points=margin)}"
+    return f"{reason} {spoken.say('Winner: {side}.', side=side)}"
 
 
 def advance(record: Record, move: Move) -> None:

@@ -1,103 +1,166 @@
-"""A strategy as one HTML file of board pictures, laid out for print."""
+"""A strategy as one HTML file of board pictures, to read on a screen or to print."""
 
+from collections.abc import Iterator, Mapping, Sequence
 from html import escape
-from typing import Any, NamedTuple
+from typing import Any
 
 import pandas as pd
 
+from coupsur.games.contract.dice import SEATS
 from coupsur.games.contract.errors import LimitError
-from coupsur.games.contract.rules import Rules, State
+from coupsur.games.contract.rules import Rules
+from coupsur.languages.language import Language, language
+from coupsur.render import sheet
 from coupsur.render.drawers.registry import drawer_for
+from coupsur.render.filing import Division, Filing, StrategyCard, filing_for
 from coupsur.render.positions import compose
 from coupsur.render.shapes import Picture
+from coupsur.render.sheet import Html
 
 MOST_ROWS = 5000
-_NARROWEST_CARD, _WIDEST_CARD = 80, 330  # pixels
-_LONGEST_WRITTEN_POSITION = 15  # characters; a longer one is left to its picture
-_STYLE = """
-@page { margin: 10mm }
-body { font: 12px/1.3 sans-serif; color: #111; background: #fff; max-width: 1100px; margin: 0 auto }
-h1 { font-size: 18px; margin: 6px 0 2px }
-p { margin: 2px 0 }
-main { display: grid; gap: 5px; margin-top: 6px }
-figure { margin: 0; break-inside: avoid; font-size: 10px; text-align: center; overflow-wrap: anywhere }
-figure svg { display: block; width: 100%; height: auto; max-height: 200px }
-"""
-_OUTLOOKS = {
-    "win": "This side wins by following the table, whatever the opponent does.",
-    "draw": "This side holds a draw by following the table, and wins if the opponent slips.",
-    "loss": "This side loses against best play. The table gives its longest resistance, and seizes any slip.",
-}
-_PUZZLE_OUTLOOKS = {"win": "These moves reach the goal.", "loss": "The goal cannot be reached from here."}
 
 
-class _Advice(NamedTuple):
-    """What one card says."""
-
-    state: State
-    move: str
-    worth: str
-
-
-def outlook(rules: Rules, value: str | None) -> str:
+def outlook(rules: Rules, value: str | None, lang: str = "en") -> str:
     """What following a strategy of this value comes to, in a sentence."""
-    return (_PUZZLE_OUTLOOKS if len(rules.sides) == 1 else _OUTLOOKS).get(value or "", "")
+    say = language(lang).say
+    if len(rules.sides) == 1:
+        outlooks = {
+            "win": say("These moves reach the goal."),
+            "loss": say("The goal cannot be reached from here."),
+        }
+    else:
+        outlooks = {
+            "win": say("This side wins by following the table, whatever the opponent does."),
+            "draw": say("This side holds a draw by following the table, and wins if the opponent slips."),
+            "loss": say(
+                "This side loses against best play. The table gives its longest resistance, and seizes any slip."
+            ),
+        }
+    return outlooks.get(value or "", "")
 
 
-def booklet(rules: Rules, frame: pd.DataFrame) -> str:
+def worth(row: Mapping[str, Any], lang: str = "en") -> str:
+    """What a row is worth, such as `win in 5` or `win by 2`. A row without a value gives its chances."""
+    spoken = language(lang)
+    if "value" not in row:
+        names = {"chance": spoken.say("chance"), "margin": spoken.say("margin")}
+        figures = ((name, number) for name, number in row.items() if isinstance(number, float))
+        return ", ".join(
+            f"{names.get(name, name)} {spoken.decimal(number, '.3f')}" for name, number in figures
+        )
+    known = {
+        name: row[name] if pd.notna(row.get(name)) else None for name in ("value", "remoteness", "margin")
+    }
+    if known["margin"] and known["margin"] == int(known["margin"]):
+        known["margin"] = int(known["margin"])
+    return spoken.worth(known)
+
+
+def booklet(rules: Rules, frame: pd.DataFrame, lang: str = "en") -> str:
     """A page with a card for each row of a strategy."""
     if len(frame) > MOST_ROWS:
         raise LimitError(
             f"the strategy has {len(frame):,} rows, and a booklet takes at most {MOST_ROWS:,}. "
             "Use --smallest or --depth, or another format."
         )
-    facts, drawer = frame.attrs, drawer_for(rules)
-    advice = [
-        _Advice(rules.read(str(row["position"])), str(row["best_move"]), worth(row))
-        for row in frame.to_dict("records")
+    spoken, facts = language(lang), frame.attrs
+    filing = filing_for(rules, spoken, merged=facts.get("images") is False)
+    rows = frame.to_dict("records")
+    given = (
+        StrategyCard(rules.read(str(row["position"])), str(row["best_move"]), worth(row, lang))
+        for row in rows
+    )
+    sections = filing.sections([filing.shown(card) for card in given])
+    cards, drawn = [card for section in sections for card in section.cards], spoken.worded(rules)
+    pictures = {card: compose(drawn, card.state, move=card.move) for card in cards}
+    finding = [*filing.directions(), " ".join(_reading(frame, spoken))]
+    body = [
+        *sheet.paragraphs([" ".join(filter(None, _scope(rules, facts, spoken)))]),
+        _lookup_box(rules, cards, spoken),
+        sheet.rules_section(rules, spoken),
+        sheet.group(
+            "section", [sheet.element("h2", spoken.say("Finding your move")), *sheet.paragraphs(finding)]
+        ),
+        sheet.group("main", (part for section in sections for part in _section(section, filing, pictures))),
+        sheet.script("lookup_box.js", filing.lookup_data(cards) | _lookup_words(rules, spoken)),
     ]
-    if not facts.get("images"):
-        advice = [_Advice(*drawer.lookup_form(one.state, one.move), one.worth) for one in advice]
-        advice.sort(key=lambda one: drawer.lookup_key(one.state), reverse=True)
-    pictures = [compose(rules, one.state, move=one.move) for one in advice]
-    widest = max((picture.width for picture in pictures), default=0)
-    width = min(max(widest * drawer.card_scale, _NARROWEST_CARD), _WIDEST_CARD)
-    title = f"{rules.name}: strategy" + (f" for {facts['side']}" if facts.get("side") else "")
-    hint = drawer.lookup_hint() if facts.get("images") is False else ""
-    notes = [
-        ", ".join(f"{key}={value}" for key, value in rules.settings.items()),
-        outlook(rules, facts.get("value")),
-        f"{_instructions(frame)} {hint}".rstrip(),
-        f"This book covers the first {facts['depth']} plies." if facts.get("depth") else "",
-    ]
-    return (
-        f'<!doctype html>\n<html lang="en"><head><meta charset="utf-8"><title>{escape(title)}</title>\n'
-        f"<style>{_STYLE}main {{ grid-template-columns: repeat(auto-fill, minmax({width:.0f}px, 1fr)) }}"
-        f"</style></head>\n<body><h1>{escape(title)}</h1>\n"
-        + "".join(f"<p>{escape(note)}</p>\n" for note in notes if note)
-        + "<main>\n"
-        + "\n".join(map(_card, advice, pictures))
-        + "\n</main></body></html>\n"
+    return sheet.document(
+        _title(rules, facts.get("side"), spoken),
+        body,
+        spoken,
+        sheet.card_style(list(pictures.values()), drawer_for(rules).card_scale),
     )
 
 
-def _instructions(frame: pd.DataFrame) -> str:
+def _title(rules: Rules, side: str | None, spoken: Language) -> str:
+    game = spoken.title(rules)
+    if not side or len(rules.sides) == 1:
+        return spoken.say("{game}: strategy", game=game)
+    if side in SEATS:
+        return spoken.say("{game}: strategy for the {side} player", game=game, side=spoken.side(rules, side))
+    return spoken.say("{game}: strategy for {side}", game=game, side=spoken.side(rules, side))
+
+
+def _scope(rules: Rules, facts: Mapping[str, Any], spoken: Language) -> Iterator[str]:
+    yield outlook(rules, facts.get("value"), spoken.code)
+    if facts.get("from") not in (None, rules.write(rules.start)):
+        yield spoken.say("Play starts from `{position}`.", position=facts["from"])
+    if facts.get("depth"):
+        yield spoken.say("This book covers the first {plies} plies.", plies=facts["depth"])
+
+
+def _reading(frame: pd.DataFrame, spoken: Language) -> Iterator[str]:
+    """What a card says."""
     if "chance" in frame:
-        return "Find the position, and make the choice in bold. The number is your chance of winning."
-    number = "gives the margin in points" if "margin" in frame else "counts the plies left"
-    return f"Find the position, and play the marked move. A number {number} under best play."
+        yield spoken.say("Make the choice in bold. The number is your chance of winning.")
+        return
+    yield spoken.say("Your move is in bold, and an arrow or rings mark it on a board.")
+    if "margin" in frame:
+        yield spoken.say("A number gives the margin in points under best play.")
+    elif "remoteness" in frame and frame["remoteness"].notna().any():
+        yield spoken.say(
+            "A number counts the plies left, a ply being one move by one side: with “win in 5”, the moves printed "
+            "here win within 5 plies against any defence."
+        )
+        if frame.attrs.get("smallest"):
+            yield spoken.say("They were picked to keep the booklet short, so a quicker win may exist.")
 
 
-def _card(advice: _Advice, picture: Picture) -> str:
-    position = f"{escape(picture.title)}: " if len(picture.title) <= _LONGEST_WRITTEN_POSITION else ""
-    caption = f"{position}<b>{escape(advice.move)}</b><br>{escape(advice.worth)}"
-    return f"<figure>{picture.svg()}<figcaption>{caption}</figcaption></figure>"
+def _section(section: Division, filing: Filing, pictures: Mapping[StrategyCard, Picture]) -> Iterator[Html]:
+    if section.heading:
+        yield sheet.element("h2", section.heading)
+    parts = []
+    for heading, cards in filing.subsections(section.cards):
+        parts += [sheet.element("h3", heading)] if heading else []
+        parts += [_card(card, pictures[card]) for card in cards]
+    yield sheet.group("div", parts, "cards")
 
 
-def worth(row: dict[str, Any]) -> str:
-    """What a row is worth, such as `win in 5` or `win by 2`. A row without a value gives its chances."""
-    if "value" not in row:
-        return ", ".join(f"{name} {number:.3f}" for name, number in row.items() if isinstance(number, float))
-    if pd.notna(margin := row.get("margin")) and margin:
-        return f"{row['value']} by {abs(margin):.12g}"
-    return f"{row['value']}" + ("" if pd.isna(row.get("remoteness")) else f" in {row['remoteness']}")
+def _card(card: StrategyCard, picture: Picture) -> Html:
+    position, move = sheet.literal("code", picture.title), sheet.literal("b", card.move)
+    return sheet.figure(picture, [position, Html(" "), move, Html(" "), sheet.element("span", card.worth)])
+
+
+def _lookup_box(rules: Rules, cards: Sequence[StrategyCard], spoken: Language) -> Html:
+    """It stays hidden where no script runs."""
+    example = escape(rules.write(cards[len(cards) // 2].state if cards else rules.start))
+    return Html(
+        f'<form hidden role="search"><label for="position">{escape(spoken.say("Look up a position"))}</label>'
+        f'<textarea id="position" rows="2" placeholder="{example}" spellcheck="false" autocapitalize="none" '
+        'autocomplete="off" autocorrect="off"></textarea><output for="position" aria-live="polite"></output></form>'
+    )
+
+
+def _lookup_words(rules: Rules, spoken: Language) -> dict[str, str]:
+    return {
+        "play": spoken.say("play"),
+        "image": spoken.say(
+            "That move is for the position as you typed it. Its card shows it another way round:"
+        ),
+        "missing": spoken.say(
+            "No card has this position. The booklet holds only those that can arise on your turn while you follow it."
+        ),
+        "unreadable": spoken.say(
+            "That is not a whole position. Write it like this: {start}", start=rules.write(rules.start)
+        ),
+    }

@@ -70,17 +70,3 @@ class Drawer(ABC, Generic[DrawnRules]):
     def edited(self, state: State, cell: str) -> State:
         """The position after a click on a cell while it is being set up. The rules may not allow it."""
         raise InputError(f"a position of {self.rules.name} cannot be set up by clicking")
-
-    # Booklets, in which one card stands for all the positions that are equivalent to its own
-
-    def lookup_hint(self) -> str:
-        """A sentence on how to find the card for a position, or nothing if it has a card of its own."""
-        return "The board may be turned or reflected." if self.rules.max_images > 1 else ""
-
-    def lookup_form(self, state: State, move: str) -> tuple[State, str]:
-        """The equivalent position that a reader would look for, and the same move in it."""
-        return state, move
-
-    def lookup_key(self, state: State) -> tuple[int, ...]:
-        """Cards are printed from the greatest key to the least. Those with equal keys keep their order."""
-        return ()

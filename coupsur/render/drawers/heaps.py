@@ -54,14 +54,3 @@ class HeapsDrawer(Drawer[Heaps]):
         heap_of = {cell: cell.rstrip(digits) for cell in touched}
         rows = sorted(set(heap_of.values()), key=lambda heap: (len(heap), heap))
         return {cell: (rows.index(heap), int(cell[len(heap) :]) - 1) for cell, heap in heap_of.items()}
-
-    def lookup_hint(self) -> str:
-        return "Sort the rows by length first."
-
-    def lookup_form(self, state: State, move: str) -> tuple[State, str]:
-        """The heaps run from the shortest to the longest."""
-        before, after = zip(*sorted(zip(state, self.rules.read_move(state, move), strict=True)), strict=True)
-        return before, self.rules.name_move(before, after)
-
-    def lookup_key(self, state: State) -> tuple[int, ...]:
-        return state

@@ -6,6 +6,7 @@ from coupsur.games.compiling.jit import Array, kernel
 from coupsur.games.contract.rules import ONGOING, as_states, words
 from coupsur.games.families.hunt.chase import HUNTERS
 from coupsur.games.families.hunt.kernels import outcome
+from coupsur.solvers.contract import Table
 from coupsur.solvers.families.hunt.table import TierTable
 from coupsur.solvers.scores import END, UNKNOWN, backed_up
 
@@ -17,6 +18,8 @@ def _outcomes(data: Array, positions: Array, out: Array) -> None:
 
 
 class GoalTable(TierTable):
+    stretches = Table.stretches  # the stored codes do not answer for every position
+
     def probe(self, positions: Array) -> Array:
         outcomes = np.empty(len(positions), np.int64)
         _outcomes(self.rules.data, np.ascontiguousarray(positions), outcomes)

@@ -1,6 +1,6 @@
 """The stored tiers of a hunt. One part holds both sides to move for one count of prey and captures."""
 
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,10 +10,11 @@ from coupsur.games.contract.rules import State, Tier
 from coupsur.games.families.hunt.chase import CAPTURED, HUNTERS, PREY, SIDE
 from coupsur.games.families.hunt.rules import Hunt
 from coupsur.games.grouping import groups
-from coupsur.solvers.contract import Count, Table
+from coupsur.solvers.contract import Count, ScoreTest, Stretch, Table
 from coupsur.solvers.families.hunt import epochs
 from coupsur.solvers.families.hunt.codes import PACKED, scores_of, unpack, unpacked
 from coupsur.solvers.families.hunt.index import Index, position_at
+from coupsur.solvers.families.hunt.scan import TierScan
 from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.scores import END, UNKNOWN
 from coupsur.solvers.storage.store import Part, damaged
@@ -59,12 +60,17 @@ class StoredStage:
         """Of the codes that `take` gives."""
         return self._array(side).dtype if self.is_timed else np.dtype(np.int8)
 
-    def read_into(self, side: int, codes: Array, start: int, stop: int, epoch: int | None = None) -> None:
-        """One chunk, as it is stored or as one epoch sees it."""
-        chunk = self._array(side).decode(start // CHUNK)
+    def chunk(self, side: int, number: int) -> Array:
+        """The codes of one chunk. The last of a table of values only has padding after them."""
+        chunk = self._array(side).decode(number)
         if not self.is_timed:
             packed, chunk = chunk, np.empty(PACKED * len(chunk), np.int8)
             unpack(packed, chunk)
+        return chunk
+
+    def read_into(self, side: int, codes: Array, start: int, stop: int, epoch: int | None = None) -> None:
+        """One chunk, as it is stored or as one epoch sees it."""
+        chunk = self.chunk(side, start // CHUNK)
         if epoch is None:
             codes[start:stop] = chunk[: stop - start]
         else:
@@ -151,6 +157,12 @@ class TierTable(Table):
         return [
             self.count(tier) for tier in self.rules.tiers() if self.stored(Stage(*self.rules.material(tier)))
         ]
+
+    def stretches(self, count: Count, wanted: ScoreTest) -> list[Stretch]:
+        stage, side = Stage(*self.rules.material(count.tier)), self.rules.sides.index(str(count.tier[-1]))
+        stored = self.needed(stage)
+        scan = TierScan(self.index, count.tier, stored.dtype(side), stored.is_timed, wanted)
+        return scan.stretches(partial(stored.chunk, side), CHUNK)
 
     def _longest_at(self, tier: Tier, facts: dict[str, int]) -> State | None:
         if facts["longest"] is None:
