@@ -88,16 +88,20 @@ def export_puzzles(
     with replacing(out) as draft:
         frame = hardest_puzzles(chosen, where, most=most, seed=seed, **limits)
         if frame.empty:
-            among = "" if where is None else f" that meets the condition {where!r}"
-            raise InputError(f"no position of {chosen.name}{among} has several moves of which one alone wins")
+            raise InputError(no_puzzle(chosen.name, where))
         if is_sheet:
             draft.write_text(puzzle_sheet(chosen.definition, frame, code), encoding="utf-8")
         else:
             write_frame(frame, draft)
+    return puzzle_facts(frame) | {"out": str(out), "seconds": round(run.elapsed(), 6)}
+
+
+def puzzle_facts(frame: pd.DataFrame) -> dict[str, Any]:
+    """The object that `coupsur puzzles --json` prints for these ranked puzzles."""
     rows = frame.astype(object).where(frame.notna(), None).to_dict("records")
-    return frame.attrs | {
-        "out": str(out),
-        "rows": len(frame),
-        "seconds": round(run.elapsed(), 6),
-        "puzzles": rows,
-    }
+    return frame.attrs | {"rows": len(rows), "puzzles": rows}
+
+
+def no_puzzle(name: str, where: str | None) -> str:
+    among = "" if where is None else f" that meets the condition {where!r}"
+    return f"no position of {name}{among} has several moves of which one alone wins"

@@ -69,9 +69,6 @@ def _side_word(game: "Game", typed: str, spoken: Language) -> str:
     names = {"tous": "both", "aucun": "none"} if spoken.code == "fr" else {}
     for side in game.sides:
         own = unaccented(spoken.side(game.definition, side))
-        names |= (
-            dict.fromkeys((own, own.removesuffix(" joueur"), own.removesuffix("s")), side)
-            if own != side.lower()
-            else {}
-        )
+        if own != side.lower():
+            names |= dict.fromkeys((own, own.removesuffix(" joueur"), own.removesuffix("s")), side)
     return names.get(unaccented(typed), typed).lower()

@@ -65,13 +65,14 @@ class PlayLoop:
                 if self._traits.hidden
                 else match.moves
             )
-            click.echo(spoken.say("Moves: {moves}", moves=" ".join(self._named(names))))
+            click.echo(spoken.say("Moves: {moves}", moves=" ".join(names)))
 
     def _heading(self) -> str:
         """In English, the name and the options as a command takes them."""
         if self._spoken.code == "en":
             return heading(self._match.game)
-        return f"{self._spoken.title(self._rules)}\n{self._spoken.variant(self._rules)}".rstrip()
+        variant = self._spoken.variant(self._rules).replace("`", "")
+        return f"{self._spoken.title(self._rules)}\n{variant}".rstrip()
 
     def _side(self, name: str) -> str:
         return self._spoken.side(self._rules, name)

@@ -16,8 +16,9 @@ from coupsur.commands.shared import (
     print_rows,
     rule_option,
 )
+from coupsur.languages.messages import capitalised
 
-_PRINTED = ("number", "position", "remoteness", "best_move", "difficulty", "unique")
+_PRINTED = ("number", "position", "remoteness", "margin", "best_move", "difficulty")
 
 
 @click.command("puzzles")
@@ -34,28 +35,29 @@ def puzzles_command(
     name: str, out: str | None, rules: dict[str, str], lang: str, as_json: bool, **options: Any
 ) -> None:
     """Puzzles, the hardest first: one move alone wins at each step, and the first is not the obvious capture."""
+    from coupsur.analysis.puzzles import no_puzzle, puzzle_facts
+
     with opened(name, rules) as game:
-        if out is not None:
-            facts = coupsur.export_puzzles(game, out, lang=lang, **options)
+        if out is None:
+            facts = puzzle_facts(coupsur.hardest_puzzles(game, **options))
         else:
-            frame = coupsur.hardest_puzzles(game, **options)
-            facts = frame.attrs | {
-                "puzzles": frame.astype(object).where(frame.notna(), None).to_dict("records")
-            }
+            facts = coupsur.export_puzzles(game, out, lang=lang, **options)
     if as_json:
         print_json(facts)
         return
-    rows = facts["puzzles"]
+    if not (rows := facts["puzzles"]):
+        click.echo(f"{capitalised(no_puzzle(game.name, facts['where']))}.")
+        return
     if out is None:
         click.echo(f"{heading(game)}: puzzles\n")
-        print_rows([{column: row[column] for column in _PRINTED} for row in rows])
+        columns = [column for column in _PRINTED if rows[0].get(column) is not None]
+        print_rows([{column: row[column] for column in columns} for row in rows])
+        click.echo()
     else:
-        click.echo(f"Wrote {len(rows):,} puzzles of {heading(game)} to {out}.")
+        click.echo(f"Wrote {len(rows):,} puzzle{'s' * (len(rows) > 1)} of {heading(game)} to {out}.")
     among = "a sample of" if facts["sampled"] else "all"
     click.echo(
-        f"They are chosen from {among} {facts['candidates']:,} positions in which one move alone wins."
+        f"Positions in which one move alone wins, and that were ranked: {among} {facts['candidates']:,}."
     )
-    if loose := sum(not row["unique"] or row["obvious"] for row in rows):
-        click.echo(
-            f"In {loose:,} of them, a later step has a second winning move, or the first is the obvious capture."
-        )
+    if loose := [str(row["number"]) for row in rows if not row["unique"] or row["obvious"]]:
+        click.echo(f"With a second winning move at a later step, or an obvious first: {', '.join(loose)}.")

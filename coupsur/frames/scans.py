@@ -46,13 +46,21 @@ class ScoreFilter:
     def _may_pass(self, tier: Tier, scores: Array, unknown: Sequence[str] = ()) -> Array:
         if self._condition is None or not self.names_scores:
             return np.ones(len(scores), bool)
-        rules, keys = self._rules, dict(zip(self._rules.tier_columns, tier, strict=True))
-        if rules.endless_winner is not None:
-            is_favoured = keys["to_move"] == rules.sides[rules.endless_winner]
-            scores = np.where(scores == 0, UNTIMED if is_favoured else -UNTIMED, scores)
-        columns = {name: np.array(key) for name, key in keys.items()} | self.comparable(scores)
-        known = {name: column for name, column in columns.items() if name not in unknown}
-        return self._condition.may_hold(known, len(scores))
+        keys, passes = dict(zip(self._rules.tier_columns, tier, strict=True)), np.zeros(len(scores), bool)
+        for endless in self._endless_scores(keys.get("to_move")):
+            columns = self.comparable(np.where(scores == 0, endless, scores))
+            known = {name: column for name, column in columns.items() if name not in unknown}
+            known |= {name: np.array(key) for name, key in keys.items()}
+            passes |= self._condition.may_hold(known, len(scores))
+        return passes
+
+    def _endless_scores(self, to_move: int | str | None) -> list[int]:
+        """What a stored draw may be worth under the rules, in a tier that may not say who is to move."""
+        if (winner := self._rules.endless_winner) is None:
+            return [0]
+        if to_move is None:
+            return [UNTIMED, -UNTIMED]
+        return [UNTIMED if to_move == self._rules.sides[winner] else -UNTIMED]
 
     def allows(self, count: Count, also: ScoreTest | None = None) -> bool:
         """Whether the census leaves room in a tier for a row that meets the condition, and that `also` wants."""

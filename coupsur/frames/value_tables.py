@@ -65,38 +65,43 @@ class ValueRows(Rows):
 
     def solve(self) -> list[Count]:
         """Solve the tiers that the condition names, and give those whose census allows a row that meets it."""
-        self.table, counts = solved_tiers(self._rules, self._condition, self.run)
-        counts = self.counts = (
-            list(filter(self.filter.allows, counts)) if self.filter.names_scores else counts
-        )
+        self._table, counts = solved_tiers(self._rules, self._condition, self.run)
+        if self.filter.names_scores:
+            counts = list(filter(self.filter.allows, counts))
+        self._counts = counts
         self._ends = np.cumsum([0, *(count.win + count.draw + count.loss for count in counts)])
         return counts
 
     @property
-    def total(self) -> int:
+    def table(self) -> Table:
+        """That which `solve` solved."""
+        return self._table
+
+    @property
+    def _total(self) -> int:
         """The rows of the tiers that `solve` gave."""
         return int(self._ends[-1])
 
     def batches(self) -> Iterator[pd.DataFrame]:
         self.solve()
         yield self.rows_of(words([self._rules.start])[:0], np.zeros(0, np.int32))
-        is_scanned = self.filter.names_scores and self.total > _SCANNED_ABOVE
-        if self._sample is None or (self._sample >= self.total and not self._test):
+        is_scanned = self.filter.names_scores and self._total > _SCANNED_ABOVE
+        if self._sample is None or (self._sample >= self._total and not self._test):
             if is_scanned:
-                yield from (self._rows_among(found) for found in self.scan(self.counts).in_order(_BATCH))
+                yield from (self._rows_among(found) for found in self.scan(self._counts).in_order(_BATCH))
             else:
-                yield from self._scan(self._rows, 0, self.total)
+                yield from self._scan(self._rows, 0, self._total)
         elif is_scanned and self._is_rare():
             yield from self._sampled_by_scan(self._sample)
         else:
-            yield from self._sampled(self.total, self._sample)
+            yield from self._sampled(self._total, self._sample)
 
     def scan(self, counts: list[Count], also: ScoreTest | None = None) -> Scan:
         """A search of solved tiers for the scores that may meet the condition, and that `also` wants."""
         allowed = (count for count in counts if also is None or self.filter.allows(count, also))
         tests = ((count, self.filter.test_for(count.tier, also)) for count in allowed)
         return Scan(
-            [stretch for count, test in tests for stretch in self.table.stretches(count, test)], self.run
+            [stretch for count, test in tests for stretch in self._table.stretches(count, test)], self.run
         )
 
     def scores(self, count: Count, also: ScoreTest | None = None) -> Iterator[tuple[Array, Array]]:
@@ -135,12 +140,12 @@ class ValueRows(Rows):
     def _is_rare(self) -> bool:
         """Whether so few scores meet the condition that a scan finds them sooner than drawing rows does."""
         random = np.random.default_rng(self._seed)
-        positions = self._numbered(np.unique(random.integers(self.total, size=_FIRST_DRAW)))
+        positions = self._numbered(np.unique(random.integers(self._total, size=_FIRST_DRAW)))
         return len(self._meeting(positions)[0]) <= _RARE
 
     def _sampled_by_scan(self, wanted: int) -> Iterator[pd.DataFrame]:
         """A sample of a table is uniform, so all is read. Examples that pass a test need only be scattered."""
-        random, scan = np.random.default_rng(self._seed), self.scan(self.counts)
+        random, scan = np.random.default_rng(self._seed), self.scan(self._counts)
         found = (scan.scattered if self._test else scan.uniform)(self.kept, wanted, random)
         for start in range(0, len(found), _BATCH):
             yield self.rows_of(*self._meeting(found[start : start + _BATCH]))
@@ -149,11 +154,13 @@ class ValueRows(Rows):
         """The positions with these ascending numbers."""
         cuts = np.searchsorted(numbers, self._ends)
         held = [(n, numbers[cuts[n] : cuts[n + 1]]) for n in np.flatnonzero(np.diff(cuts))]
-        return np.concatenate([self.table.rows(self.counts[n].tier, its - self._ends[n]) for n, its in held])
+        return np.concatenate(
+            [self._table.rows(self._counts[n].tier, its - self._ends[n]) for n, its in held]
+        )
 
     def _meeting(self, positions: Array) -> tuple[Array, Array]:
         """Those that may meet the condition, before its costly columns are made, and their scores."""
-        scores = all_under_rules(self._rules, positions, self.table.probe(positions))
+        scores = all_under_rules(self._rules, positions, self._table.probe(positions))
         if self._condition and self._filters_rows:
             passes = self._condition.may_hold(self._comparable(positions, scores), len(scores))
             positions, scores = positions[passes], scores[passes]
@@ -163,7 +170,7 @@ class ValueRows(Rows):
         """Those that may meet the condition and that pass the test, and their scores."""
         positions, scores = self._meeting(positions)
         if self._test:
-            passes = self._test(self.table, positions, scores)
+            passes = self._test(self._table, positions, scores)
             positions, scores = positions[passes], scores[passes]
         return positions, scores
 
@@ -189,7 +196,7 @@ class ValueRows(Rows):
 
     def rows_of(self, positions: Array, scores: Array) -> pd.DataFrame:
         """The table's rows for positions of the tiers that are solved."""
-        children, counts, _ = best_children(self.table, positions)
+        children, counts, _ = best_children(self._table, positions)
         moves, has_move = np.full(len(positions), None, object), counts > 0
         moves[has_move] = self._rules.name_moves(positions[has_move], children[has_move])
         return pd.DataFrame(

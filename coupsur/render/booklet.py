@@ -13,7 +13,6 @@ from coupsur.languages.language import Language, language
 from coupsur.render import sheet
 from coupsur.render.drawers.registry import drawer_for
 from coupsur.render.filing import Division, Filing, StrategyCard, filing_for
-from coupsur.render.positions import compose
 from coupsur.render.shapes import Picture
 from coupsur.render.sheet import Html
 
@@ -71,9 +70,9 @@ def booklet(rules: Rules, frame: pd.DataFrame, lang: str = "en") -> str:
         for row in rows
     )
     sections = filing.sections([filing.shown(card) for card in given])
-    cards, drawn = [card for section in sections for card in section.cards], spoken.worded(rules)
-    pictures = {card: compose(drawn, card.state, move=card.move) for card in cards}
-    finding = [*filing.directions(), " ".join(_reading(frame, spoken))]
+    cards = [card for section in sections for card in section.cards]
+    pictures = {card: sheet.board(rules, card.state, spoken, card.move) for card in cards}
+    finding = [*filing.directions(), " ".join(_reading(rules, frame, spoken))]
     body = [
         *sheet.paragraphs([" ".join(filter(None, _scope(rules, facts, spoken)))]),
         _lookup_box(rules, cards, spoken),
@@ -109,7 +108,7 @@ def _scope(rules: Rules, facts: Mapping[str, Any], spoken: Language) -> Iterator
         yield spoken.say("This book covers the first {plies} plies.", plies=facts["depth"])
 
 
-def _reading(frame: pd.DataFrame, spoken: Language) -> Iterator[str]:
+def _reading(rules: Rules, frame: pd.DataFrame, spoken: Language) -> Iterator[str]:
     """What a card says."""
     if "chance" in frame:
         yield spoken.say("Make the choice in bold. The number is your chance of winning.")
@@ -118,12 +117,28 @@ def _reading(frame: pd.DataFrame, spoken: Language) -> Iterator[str]:
     if "margin" in frame:
         yield spoken.say("A number gives the margin in points under best play.")
     elif "remoteness" in frame and frame["remoteness"].notna().any():
-        yield spoken.say(
-            "A number counts the plies left, a ply being one move by one side: with “win in 5”, the moves printed "
-            "here win within 5 plies against any defence."
-        )
-        if frame.attrs.get("smallest"):
-            yield spoken.say("They were picked to keep the booklet short, so a quicker win may exist.")
+        yield from _timing(rules, frame, spoken)
+    if frame.attrs.get("basis") == "search":
+        yield spoken.say("Some of these values are not proven.")
+
+
+def _timing(rules: Rules, frame: pd.DataFrame, spoken: Language) -> Iterator[str]:
+    """What a remoteness promises. In an opening book, the moves that keep the promise are not all printed."""
+    say, timed = spoken.say, set(frame["value"][frame["remoteness"].notna()])
+    if len(rules.sides) == 1:
+        yield say("“Win in 5” means that 5 moves reach the goal.")
+        return
+    yield say("A number counts the plies left, a ply being one move by one side.")
+    if frame.attrs.get("depth"):
+        yield say("It supposes best play after this book ends.")
+    elif "win" in timed:
+        yield say("With “win in 5”, the moves printed here win within 5 plies against any defence.")
+    if "loss" in timed:
+        yield say("With “loss in 5”, the opponent needs 5 plies at least.")
+    if "win" in timed and frame.attrs.get("smallest"):
+        yield say("The moves were picked to keep the booklet short, so a quicker win may exist.")
+    if rules.endless_winner is not None and frame["remoteness"].isna().any():
+        yield say("With no number, the result is that which the rules give to endless play.")
 
 
 def _section(section: Division, filing: Filing, pictures: Mapping[StrategyCard, Picture]) -> Iterator[Html]:

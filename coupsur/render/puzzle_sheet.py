@@ -11,7 +11,6 @@ from coupsur.languages.messages import capitalised
 from coupsur.render import sheet
 from coupsur.render.booklet import worth
 from coupsur.render.drawers.registry import drawer_for
-from coupsur.render.positions import compose
 from coupsur.render.sheet import Html
 
 MOST_ON_A_SHEET = 1000
@@ -21,15 +20,15 @@ _LARGER = 1.7  # than the cards of a booklet
 def puzzle_sheet(rules: Rules, frame: pd.DataFrame, lang: str = "en") -> str:
     """A page for the rows of `hardest_puzzles`."""
     spoken, rows = language(lang), frame.to_dict("records")
-    drawn = spoken.worded(rules)
-    pictures = [compose(drawn, rules.read(row["position"])) for row in rows]
+    states = [rules.read(row["position"]) for row in rows]
+    pictures = [sheet.board(rules, state, spoken) for state in states]
     questions = [
         sheet.figure(picture, [_question(rules, row, spoken), sheet.literal("code", picture.title)])
         for row, picture in zip(rows, pictures, strict=True)
     ]
     answers = [
-        sheet.figure(compose(drawn, rules.read(row["position"]), move=row["best_move"]), _answer(row, spoken))
-        for row in rows
+        sheet.figure(sheet.board(rules, state, spoken, row["best_move"]), _answer(row, spoken))
+        for row, state in zip(rows, states, strict=True)
     ]
     body = [
         *sheet.paragraphs([" ".join(_task(rules, frame, spoken))]),

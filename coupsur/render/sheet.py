@@ -5,7 +5,7 @@ Functions here take plain text and escape it. What they return is `Html`, which 
 
 import json
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 from importlib.resources import files
 from typing import TYPE_CHECKING, Any, NewType
@@ -13,14 +13,16 @@ from typing import TYPE_CHECKING, Any, NewType
 from coupsur.games.equipment.board import EMPTY
 from coupsur.games.families.grid.rules import GridRules
 from coupsur.languages.language import Language
+from coupsur.render.positions import compose
 from coupsur.render.shapes import Picture
 
 if TYPE_CHECKING:
-    from coupsur.games.contract.rules import Rules
+    from coupsur.games.contract.rules import Rules, State
 
 Html = NewType("Html", str)
 
 _UNBROKEN = 20  # characters; a longer position may break after each rank
+_MOST_NAMED = 4  # kinds of piece
 _LETTER_ON_PAPER = 5.5  # pixels, in a caption
 _ON_PAPER, _ON_SCREEN = (76, 330), (150, 340)  # the narrowest and the widest card, in pixels
 _SCREEN_SCALE = 1.7  # against paper
@@ -58,6 +60,11 @@ def paragraphs(texts: Iterable[str]) -> list[Html]:
     return [element("p", text) for text in texts if text]
 
 
+def board(rules: "Rules", state: "State", spoken: Language, move: str | None = None) -> Picture:
+    """A position, with the lines under it in the reader's language."""
+    return compose(spoken.worded(rules), state, move=move)
+
+
 def figure(picture: Picture, caption: Iterable[Html]) -> Html:
     """A card, for a group of the class `cards`."""
     return Html(group("figure", [Html(picture.svg()), group("figcaption", caption)]) + "\n")
@@ -74,34 +81,31 @@ def card_style(pictures: Sequence[Picture], scale: float) -> str:
 
 def script(name: str, data: Any) -> Html:
     """One of this folder's scripts, which finds `data` as JSON in the element before it."""
-    content = json.dumps(data, separators=(",", ":")).replace(
-        "<", "\\u003c"
-    )  # so that no text can end the element
+    content = json.dumps(data, separators=(",", ":"))
+    content = content.replace("<", "\\u003c")  # so that no text can end the element
     return Html(f'<script type="application/json">{content}</script>\n<script>\n{_own_file(name)}</script>')
 
 
 def rules_section(rules: "Rules", spoken: Language) -> Html:
     """The game's rules, and how its positions and moves are written."""
-    texts = spoken.about(rules)
-    if isinstance(rules, GridRules):
-        texts.append(
-            spoken.say(
-                "A position is written row by row from the top, with `/` between rows. A piece is {pieces}, and "
-                "`{empty}` is an empty cell.",
-                pieces=spoken.say(" or ").join(f"`{piece}`" for piece in rules.pieces)
-                if len(rules.pieces) < 5
-                else spoken.say("its letter"),
-                empty=EMPTY,
-            )
-            + (
-                f" {spoken.say('`_` stands where the board has no cell.')}"
-                if "_" in rules.write(rules.start)
-                else ""
-            )
-            + f" {spoken.say('Cells are named as in chess, with `a1` at the lower left.')}"
-        )
+    texts = spoken.about(rules) + (
+        [" ".join(_grid_notation(rules, spoken))] if isinstance(rules, GridRules) else []
+    )
     heading = element("h2", spoken.say("Rules and notation"))
     return group("section", [heading, *paragraphs(texts)], "notes") if texts else Html("")
+
+
+def _grid_notation(rules: GridRules, spoken: Language) -> Iterator[str]:
+    marks = spoken.say(" or ").join(f"`{piece}`" for piece in rules.pieces)
+    yield spoken.say(
+        "A position is written row by row from the top, with `/` between rows. A piece is {pieces}, and "
+        "`{empty}` is an empty cell.",
+        pieces=marks if len(rules.pieces) <= _MOST_NAMED else spoken.say("its letter"),
+        empty=EMPTY,
+    )
+    if "_" in rules.write(rules.start):
+        yield spoken.say("`_` stands where the board has no cell.")
+    yield spoken.say("Cells are named as in chess, with `a1` at the lower left.")
 
 
 def _own_file(name: str) -> str:

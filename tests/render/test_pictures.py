@@ -132,5 +132,5 @@ def test_a_booklet_of_heaps_sorts_the_rows_and_renames_the_move():
     frame = pd.DataFrame({"position": ["0 1 0 0", "3 1 0 2"], "best_move": ["b1", "a2"], "value": "win"})
     frame.attrs = {"images": False}
     page = booklet(rules_of("nim"), frame)
-    assert page.index("0 1 2 3: <b>d2</b>") < page.index("0 0 0 1: <b>d1</b>")
+    assert page.index("0 1 2 3</code> <b>d2</b>") < page.index("0 0 0 1</code> <b>d1</b>")
     assert "Sort the rows by length first." in page

@@ -20,7 +20,7 @@ _NUMBER_WIDTH = 6  # in counters
 
 
 class HeapsDrawer(Drawer[Heaps]):
-    card_scale = 0.25
+    card_scale = 0.22
 
     def draw(self, state: State) -> Diagram:
         shapes, spots = [], {}

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import threading
 from collections.abc import Sequence
 from typing import Any, Self
 
@@ -25,6 +26,7 @@ from coupsur.solvers.storage.sorted_rows import SortedRows, distinct
 
 START = "start"
 _WORTH_STORING = 10_000  # positions, for a table that is not the start's
+_LISTING = threading.Lock()  # threads read a table's rows together, and the first of them lists its members
 
 
 class GraphTable(Table):
@@ -117,14 +119,17 @@ class GraphTable(Table):
         return [Count(tuple(tier), *numbers) for tier, *numbers in self.facts["census"]]
 
     def rows(self, tier: Tier, indexes: Array) -> Array:
-        if not self._members:
-            keys = self._rows.keys.read_all()
-            used = [s for s in range(self.rules.max_images) if self.facts["group"] >> s & 1]
-            for each, held in _by_tier(self.rules, keys):
-                self._members[each] = distinct(
-                    all_images(self.rules, keys[held])[:, used].reshape(-1, keys.shape[1])
-                )
+        with _LISTING:
+            self._members = self._members or self._listed()
         return self._members[tier][indexes]
+
+    def _listed(self) -> dict[Tier, Array]:
+        keys = self._rows.keys.read_all()
+        used = [s for s in range(self.rules.max_images) if self.facts["group"] >> s & 1]
+        return {
+            tier: distinct(all_images(self.rules, keys[held])[:, used].reshape(-1, keys.shape[1]))
+            for tier, held in _by_tier(self.rules, keys)
+        }
 
 
 def _part_name(rules: Rules, name: str) -> str:
