@@ -39,8 +39,8 @@ def hardest_puzzles(
 ) -> pd.DataFrame:
     """Numbered puzzles, the greatest `difficulty` first, each with its `line`. No two are images of each other.
 
-    Those are preferred in which one move alone wins at every turn of the winner's (`unique`), and the first is not
-    the `obvious` capture. Others are given only if there are too few. A large table is sampled, from `seed`.
+    Those are preferred in which the winner has two turns or more, one move alone wins at each (`unique`), and the
+    first is not the `obvious` capture. Others fill the list. A large table is sampled, from `seed`.
     """
     chosen, run = game(name), start_run(limits)
     rules = chosen.definition

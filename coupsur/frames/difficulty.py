@@ -27,7 +27,8 @@ class Grades(NamedTuple):
 
     @property
     def is_sound(self) -> Array:
-        return self.unique & ~self.obvious
+        """A single step is no test, however many moves it has."""
+        return self.unique & ~self.obvious & (self.only_moves > 1)
 
 
 def has_one_win(table: Table, positions: Array, scores: Array) -> Array:

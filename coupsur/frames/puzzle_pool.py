@@ -1,7 +1,7 @@
 """Gather positions in which one move alone wins, and pick the hardest.
 
-A small table gives them all. A large one is sampled by bands of remoteness, from the short wins up, since the longer a
-win is, the more rarely it has one winning move at every step. The first band that has no such puzzle is the last.
+A small table gives them all. A large one is sampled by bands of remoteness, so that its many short wins do not crowd
+out the long ones. A win beyond the last band is too long for a person, and is taken only if there are too few others.
 """
 
 from functools import partial
@@ -56,10 +56,7 @@ class PuzzlePool:
             return self._add(is_win, None, None)
         for shortest, longest in pairwise(_BANDS) if any(count.longest for count in self._counts) else ():
             self._add(partial(_between, END - longest, END - shortest - 1), _WINS_A_STRETCH, 0)
-            positions, found = self._graded[-1]
-            if len(positions) and not found.is_sound.any():
-                break
-        if sum(found.is_sound.sum() for _, found in self._graded) >= self._most:
+        if self.size >= self._most:
             return False
         few = _POSITIONS_A_PUZZLE * self._most
         is_whole = self._add(is_win, _WINS_A_STRETCH, few)
@@ -72,7 +69,8 @@ class PuzzlePool:
         fresh: dict[State, State] = {}  # by class
         stretches, is_whole = 0, True
         for found in selection.scan(self._counts, wanted).shuffled(self._random, a_stretch):
-            is_whole, stretches = is_whole and a_stretch not in map(len, found), stretches + len(found)
+            is_whole = is_whole and all(len(its) != a_stretch for its in found)
+            stretches += len(found)
             states = as_states(self._random.permutation(selection.kept(np.concatenate(found))))
             keyed = zip(classes_of(rules, states), states, strict=True)
             fresh |= {key: state for key, state in keyed if key not in self._classes}

@@ -124,7 +124,7 @@ class Scan:
         for most in (_SCATTERED_A_STRETCH, None):  # thinning may have hidden the few that there are
             spare, is_thinned = [], False
             for found in self.shuffled(random, most):
-                is_thinned = is_thinned or most in map(len, found)
+                is_thinned = is_thinned or any(len(its) == most for its in found)
                 spare += [random.permutation(kept) for kept in map(keep, filter(len, found)) if len(kept)]
                 if len(spare) >= wanted:
                     break

@@ -10,6 +10,7 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from coupsur.games.contract.rules import Rules, State
+from coupsur.games.contract.traits import traits_of
 from coupsur.games.equipment.board import EMPTY, letters
 from coupsur.games.families.grid.rules import GridRules
 from coupsur.languages.language import Language
@@ -53,7 +54,7 @@ class Filing:
         """The form that a reader would look for."""
         return min(self.images(card), key=self.key)
 
-    def key(self, card: StrategyCard) -> Sequence[Any]:
+    def key(self, card: StrategyCard) -> list[Any]:
         parts = re.split(r"([0-9]+)", self.rules.write(card.state).lower())
         return [int(part) if number % 2 else part for number, part in enumerate(parts)]
 
@@ -139,7 +140,7 @@ class GridFiling(Filing):
 
     rules: GridRules
 
-    def key(self, card: StrategyCard) -> Sequence[Any]:
+    def key(self, card: StrategyCard) -> list[Any]:
         return [[(mark == EMPTY, mark.lower()) for mark in self.rules.marks(card.state)], super().key(card)]
 
     def _occupied(self, card: StrategyCard) -> int:
@@ -233,13 +234,35 @@ class GridFiling(Filing):
         return data
 
 
+class LineFiling(Filing):
+    """A lone player's strategy is one line of play, so the cards keep its order and its orientation."""
+
+    def shown(self, card: StrategyCard) -> StrategyCard:
+        return card
+
+    def sections(self, cards: Sequence[StrategyCard]) -> list[Division]:
+        return [Division(self.spoken.say("The moves, from first to last"), cards)]
+
+    def directions(self) -> list[str]:
+        return [self.spoken.say("The cards are in the order of play, and the board is never turned.")]
+
+    def lookup_data(self, cards: Sequence[StrategyCard]) -> dict[str, Any]:
+        return _by_position(self.rules)(self.rules, self.spoken, self.merged).lookup_data(cards)
+
+
 def _runs(cards: Sequence[StrategyCard]) -> list[Sequence[StrategyCard]]:
     return [cards[first : first + _CARDS_A_HEADING] for first in range(0, len(cards), _CARDS_A_HEADING)]
 
 
 def filing_for(rules: Rules, spoken: Language, merged: bool) -> Filing:
+    """The filing that suits a game's strategy. `merged` says whether a card stands for its images too."""
+    is_line = merged and len(rules.sides) == 1 and not traits_of(rules).is_uncertain
+    return (LineFiling if is_line else _by_position(rules))(rules, spoken, merged)
+
+
+def _by_position(rules: Rules) -> type[Filing]:
     """A game on a board that has a notation of its own is filed by that."""
     if isinstance(rules, GridRules):
         is_plain = rules.write(rules.start).startswith(rules.board.write(rules.marks(rules.start)))
-        return (GridFiling if is_plain else Filing)(rules, spoken, merged)
-    return (HeapFiling if rules.family == "heaps" else Filing)(rules, spoken, merged)
+        return GridFiling if is_plain else Filing
+    return HeapFiling if rules.family == "heaps" else Filing

@@ -64,7 +64,7 @@ def test_the_hardest_are_the_best_of_all_the_puzzles(name, options):
         return sorted(game.definition.class_of(game.position(text).state) for text in frame["position"])
 
     assert classes(every) == sorted(set(classes(coupsur.puzzles(game, most=None))))
-    sound = every.query("unique and not obvious")
+    sound = every.query("unique and not obvious and only_moves > 1")
     assert set(hardest["position"]) <= set(sound["position"])
     assert hardest["difficulty"].tolist() == sorted(sound["difficulty"], reverse=True)[:5]
     assert hardest["number"].tolist() == [1, 2, 3, 4, 5] and not hardest.attrs["sampled"]

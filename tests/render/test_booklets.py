@@ -8,7 +8,7 @@ from bs4 import BeautifulSoup
 
 import coupsur
 from coupsur.render.booklet import booklet
-from tests.naive.main import bagh_chal, nim, nimbi
+from tests.naive.main import bagh_chal, nim, nimbi, solitaire
 from tests.naive.solver import solve_game
 from tests.screens import SCREENS, screen
 
@@ -145,9 +145,22 @@ def test_rows_in_any_order_and_other_games_find_their_cards(browser):
                 bagh_chal.moves(card, game.rules)[cards[card]]
             )
 
+        cards = cards_of(page := page_of(coupsur.game("solitaire", board="triangle")))
+        for typed in ([card[1] for card in cards], [card[1].replace("_", "") for card in cards]):
+            assert list(look_up(page, typed).values()) == [[move, position] for _, position, move in cards]
+
         found = look_up(page_of(EXAMPLES / "tic_tac_toe.py", "o"), ["..x/.../... o", "x../.../..."])
         assert [move for move, _ in found.values()] == ["b2", "b2"]  # the one reply that draws
         assert look_up(page_of(EXAMPLES / "countdown.py"), ["21"]) == {"21": ["take1", "21"]}
+
+
+def test_a_lone_players_cards_are_one_line_of_play():
+    game = coupsur.game("solitaire", board="triangle")
+    position = str(game.start)
+    for _, shown, move in cards_of(page_of(game)):
+        assert shown == position
+        position = solitaire.moves(position, game.rules)[move]
+    assert position.count("o") == 1
 
 
 def test_a_booklet_has_the_title_the_notation_and_the_variant():
