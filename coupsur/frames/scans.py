@@ -19,6 +19,7 @@ from coupsur.solvers.scores import END, UNTIMED, VALUES
 
 _STRETCHES_A_ROUND = 16  # whatever the threads, so that a seed gives the same rows on every machine
 _SCATTERED_A_STRETCH = 1 << 10
+_PATIENT_ROUNDS = 8
 
 Keep = Callable[[Array], Array]  # the positions to keep, of some that were found
 
@@ -119,14 +120,17 @@ class Scan:
         return held
 
     def scattered(self, keep: Keep, wanted: int, random: np.random.Generator) -> Array:
-        """Some of what is kept, from stretches at random. It stops once so many stretches have each given one."""
+        """Some of what is kept, from stretches at random. It stops once so many stretches have each given one.
+
+        Where they are rare, it stops after a few rounds if the stretches have given enough between them.
+        """
         spare: list[Array] = []
         for most in (_SCATTERED_A_STRETCH, None):  # thinning may have hidden the few that there are
             spare, is_thinned = [], False
-            for found in self.shuffled(random, most):
+            for rounds, found in enumerate(self.shuffled(random, most), 1):
                 is_thinned = is_thinned or any(len(its) == most for its in found)
                 spare += [random.permutation(kept) for kept in map(keep, filter(len, found)) if len(kept)]
-                if len(spare) >= wanted:
+                if (len(spare) if rounds < _PATIENT_ROUNDS else sum(map(len, spare))) >= wanted:
                     break
             if sum(map(len, spare)) >= wanted or not is_thinned:
                 break

@@ -1,13 +1,17 @@
 """Booklets: their order, their words, and the look-up box in Chromium, against the naive rules."""
 
+import json
 import re
 from pathlib import Path
 
+import pandas as pd
 import pytest
 from bs4 import BeautifulSoup
 
 import coupsur
+from coupsur.games.catalogue import GAMES
 from coupsur.render.booklet import booklet
+from tests.naive import rules_of
 from tests.naive.main import bagh_chal, nim, nimbi, solitaire
 from tests.naive.solver import solve_game
 from tests.screens import SCREENS, screen
@@ -161,6 +165,18 @@ def test_a_lone_players_cards_are_one_line_of_play():
         assert shown == position
         position = solitaire.moves(position, game.rules)[move]
     assert position.count("o") == 1
+
+
+@pytest.mark.parametrize("name", [entry.name for entry in GAMES if not entry.load().has_chance])
+def test_each_image_of_a_card_is_given_a_legal_move_in_every_game(name):
+    game, naive = coupsur.game(name), rules_of(name)
+    position = game.start.play(game.start.moves[-1])
+    frame = pd.DataFrame({"position": [str(position)], "best_move": [position.moves[0]], "value": "draw"})
+    frame.attrs = {"images": False, "side": position.to_move}
+    entries = json.loads(parsed(booklet(game.definition, frame, "fr")).script.text)["entries"]
+    assert len(entries) == len(set(game.definition.images_of(position.state)))
+    for image, move, *_ in entries:
+        assert move in naive.moves(image, game.rules)
 
 
 def test_a_booklet_has_the_title_the_notation_and_the_variant():
