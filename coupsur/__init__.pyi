@@ -4,9 +4,10 @@ from .analysis.batch import analyse_file
 from .analysis.checking import check
 from .analysis.galleries import Gallery, gallery
 from .analysis.graphs import graph, save_graph
-from .analysis.insights import first_moves, longest_wins, puzzles, remoteness_spread, zugzwangs
+from .analysis.insights import first_moves, longest_wins, remoteness_spread, zugzwangs
 from .analysis.perft import perft
 from .analysis.proofs import verify_proof
+from .analysis.puzzles import export_puzzles, hardest_puzzles, puzzles
 from .analysis.results import result
 from .analysis.reviews import review
 from .analysis.stored_tables import remove_tables, tables
@@ -108,12 +109,14 @@ __all__ = [
     "check",
     "dice",
     "explore",
+    "export_puzzles",
     "export_strategy",
     "export_table",
     "first_moves",
     "gallery",
     "game",
     "graph",
+    "hardest_puzzles",
     "list_games",
     "longest_wins",
     "odds",

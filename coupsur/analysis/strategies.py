@@ -9,6 +9,7 @@ import pandas as pd
 from coupsur.answers.registry import analyst_for
 from coupsur.formats.exports import checked_suffix, write_frame
 from coupsur.formats.output import replacing
+from coupsur.languages.language import language
 from coupsur.model.game import Position
 from coupsur.model.limits import Limits, start_run
 from coupsur.model.loading import GameLike, game
@@ -44,17 +45,19 @@ def export_strategy(
     images: bool = False,
     smallest: bool = False,
     depth: int | None = None,
+    lang: str = "en",
     **limits: Unpack[Limits],
 ) -> dict[str, Any]:
     """Write a strategy in a format of `export_table`, or as a booklet in `.html`. Return what was written."""
     is_booklet, run = Path(out).suffix.lower() == ".html", start_run(limits)
+    language(lang)  # an unknown one is refused before any solving
     if not is_booklet:
         checked_suffix(out, also=".html")
     root = game(name).position(position)
     with replacing(out) as draft:
         frame = analyst_for(root, run).strategy(side, images, smallest, depth)
         if is_booklet:
-            draft.write_text(booklet(root.game.definition, frame), encoding="utf-8")
+            draft.write_text(booklet(root.game.definition, frame, lang), encoding="utf-8")
         else:
             write_frame(frame, draft)
     return frame.attrs | {"out": str(out), "rows": len(frame), "seconds": round(run.elapsed(), 6)}

@@ -18,6 +18,7 @@ COMMANDS = {
     "stats": "outcomes",
     "table": "outcomes",
     "strategy": "strategy",
+    "puzzles": "puzzles",
     "graph": "strategy",
     "sweep": "sweep",
     "play": "play",

@@ -16,7 +16,6 @@ from coupsur.languages.language import CODES
 
 if TYPE_CHECKING:
     from coupsur.model.game import Game, Position
-    from coupsur.model.record import Record
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -112,16 +111,3 @@ def given_position(game: "Game", words: Sequence[str]) -> "Position":
 def heading(game: "Game") -> str:
     rules = ", ".join(f"{key}={value}" for key, value in game.rules.items())
     return f"{game.name} ({rules})" if rules else game.name
-
-
-def ending(record: "Record") -> str:
-    """Why a game has ended, and who has won."""
-    from coupsur.games.contract.payoffs import final_margin
-
-    reason = f"{str(record.reason)[0].upper()}{str(record.reason)[1:]}."
-    margin = final_margin(record.game.definition, record.position.state)
-    if len(record.game.sides) == 1:
-        return reason if margin is None else f"{reason} Points: {margin}."
-    if record.winner is None:
-        return f"{reason} It is a draw."
-    return f"{reason} Winner: {record.winner}{f', by {margin}' if margin else ''}."

@@ -10,6 +10,7 @@ from coupsur.commands.shared import (
     given_position,
     heading,
     json_option,
+    lang_option,
     limit_options,
     opened,
     print_json,
@@ -29,6 +30,7 @@ _depth_option = click.option("--depth", type=int, metavar="PLIES", help="Stop af
 @click.option("--images", is_flag=True, help="List every turn and reflection of each position.")
 @click.option("--smallest", is_flag=True, help="Pick the moves that keep the table short.")
 @_depth_option
+@lang_option
 @json_option
 @limit_options
 def strategy_command(
@@ -36,6 +38,7 @@ def strategy_command(
     position: tuple[str, ...],
     rules: dict[str, str],
     out: str | None,
+    lang: str,
     as_json: bool,
     **options: Any,
 ) -> None:
@@ -45,7 +48,7 @@ def strategy_command(
     with opened(name, rules) as game:
         root = given_position(game, position)
         if out is not None:
-            facts = coupsur.export_strategy(game, out, position=root, **options)
+            facts = coupsur.export_strategy(game, out, position=root, lang=lang, **options)
         else:
             frame = coupsur.strategy(game, position=root, **options)
             facts = frame.attrs | {
