@@ -13,6 +13,7 @@ from coupsur.formats.exports import EXCEL_ROWS, checked_suffix, write_batches
 from coupsur.formats.output import replacing
 from coupsur.frames.strategy_rows import StrategyRows
 from coupsur.games.contract.errors import LimitError
+from coupsur.languages.language import language
 from coupsur.model.game import Position
 from coupsur.model.limits import Limits, start_run
 from coupsur.model.loading import GameLike, game
@@ -27,7 +28,8 @@ _ROOMS = {
     ".xlsx": Room(EXCEL_ROWS, f"which is all that Excel takes. {_SHORTER}"),
 }
 _WORTH_AN_ESTIMATE = 1 << 18  # rows
-_SAMPLED_PARTS, _SAMPLED_ROWS = 32, 2000
+_MOST_SAMPLED, _LEAST_STEP = 64, 4  # parts
+_SAMPLED_ROWS = 2000  # of each
 
 
 def strategy(
@@ -75,6 +77,7 @@ def export_strategy(
     images: bool = False,
     smallest: bool = False,
     depth: int | None = None,
+    lang: str = "en",
     **limits: Unpack[Limits],
 ) -> dict[str, Any]:
     """Write a strategy in a format of `export_table`, or as a booklet in `.html`. Return what was written.
@@ -82,6 +85,7 @@ def export_strategy(
     The rows are counted first, and then streamed. A file that the disk has no room for is refused unwritten.
     """
     is_booklet, run = Path(out).suffix.lower() == ".html", start_run(limits)
+    language(lang)  # an unknown one is refused before any solving
     suffix = ".html" if is_booklet else checked_suffix(out, also=".html")
     root = game(name).position(position)
     with replacing(out) as draft:
@@ -89,7 +93,7 @@ def export_strategy(
             side, images, smallest, depth, _ROOMS.get(suffix, ANY_ROOM)
         )
         if is_booklet:
-            draft.write_text(booklet(root.game.definition, found.frame(run)), encoding="utf-8")
+            draft.write_text(booklet(root.game.definition, found.frame(run), lang), encoding="utf-8")
         else:
             if found.rows > _WORTH_AN_ESTIMATE:
                 _announce(found, draft, run)
@@ -133,6 +137,6 @@ def _announce(found: StrategyRows, draft: Path, run: Run) -> None:
 def _estimated_bytes(found: StrategyRows, scratch: Path) -> int:
     """Write some of the parts, evenly spread. Only Parquet packs a long run of rows better than a short one."""
     most = None if scratch.suffix.lower() == ".parquet" else _SAMPLED_ROWS
-    step = -(-len(found.parts) // _SAMPLED_PARTS)
+    step = max(len(found.parts) // _MOST_SAMPLED, min(len(found.parts), _LEAST_STEP))
     rows = write_batches((part()[:most] for part in found.parts[step // 2 :: step]), scratch, found.facts)
     return scratch.stat().st_size * max(found.rows, 1) // max(rows, 1)

@@ -11,6 +11,7 @@ from coupsur.commands.shared import (
     given_position,
     heading,
     json_option,
+    lang_option,
     limit_options,
     opened,
     print_json,
@@ -38,6 +39,7 @@ _depth_option = click.option("--depth", type=int, metavar="PLIES", help="Stop af
 @click.option("--smallest", is_flag=True, help="Pick the moves that keep the table short.")
 @click.option("--estimate", is_flag=True, help="Count the rows and size the file, but write nothing.")
 @_depth_option
+@lang_option
 @json_option
 @limit_options
 def strategy_command(
@@ -45,6 +47,7 @@ def strategy_command(
     position: tuple[str, ...],
     rules: dict[str, str],
     out: str | None,
+    lang: str,
     as_json: bool,
     estimate: bool,
     **options: Any,
@@ -58,7 +61,7 @@ def strategy_command(
             ending = ".parquet" if out is None else Path(out).suffix
             facts = coupsur.estimate_strategy(game, position=root, ending=ending, **options)
         elif out is not None:
-            facts = coupsur.export_strategy(game, out, position=root, **options)
+            facts = coupsur.export_strategy(game, out, position=root, lang=lang, **options)
         else:
             facts = listed_strategy(root, **options)
     print_json(facts) if as_json else _print_strategy(game, facts)

@@ -224,7 +224,7 @@ class Replay:
             return f"a margin of {score}"
         if score <= 0:
             return "a loss" if score else "a draw"
-        return f"a win in {plies}" if (plies := remoteness_of(score)) else "a win with no remoteness"
+        return "a win with no remoteness" if (plies := remoteness_of(score)) is None else f"a win in {plies}"
 
 
 def _a_ply_earlier(scores: Array) -> Array:

@@ -126,7 +126,7 @@ class Holder:
 
         def read(place: tuple[Stage, int]) -> None:
             (stage, start), span = place, keys.spans[place[0]]
-            codes = keys.table.needed(stage).chunk(1 - side, start)[: len(span) - start]
+            codes = keys.table.needed(stage).chunk(1 - side, start // CHUNK)[: len(span) - start]
             self._lost[span[start] // 8 :][: len(codes) // 8] = np.packbits(codes > 0, bitorder="little")
             task.advance(len(codes))
 
