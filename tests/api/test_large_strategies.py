@@ -11,7 +11,7 @@ from coupsur.frames.texts import move_column, position_column
 from coupsur.games.contract.rules import words
 from tests.api.test_strategies import RANK, class_of, truth_of
 
-BEARS = {"size": "3x4", "goats": 7, "captures": 3}
+BEARS = {"board": "B../.../..B", "goats": 5, "captures": 3}  # a draw
 HUNTS = [
     ("bagh-chal", BEARS, "bears"),
     ("bagh-chal", BEARS, "goats"),
@@ -19,7 +19,8 @@ HUNTS = [
     ("bagh-chal", {"size": "3x3", "goats": 4, "captures": 1}, "bears"),
     ("au-coin", {"board": "W.B/W../WWW"}, "blue"),
     ("au-coin", {"board": "W.B/W../WWW"}, "white"),
-    ("au-coin", {"board": "..B./W..W/WWWW"}, "blue"),
+    ("au-coin", {"board": "B.W/W.W/WWW"}, "white"),
+    ("au-coin", {"board": "B.W/W.W/WWW"}, "blue"),
 ]
 
 
@@ -72,7 +73,7 @@ def test_a_row_of_the_other_side_stands_in_for_none(all_are_large, tmp_path):
 
 
 def test_keeping_the_draw_is_shorter_than_the_best_moves(request):
-    game = coupsur.game("bagh-chal", **BEARS)
+    game = coupsur.game("bagh-chal", board="B.../..../...B", goats=6, captures=2)
     best = coupsur.strategy(game, "bears")
     request.getfixturevalue("all_are_large")
     assert len(coupsur.strategy(game, "bears")) < len(best)

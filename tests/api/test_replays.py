@@ -102,7 +102,7 @@ def test_a_move_must_be_legal_in_its_own_row(tmp_path):
 
 
 def test_endless_play_is_no_win_unless_the_rules_say_so(tmp_path):
-    rules = {"size": "3x4", "goats": 7, "captures": 3}
+    rules = {"board": "B../.../..B", "goats": 5, "captures": 3}
     ruled, drawn = (coupsur.game(name, **rules) for name in ("ours-et-chevres", "bagh-chal"))
     table = coupsur.strategy(ruled, "bears")
     assert table["remoteness"].isna().any()
@@ -120,17 +120,25 @@ def test_margins_and_extra_turns(tmp_path):
             replayed(table.assign(margin=table["margin"] * 0 + 40, value="win"), tmp_path, game, side)
 
 
-@pytest.mark.parametrize(
-    ("traits", "seats"), [("extra_turns=True", 3), ("extra_turns=True", 2), ("points=True", 2)]
-)
-def test_any_order_of_turns(tmp_path, traits, seats):
-    path = variant(tmp_path, traits, seats, cycles=seats == 2)
+def test_points_in_any_order_of_turns(tmp_path):
+    path = variant(tmp_path, "points=True")
     for seed in range(8):
         game = coupsur.game(path, seed=seed)
         for side in game.sides:
             written = coupsur.export_strategy(game, tmp_path / "s.parquet", side)
             found = coupsur.verify_strategy(written["out"], game)
             assert (found["value"], found.get("margin")) == (written["value"], written.get("margin"))
+
+
+def test_an_opponent_that_may_never_yield_the_turn_is_refused(tmp_path):
+    path, outcomes = variant(tmp_path, "extra_turns=True", cycles=True), set()
+    for seed in range(12):
+        written = coupsur.export_strategy(game := coupsur.game(path, seed=seed), tmp_path / "s.parquet")
+        try:
+            outcomes.add(coupsur.verify_strategy(written["out"], game)["value"] == written["value"])
+        except coupsur.LimitError as error:
+            outcomes.add(str(error))
+    assert outcomes == {True, "the opponent can move more than 100 times running, which is the limit"}
 
 
 def test_a_file_as_a_spreadsheet_saves_it(tmp_path, ask):

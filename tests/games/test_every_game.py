@@ -29,6 +29,8 @@ def test_every_way_to_study_a_game(small, tmp_path):
     first = solution.strategy(depth=3).iloc[0]
     assert (first["position"], first["value"]) == (str(small), solution.value)
     assert coupsur.export_strategy(game, tmp_path / "s.html", position=small, depth=1)["rows"] == 1
+    written = coupsur.export_strategy(game, tmp_path / "s.parquet", position=small)
+    assert coupsur.verify_strategy(written["out"])["value"] == solution.value
     assert set(solution.graph(depth=1)) == {str(small), *(str(small.play(move)) for move in small.moves)}
 
     match = coupsur.Match(game, small)
