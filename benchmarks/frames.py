@@ -1,4 +1,4 @@
-"""Valuing a column of positions, against reading its file."""
+"""Valuing a column of positions, against reading its file, and arrays for training, against the table."""
 
 import json
 import sys
@@ -15,12 +15,38 @@ CASES = {"nimbi": ({"size": "5x5"}, None), "bagh-chal": ({}, "placed==20")}
 
 def columns(bench: Bench) -> Iterator[Row]:
     for name in CASES:
-        ours = bench.process([sys.executable, "-m", "benchmarks.frames", name])
+        ours = bench.process([sys.executable, "-m", "benchmarks.frames", "columns", name])
         job = f"`coupsur.values` of a million positions of {name}"
         yield Row(job, ours, ours.seconds, "`pandas.read_csv`", ours.answer["reading"], 1 / 3)
 
 
-def _measure(name: str) -> None:
+def arrays(bench: Bench) -> Iterator[Row]:
+    for name in CASES:
+        ours = bench.process([sys.executable, "-m", "benchmarks.frames", "arrays", name])
+        job = f"`coupsur.arrays` of a million positions of {name}, with every move's value"
+        yield Row(job, ours, ours.seconds, "`coupsur.table`", ours.answer["table"], 1 / 3)
+
+
+def _measure_arrays(name: str) -> None:
+    """Both give the same sample of a stored table, and the best of three calls counts."""
+    import coupsur
+
+    game, where = coupsur.game(name, **CASES[name][0]), CASES[name][1]
+    tabling, labelling = [], []
+    with tempfile.TemporaryDirectory() as folder:
+        coupsur.arrays(game, where, sample=1, tables=folder)
+        for _ in range(3):
+            started = time.perf_counter()
+            table = coupsur.table(game, where, sample=ROWS, tables=folder, threads=THREADS)
+            tabled = time.perf_counter()
+            values = coupsur.arrays(game, where, sample=ROWS, tables=folder, threads=THREADS)["value"]
+            tabling.append(tabled - started)
+            labelling.append(time.perf_counter() - tabled)
+    agree(values.tolist() == (table["value"].cat.codes - 1).tolist(), True)
+    print(json.dumps({"seconds": min(labelling), "table": min(tabling)}))
+
+
+def _measure_columns(name: str) -> None:
     """The file has the positions alone, shuffled. The table is stored, and the best of three calls counts."""
     import pandas as pd
 
@@ -42,8 +68,8 @@ def _measure(name: str) -> None:
     print(json.dumps({"seconds": min(valuing), "reading": min(reading)}))
 
 
-QUICK = [columns]
+QUICK = [columns, arrays]
 LONG = []
 
 if __name__ == "__main__":
-    _measure(sys.argv[1])
+    {"columns": _measure_columns, "arrays": _measure_arrays}[sys.argv[1]](sys.argv[2])

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from coupsur.formats.output import replacing
+from coupsur.formats.pictures import save_picture
 from coupsur.games.contract.errors import InputError, LimitError
 from coupsur.model.loading import GameLike, game
 from coupsur.render.booklet import worth
@@ -24,9 +24,8 @@ class Gallery:
     """The picture, as an SVG document."""
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the picture to a file, as SVG."""
-        with replacing(path) as draft:
-            draft.write_text(self.svg, encoding="utf-8")
+        """Write the picture to a `.svg`, `.png` or `.pdf` file."""
+        save_picture(self.svg, path)
 
     def _repr_svg_(self) -> str:
         return self.svg

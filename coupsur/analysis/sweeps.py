@@ -1,26 +1,21 @@
 """Compare variants of a game's rules."""
 
-from collections import ChainMap
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from itertools import product
-from math import prod
 from typing import TYPE_CHECKING, Any, Unpack
 
+from coupsur.analysis.variants import variants_of
 from coupsur.answers.registry import analyst_for
 from coupsur.games.contract.errors import CoupsurError, InputError, LimitError
-from coupsur.games.contract.options import settle
 from coupsur.games.contract.provenance import provenance_of
 from coupsur.model.game import Game
 from coupsur.model.limits import Limits, start_run
-from coupsur.model.loading import GameLike, game, kept_options, option_texts
+from coupsur.model.loading import GameLike, game, kept_options
 from coupsur.solvers.runtime.run import Run
 from coupsur.user_games.shipping import Unshippable, parcel, unpack
 
 if TYPE_CHECKING:
     import pandas as pd
-
-MOST_VARIANTS = 10_000
 
 Varied = Mapping[str, Iterable[Any] | str]
 
@@ -30,6 +25,7 @@ def sweep(
 ) -> "pd.DataFrame":
     """A row for each combination of the options in `vary`, such as `{"size": ["3x3", "4x4"]}`.
 
+    `"all"` stands for every value of an option that can list them, as in `{"vacancy": "all"}`.
     A time limit is for each row. A combination that the rules or a limit refuse has its `error`.
     """
     from coupsur.frames.columns import about, typed_frame
@@ -52,27 +48,10 @@ def sweep_rows(
     """The objects that `coupsur sweep --json` prints."""
     base = game(name).definition
     lists = {key: [each] if isinstance(each, str | int) else list(each) for key, each in vary.items()}
-    if not lists or not all(lists.values()):
-        raise InputError("name at least one option to vary, with at least one value, as in --vary size=3x3")
-    if (count := prod(map(len, lists.values()))) > MOST_VARIANTS:
-        raise LimitError(f"that is {count:,} combinations, and a sweep takes at most {MOST_VARIANTS:,}")
-    if both := set(lists) & set(fixed):
-        raise InputError(f"option '{min(both)}' is both fixed and varied")
-
-    def read(key: str, value: Any) -> dict[str, str]:
-        """Files are read here, since a worker may not have them."""
-        given = option_texts(base.options, {key: value})
-        settle(base.name, base.options, given)
-        return given
-
-    choices = [[read(key, value) for value in each] for key, each in lists.items()]
-    choices += [[read(key, value)] for key, value in fixed.items()]
+    kept = kept_options(base, lists)
+    variants, options = zip(*variants_of(base, lists, fixed, kept), strict=True)
     if isinstance(name, Game) and not provenance_of(base):
-        name, kept = base.name, kept_options(base, lists)
-    else:
-        kept = {}
-    variants = [dict(zip(lists, values, strict=True)) for values in product(*lists.values())]
-    options = [kept | dict(ChainMap(*parts)) for parts in product(*choices)]
+        name, options = base.name, tuple(kept | given for given in options)
     if run.cluster and provenance_of(base):
         rows = _rows_of_own_game(name, position, run, options)
     else:
@@ -81,7 +60,7 @@ def sweep_rows(
 
 
 def _rows_of_own_game(
-    name: GameLike, position: str | None, run: Run, options: list[dict[str, str]]
+    name: GameLike, position: str | None, run: Run, options: Sequence[dict[str, str]]
 ) -> list[dict[str, Any]]:
     """Each variant is made here and sent whole, since a worker's files and environment may differ from ours."""
     rows: dict[int, dict[str, Any]] = {}

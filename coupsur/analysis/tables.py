@@ -7,10 +7,13 @@ from typing import Any, Unpack
 
 import pandas as pd
 
+from coupsur.analysis.training import ARRAYS_SUFFIX, export_arrays
 from coupsur.answers.registry import analyst_for
 from coupsur.formats.exports import EXCEL_ROWS, LEAST_BYTES_A_ROW, checked_suffix, write_batches
 from coupsur.formats.output import replacing
+from coupsur.frames.arrays import MoveForm
 from coupsur.frames.rows import Rows
+from coupsur.games.contract.errors import InputError
 from coupsur.model.limits import Limits, start_run
 from coupsur.model.loading import GameLike, game
 
@@ -49,10 +52,18 @@ def export_table(
     *,
     sample: int | None = None,
     seed: int = 0,
+    moves: MoveForm | None = None,
     **limits: Unpack[Limits],
 ) -> dict[str, Any]:
-    """Write the outcome table in the format that the file's ending names. Return what was written."""
-    suffix, selection = checked_suffix(out), _rows(name, where, sample, seed, limits)
+    """Write the outcome table in the format that the file's ending names. Return what was written.
+
+    A `.npz` file holds what `arrays` returns, and it alone takes `moves`.
+    """
+    if os.fspath(out).lower().endswith(ARRAYS_SUFFIX):
+        return export_arrays(name, out, where, sample, seed, moves or "mask", limits)
+    if moves is not None:
+        raise InputError(f"--moves goes with a {ARRAYS_SUFFIX} file")
+    suffix, selection = checked_suffix(out, also=ARRAYS_SUFFIX), _rows(name, where, sample, seed, limits)
     facts, run = selection.facts, selection.run
     with replacing(out) as draft:
         most = shutil.disk_usage(draft).free // LEAST_BYTES_A_ROW[suffix]

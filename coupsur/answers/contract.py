@@ -4,11 +4,14 @@ Those are each written once, against `Analyst`. An analyst stands between them a
 solver's figures mean, and turns them into an `Answer`, rows and sentences.
 """
 
+import os
 import random
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, TypeAlias
 
+from coupsur.answers.merging import merged_frame
+from coupsur.formats.pictures import save_picture
 from coupsur.games.contract.rules import Move
 from coupsur.model.game import Game, Position
 from coupsur.model.record import Record
@@ -140,6 +143,10 @@ class Answer(ABC):
     def svg(self) -> str:
         """A picture of the position, with the answer beneath."""
 
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the picture to a `.svg`, `.png` or `.pdf` file."""
+        save_picture(self.svg(), path)
+
     def _repr_svg_(self) -> str:
         return self.svg()
 
@@ -148,10 +155,15 @@ class Answer(ABC):
         self._analyst.run.begin()
         return type(self._analyst)(self.position, self._analyst.run, "auto", Sampling())
 
-    def analyse(self, position: str | Position | None = None) -> "pd.DataFrame":
-        """Every move of a position, best first, with what it is worth to the side that plays it."""
+    def analyse(self, position: str | Position | None = None, *, merge: bool = False) -> "pd.DataFrame":
+        """Every move of a position, best first, with what it is worth to the side that plays it.
+
+        With `merge`, one row stands for all the moves that lead to turns or reflections of one position.
+        """
         self._analyst.run.begin()
-        return self._analyst.move_frame(self.position if position is None else self.game.position(position))
+        asked = self.position if position is None else self.game.position(position)
+        frame = self._analyst.move_frame(asked)
+        return merged_frame(asked, frame) if merge else frame
 
     analyze = analyse
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from coupsur.answers.contract import Analyst, Answer, Row
+from coupsur.answers.merging import merged_rows
 from coupsur.games.compiling.jit import Array
 from coupsur.model.game import Position
 from coupsur.solvers.contract import Basis
@@ -84,8 +85,8 @@ class Odds(Answer):
         frame.attrs |= {"exact": self.exact, "basis": self.basis}
         return frame
 
-    def to_dict(self, moves: bool = False, lengths: bool = True) -> Row:
-        """The object that `coupsur odds --json` prints, or with `moves`, `coupsur analyse --json`."""
+    def to_dict(self, moves: bool = False, lengths: bool = True, *, merge: bool = False) -> Row:
+        """The object that `coupsur odds --json` prints, or with `moves` or `merge`, `coupsur analyse --json`."""
         run = self._solver.run
         run.begin(self.seconds)
         answer: Row = {
@@ -105,8 +106,9 @@ class Odds(Answer):
         if lengths:
             answer["lengths"] = self._lengths.tolist()
             answer["longer"] = max(1 - self.endless - float(self._lengths.sum()), 0.0)
-        if moves:
-            answer["moves"] = self._analyst.move_rows(self.position)
+        if moves or merge:
+            rows = self._analyst.move_rows(self.position)
+            answer["moves"] = merged_rows(self.position, rows) if merge else rows
         return answer | {"seconds": round(run.elapsed(), 6)}
 
     def svg(self) -> str:

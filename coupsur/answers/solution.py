@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from coupsur.answers.contract import Analyst, Answer, Row
+from coupsur.answers.merging import merged_rows
 from coupsur.games.contract.traits import traits_of
 from coupsur.model.game import Position
 from coupsur.solvers.contract import Basis
@@ -54,8 +55,8 @@ class Solution(Answer):
             return self.facts[name]
         raise AttributeError(f"this solution has no {name!r}")
 
-    def to_dict(self, moves: bool = False) -> Row:
-        """The object that `coupsur solve --json` prints, or with `moves`, `coupsur analyse --json`."""
+    def to_dict(self, moves: bool = False, *, merge: bool = False) -> Row:
+        """The object that `coupsur solve --json` prints, or with `moves` or `merge`, `coupsur analyse --json`."""
         answer = {
             "game": self.game.name,
             "rules": self.game.rules,
@@ -74,10 +75,11 @@ class Solution(Answer):
             **({} if self.proven else {"estimate": self.estimate}),
             **self.facts,
         }
-        if moves:
+        if moves or merge:
             run = self._analyst.run
             run.begin(spent=self.seconds)
-            answer["moves"] = self._analyst.move_rows(self.position)
+            rows = self._analyst.move_rows(self.position)
+            answer["moves"] = merged_rows(self.position, rows) if merge else rows
             if not all(map(is_settled, answer["moves"])):
                 answer["partial"] = True
             answer["seconds"] = round(run.elapsed(), 6)
@@ -90,9 +92,11 @@ class Solution(Answer):
         return value_frame(self.game, positions, errors, self._afresh().run)
 
     def svg(self) -> str:
-        """The position, with its best move marked and its value beneath."""
+        """The position, with its best move marked and its value beneath. A tangram is drawn finished."""
         from coupsur.render.positions import picture
 
+        if self.line and "drawing" in self.facts:
+            return self.position.play(*self.line).svg()
         position, worth = self.position, value_text(vars(self)) if self.value else "not proven"
         side = f"{position.to_move}: " if len(self.game.sides) > 1 else ""
         caption = side + worth + (f", {self.best_move}" if self.best_move else "")

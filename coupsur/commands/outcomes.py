@@ -47,15 +47,25 @@ def stats_command(name: str, rules: dict[str, str], where: str | None, as_json: 
 
 @click.command("table")
 @game_argument()
-@click.option("--out", required=True, metavar="FILE", help="A .parquet, .csv, .xlsx or .jsonl file.")
+@click.option(
+    "--out", required=True, metavar="FILE", help="A .parquet, .csv, .xlsx or .jsonl file, or .npz for NumPy."
+)
 @rule_option
 @_where_option
 @click.option("--sample", type=int, metavar="N", help="Only N rows, drawn at random.")
 @click.option("--seed", default=0, help="The seed of the sample.")
+@click.option(
+    "--moves",
+    type=click.Choice(["mask", "list", "none"], False),
+    help="How a .npz file gives the legal moves and their values [mask].",
+)
 @json_option
 @limit_options
 def table_command(name: str, rules: dict[str, str], as_json: bool, **options: Any) -> None:
-    """Write the outcome table: each position with its value, its remoteness and a best move."""
+    """Write the outcome table: each position with its value, its remoteness and a best move.
+
+    A .npz file holds arrays for training a model: the board's planes, the labels, and the value of every move.
+    """
     with opened(name, rules) as game:
         written = coupsur.export_table(game, **options)
     if as_json:

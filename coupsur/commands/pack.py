@@ -3,6 +3,7 @@
 import csv
 import os
 from collections.abc import Iterator
+from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -12,6 +13,7 @@ from coupsur.formats.output import replacing
 from coupsur.games.contract.errors import BadOption, InputError, TimeUp, excerpt, suggest
 
 if TYPE_CHECKING:
+    from coupsur.games.equipment.figures import Figure
     from coupsur.packing import Packing
     from coupsur.packing.answers import PackingAnswer
 
@@ -22,8 +24,11 @@ _RULES = ("size", "board", "pieces", "flips")
 @click.argument("figure", required=False)
 @rule_option
 @click.option("--count", is_flag=True, help="Count the packings, up to symmetry and with images apart.")
-@click.option("--all", "every", is_flag=True, help="Print every packing, up to symmetry.")
-@click.option("--oriented", is_flag=True, help="With --all, print turns and mirror images too.")
+@click.option("--all", "every", is_flag=True, help="Draw every packing, up to symmetry.")
+@click.option("--oriented", is_flag=True, help="With --all, draw turns and mirror images too.")
+@click.option(
+    "--most", type=click.IntRange(1, 10**18), metavar="N", help="With --all, stop after N packings."
+)
 @click.option("--hint", is_flag=True, help="Show one piece to place next, and no more.")
 @click.option("--place", multiple=True, metavar="PIECE:CELLS", help="Fix a piece, as in I:a1a2a3a4a5.")
 @click.option("--edge", multiple=True, metavar="PIECES", help="These pieces lie on the figure's edge.")
@@ -31,7 +36,9 @@ _RULES = ("size", "board", "pieces", "flips")
 @click.option("--touch", multiple=True, metavar="PAIR", help="These two pieces touch, as in IX.")
 @click.option("--apart", multiple=True, metavar="PAIR", help="These two pieces do not touch.")
 @click.option("--engine", type=click.Choice(["auto", "cp-sat", "bitboard"], False), default="auto")
-@click.option("--out", metavar="FILE", help="Save the packing as .svg or .png, or with --all, a .csv table.")
+@click.option(
+    "--out", metavar="FILE", help="Save a .svg, .png or .pdf picture, or with --all, also a .csv table."
+)
 @json_option
 @limit_options
 def pack_command(
@@ -40,6 +47,7 @@ def pack_command(
     count: bool,
     every: bool,
     oriented: bool,
+    most: int | None,
     hint: bool,
     out: str | None,
     as_json: bool,
@@ -51,6 +59,7 @@ def pack_command(
     in their letters, or one of 8x8-centre, 8x8-ring, 8x8-diagonals and 8x8-corners. The rules are `pieces`
     (such as LNPUY, Y*10 or a file) and `flips` (yes or no).
     """
+    from coupsur.formats.pictures import check_saving
     from coupsur.packing.answers import each_answer, one_answer
     from coupsur.packing.reading import read_spec
 
@@ -58,16 +67,14 @@ def pack_command(
         raise InputError(f"give either --all or --{'count' if count else 'hint'}, not both")
     if oriented and not (every or count):
         raise InputError("--oriented goes with --all")
-    if out is not None and not every:
-        from coupsur.render.packings import check_path
-
-        check_path(out)
-    elif out is not None and not out.lower().endswith(".csv"):
-        raise InputError(f"cannot save every packing as {out}: the name must end in .csv")
+    if most and not every:
+        raise InputError("--most goes with --all")
+    if out is not None and not (every and _is_table(out)):
+        check_saving(out, also=".csv" * every)
     spec = read_spec(_figure(figure, rules), **rules, **options)
     if every:
-        answers = each_answer(spec, oriented)
-        _print_all(answers, as_json) if out is None else _write_all(answers, out, as_json)
+        answers = islice(each_answer(spec, oriented), most)
+        _print_all(answers, as_json, most) if out is None else _write_all(spec.figure, answers, out, as_json)
         return
     answer, packing = one_answer(spec, count, hint)
     print_json(answer) if as_json else _print_answer(answer, packing)
@@ -75,7 +82,7 @@ def pack_command(
     if out is not None and packing:
         packing.save(out)
     elif out is not None:
-        click.echo(f"There is nothing to draw, so {out} is not written.", err=True)
+        _report_unwritten(out)
 
 
 def _figure(figure: str | None, rules: dict[str, str]) -> str:
@@ -88,6 +95,10 @@ def _figure(figure: str | None, rules: dict[str, str]) -> str:
     if len(given) > 1:
         raise BadOption("give the figure once: as FIGURE, or as the option 'size', or as 'board'")
     return given[0] if given else "6x10"
+
+
+def _is_table(out: str) -> bool:
+    return out.lower().endswith(".csv")
 
 
 def _check_proven(answer: dict[str, Any]) -> None:
@@ -121,7 +132,7 @@ def _packings(number: int) -> str:
     return f"{number:,} packing{'' if number == 1 else 's'}"
 
 
-def _print_all(answers: Iterator["PackingAnswer"], as_json: bool) -> None:
+def _print_all(answers: Iterator["PackingAnswer"], as_json: bool, most: int | None) -> None:
     found = 0
     for answer, packing in answers:
         if as_json:
@@ -134,21 +145,40 @@ def _print_all(answers: Iterator["PackingAnswer"], as_json: bool) -> None:
         _check_proven(answer)
         found += packing is not None
     if found and not as_json:
-        click.echo(f"{_packings(found)}.")
+        click.echo(f"{_packings(found)}{', where --most stopped the search' * (found == most)}.")
 
 
-def _write_all(answers: Iterator["PackingAnswer"], out: str, as_json: bool) -> None:
+def _write_all(figure: "Figure", answers: Iterator["PackingAnswer"], out: str, as_json: bool) -> None:
+    from coupsur.packing.sheets import save_sheet
+
+    last: dict[str, Any] = {}
+
+    def packings() -> Iterator["Packing"]:
+        nonlocal last
+        for last, packing in answers:
+            if not last["proven"]:
+                raise TimeUp(f"{last['stopped']}, so {out} is not written")
+            if packing:
+                yield packing
+
+    found = _write_table(packings(), out) if _is_table(out) else save_sheet(figure, packings(), out)
+    if as_json:
+        print_json(last | {"written": found})
+    else:
+        click.echo(f"Wrote {_packings(found)} to {out}.") if found else _print_answer(last, None)
+    if not found and not _is_table(out):
+        _report_unwritten(out)
+
+
+def _write_table(packings: Iterator["Packing"], out: str) -> int:
     found = 0
     with replacing(out) as draft, draft.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file, lineterminator="\n")
         writer.writerow(["packing", "piece", "cells"])
-        for answer, packing in answers:
-            if not answer["proven"]:
-                raise TimeUp(f"{answer['stopped']}, so {out} is not written")
-            if packing:
-                found += 1
-                writer.writerows([found, *placement.split(":")] for placement in answer["placements"])
-    if as_json:
-        print_json(answer | {"written": found})
-    else:
-        click.echo(f"Wrote {_packings(found)} to {out}.") if found else _print_answer(answer, None)
+        for found, packing in enumerate(packings, start=1):
+            writer.writerows([found, *placement.split(":")] for placement in packing.placements)
+    return found
+
+
+def _report_unwritten(out: str) -> None:
+    click.echo(f"There is nothing to draw, so {out} is not written.", err=True)

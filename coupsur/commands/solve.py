@@ -21,6 +21,9 @@ if TYPE_CHECKING:
     from coupsur.model.game import Game, Position
 
 
+_LONG_LISTING = 100  # moves
+
+
 def _question(command: Command) -> Command:
     for parameter in (
         limit_options,
@@ -50,6 +53,7 @@ def _root(game: "Game", words: tuple[str, ...], moves: str | None) -> "Position"
     "--fewest-pegs", is_flag=True, help="Solitaire: settle how few pegs can be left, however long it takes."
 )
 @click.option("--proof", metavar="FILE", help="Golomb: write a proof, for `coupsur verify --proof`.")
+@click.option("--out", metavar="FILE", help="Save a picture of the answer, as .svg, .png or .pdf.")
 def solve_command(
     name: str,
     position: tuple[str, ...],
@@ -57,6 +61,7 @@ def solve_command(
     play: str | None,
     boards: bool,
     as_json: bool,
+    out: str | None,
     **options: Any,
 ) -> None:
     """The value of a position, a best move and a best line.
@@ -64,9 +69,16 @@ def solve_command(
     GAME is a name from `coupsur list`, or your own .py file. POSITION is the start unless given.
     Without --time, the search of a game that is too large to prove stops after 10 s, with an estimate.
     """
+    from coupsur.formats.pictures import check_saving
+
+    if out is not None:
+        check_saving(out)
     with opened(name, rules) as game:
         solution = coupsur.solve(_root(game, position, play), **options)
-        raise click.exceptions.Exit(report_for(game).show_answer(solution, False, boards, as_json))
+        status = report_for(game).show_answer(solution, False, boards, as_json)
+        if out is not None:
+            solution.save(out)
+        raise click.exceptions.Exit(status)
 
 
 @click.command("analyse")
@@ -75,6 +87,7 @@ def solve_command(
     "--file", metavar="FILE", help="Many positions: one a line, or the `position` column of a table."
 )
 @click.option("--no-moves", is_flag=True, help="Leave out the value of every move.")
+@click.option("--merge", is_flag=True, help="Give one line to moves that are mirror images of one another.")
 def analyse_command(
     name: str,
     position: tuple[str, ...],
@@ -84,14 +97,20 @@ def analyse_command(
     as_json: bool,
     file: str | None,
     no_moves: bool,
+    merge: bool,
     method: str,
     **limits: Any,
 ) -> None:
     """As `solve`, with the value of every move. Also spelled `analyze`."""
+    if merge and no_moves:
+        raise InputError("give either --merge or --no-moves, not both")
     with opened(name, rules) as game:
         if file is None:
             solution = coupsur.solve(_root(game, position, play), method=method, **limits)
-            raise click.exceptions.Exit(report_for(game).show_answer(solution, not no_moves, boards, as_json))
+            status = report_for(game).show_answer(solution, not no_moves, boards, as_json, merge)
+            if not (merge or no_moves or as_json):
+                _offer_merging(solution.position)
+            raise click.exceptions.Exit(status)
         if position or play:
             raise InputError("give either --file or a position, not both")
         from coupsur.analysis.batch import ask_each
@@ -104,9 +123,19 @@ def analyse_command(
             try:
                 if isinstance(found, CoupsurError):
                     raise found
-                statuses.add(report_for(game).show_answer(found, not no_moves, boards, as_json))
+                statuses.add(report_for(game).show_answer(found, not no_moves, boards, as_json, merge))
                 click.echo(nl=not as_json)
             except (InputError, LimitError) as error:
                 click.echo(f"Error: {file}, line {line}: {error}", err=True)
                 statuses.add(error.exit_status)
         raise click.exceptions.Exit(min(statuses - {0}, default=0))
+
+
+def _offer_merging(position: "Position") -> None:
+    from coupsur.answers.merging import move_classes
+
+    classes = move_classes(position)
+    if len(classes) >= _LONG_LISTING and 2 * (lines := len(set(classes.values()))) <= len(classes):
+        click.echo(
+            f"--merge lists these {len(classes):,} moves in {lines:,} lines, without mirror images.", err=True
+        )

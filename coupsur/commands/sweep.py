@@ -36,7 +36,11 @@ def _read_varied(
 @game_argument()
 @click.argument("position", nargs=-1)
 @click.option(
-    "--vary", multiple=True, metavar="KEY=VALUE", callback=_read_varied, help="One value of a rule to vary."
+    "--vary",
+    multiple=True,
+    metavar="KEY=VALUE",
+    callback=_read_varied,
+    help="One value of a rule to vary, or `all` for every value.",
 )
 @rule_option
 @click.option("--out", metavar="FILE", help="Also write a .parquet, .csv, .xlsx or .jsonl file.")

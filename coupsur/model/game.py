@@ -1,9 +1,11 @@
 """The game and position objects that users hold."""
 
 import inspect
+import os
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
+from coupsur.formats.pictures import save_picture
 from coupsur.games.contract.errors import InputError, UnreadablePosition, excerpt, suggest
 from coupsur.games.contract.moves import branches
 from coupsur.games.contract.payoffs import winner_of
@@ -139,6 +141,10 @@ class Position:
         return picture(self.game.definition, self.state, caption=caption_of(self))
 
     _repr_svg_ = svg
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the picture to a `.svg`, `.png` or `.pdf` file."""
+        save_picture(self.svg(), path)
 
     def __str__(self) -> str:
         return self.game.definition.write(self.state)

@@ -1,8 +1,12 @@
 """A figure and a set of pieces, and the questions that can be asked of them."""
 
+import os
 from collections.abc import Iterator
+from itertools import islice
 from typing import TYPE_CHECKING, Any, Unpack
 
+from coupsur.formats.pictures import check_saving
+from coupsur.games.contract.errors import InputError
 from coupsur.games.equipment.polyominoes import PENTOMINOES, write_pieces
 from coupsur.model.limits import Limits
 from coupsur.packing.answers import each_packing, first_packing, next_placement, one_answer
@@ -69,6 +73,18 @@ class Puzzle:
         from coupsur.packing.tables import packings_table  # pandas is slow to import
 
         return packings_table(self._spec, oriented, most)
+
+    def save(self, path: str | os.PathLike[str], *, oriented: bool = False, most: int | None = None) -> int:
+        """Draw every packing, or the first `most`, in one `.svg`, `.png` or `.pdf` file. Return how many it holds.
+
+        With no packing, no file is written. More than 2,500 packings, or 150,000 cells, raise LimitError.
+        """
+        from coupsur.packing.sheets import save_sheet  # drawsvg is slow to import
+
+        check_saving(path)
+        if most is not None and most < 1:
+            raise InputError(f"most must be at least 1, and it is {most}")
+        return save_sheet(self._spec.figure, islice(self.packings(oriented=oriented), most), path)
 
     def to_dict(self, *, count: bool = False, hint: bool = False) -> dict[str, Any]:
         """The object that `coupsur pack --json` prints. Past the time limit, `proven` is false."""

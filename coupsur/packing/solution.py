@@ -2,10 +2,14 @@
 
 import os
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from coupsur.formats.pictures import save_picture
 from coupsur.games.equipment.figures import Figure, Placed
 from coupsur.render.colours import terminal_colour
+
+if TYPE_CHECKING:
+    from coupsur.render.shapes import Picture
 
 _LAYER_GAP = "   "
 
@@ -33,11 +37,15 @@ class Packing:
         rows = zip(*self._layers(), strict=True)
         return "\n".join(_LAYER_GAP.join(_row(row, colour) for row in layers).rstrip() for layers in rows)
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Write a picture, as `.svg` or `.png`."""
-        from coupsur.render import packings as pictures  # drawsvg is slow to import
+    def svg(self) -> str:
+        """A picture of the packing. A box is drawn in three dimensions, whole and with its layers apart."""
+        return picture_of(self).svg()
 
-        pictures.save(self._figure, self._pieces, path)
+    _repr_svg_ = svg
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the picture to a `.svg`, `.png` or `.pdf` file."""
+        save_picture(self.svg(), path)
 
     def __str__(self) -> str:
         return "|".join("/".join(rows) for rows in self._layers())
@@ -45,13 +53,14 @@ class Packing:
     def __repr__(self) -> str:
         return f"<packing {self}>"
 
-    def _repr_svg_(self) -> str:
-        from coupsur.render import packings as pictures
-
-        return pictures.svg(self._figure, self._pieces)
-
     def _repr_pretty_(self, printer: Any, _cycle: bool) -> None:
         printer.text(self.show())
+
+
+def picture_of(packing: Packing) -> "Picture":
+    from coupsur.render.packings import packing_picture  # drawsvg is slow to import
+
+    return packing_picture(packing._figure, packing._pieces)  # noqa: SLF001
 
 
 def _row(row: str, colour: bool) -> str:

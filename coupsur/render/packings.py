@@ -1,108 +1,117 @@
-"""Draw a packing as SVG or PNG. The layers of a box stand side by side."""
+"""Draw packings. A box is drawn in three dimensions: whole, and beside that with its layers lifted apart.
 
-import os
-from collections.abc import Iterator, Sequence
-from pathlib import Path
+Spots are complex numbers here, in cells: the real part runs rightwards and the imaginary part downwards.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import product
+from math import ceil, sqrt
 from typing import NamedTuple
 
-from coupsur.formats.extras import extra
-from coupsur.formats.output import replacing
-from coupsur.games.contract.errors import InputError
 from coupsur.games.equipment.figures import Figure, Placed
 from coupsur.games.equipment.polyominoes import regions
-from coupsur.render import shapes
-from coupsur.render.colours import INK, tile_fill
-
-SUFFIXES = (".svg", ".png")
+from coupsur.render.colours import INK, WHITE, tile_fill
+from coupsur.render.shapes import Markup, Picture, Spot, lettering, path, rectangle
 
 _CELL, _MARGIN, _STROKE, _FONT = 40, 10, 3, 18  # pixels
 _CORNERS = ((0, 0), (1, 0), (1, 1), (0, 1))
-_PNG_SCALE, _MOST_PNG_PIXELS = 2, 30_000_000
+_NEARER = -0.5 + 0.55j  # in a box, the step from one row to the next
+_LAYER_GAP, _VIEW_GAP = 0.3, 0.8  # cells
+_FRONT_SHADE, _SIDE_SHADE = 0.1, 0.25
+_SHEET_SCALE, _NUMBER_HEIGHT = 0.5, 20
 
 
-class _Patch(NamedTuple):
-    """The cells of a piece that touch within one layer, each as (x, y) on the page."""
+class _Face(NamedTuple):
+    """A flat grid of cells on the page."""
 
-    name: str
-    cells: list[tuple[int, ...]]
+    pieces: Mapping[tuple[int, int], Placed]  # by column and row
+    corner: complex = 0
+    across: complex = 1
+    down: complex = 1j
+    shade: float = 0
+    font: int = _FONT  # 0 for no letters
 
-    def outline(self) -> Iterator[tuple[int, int, int, int]]:
-        for x, y in self.cells:
-            for side in (0, 1):
-                if (x + 2 * side - 1, y) not in self.cells:
-                    yield x + side, y, x + side, y + 1
-                if (x, y + 2 * side - 1) not in self.cells:
-                    yield x, y + side, x + 1, y + side
+    def spot(self, column: float, row: float) -> Spot:
+        at = (self.corner + column * self.across + row * self.down) * _CELL
+        return round(_MARGIN + at.real, 1), round(_MARGIN + at.imag, 1)
 
-    def label_at(self) -> tuple[float, float]:
-        x, y = min(self.cells, key=lambda a: sum((a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2 for b in self.cells))
-        return x + 0.5, y + 0.5
+    def squares(self, cells: Sequence[tuple[int, ...]]) -> list[list[Spot]]:
+        return [[self.spot(x + right, y + down) for right, down in _CORNERS] for x, y in cells]
 
+    def walls(self) -> Iterator[tuple[Spot, Spot]]:
+        """The edges that part two pieces, or bound the face."""
+        for (x, y), piece in self.pieces.items():
+            for right, down in ((1, 0), (0, 1)):
+                if self.pieces.get((x - right, y - down)) != piece:
+                    yield self.spot(x, y), self.spot(x + down, y + right)
+                if (x + right, y + down) not in self.pieces:
+                    yield self.spot(x + right, y + down), self.spot(x + 1, y + 1)
 
-def _patches(figure: Figure, pieces: Sequence[Placed]) -> tuple[list[_Patch], int, int]:
-    """The patches, and the width and height of the page in cells."""
-    layers, height, width = (1, *figure.sides)[-3:]
-    patches = []
-    for name, points in pieces:
-        cells = [(sum(layer) * (width + 1) + column, row) for *layer, row, column in points]
-        patches += [_Patch(name, region) for region in regions(cells)]
-    return patches, layers * (width + 1) - 1, height
-
-
-def _spot(x: float, y: float) -> shapes.Spot:
-    return _MARGIN + x * _CELL, _MARGIN + y * _CELL
-
-
-def svg(figure: Figure, pieces: Sequence[Placed]) -> str:
-    patches, width, height = _patches(figure, pieces)
-    fills, walls, labels = [], [], []
-    for patch in patches:
-        squares = [[_spot(x + right, y + down) for right, down in _CORNERS] for x, y in patch.cells]
-        fills.append(shapes.path(polygons=squares, fill=tile_fill(patch.name)))
-        walls += [(_spot(left, top), _spot(right, bottom)) for left, top, right, bottom in patch.outline()]
-        x, y = _spot(*patch.label_at())
-        labels.append(shapes.text_line((x, y + _FONT / 3), patch.name, _FONT, fill=INK))
-    outlines = shapes.path(walls, stroke=INK, stroke_width=_STROKE, stroke_linecap="square")
-    across, down = width * _CELL + 2 * _MARGIN, height * _CELL + 2 * _MARGIN
-    return shapes.Picture([*fills, outlines, *labels], across, down).svg() + "\n"
+    def shapes(self, stroke: float) -> Iterator[Markup]:
+        held: dict[Placed, list[tuple[int, int]]] = {}
+        for cell, piece in self.pieces.items():
+            held.setdefault(piece, []).append(cell)
+        for piece, cells in held.items():
+            yield path(polygons=self.squares(cells), fill=tile_fill(piece.name))
+        if self.shade:
+            yield path(polygons=self.squares(list(self.pieces)), fill=INK, opacity=self.shade)
+        yield path(self.walls(), stroke=INK, stroke_width=stroke, stroke_linecap="round")
+        for piece, cells in sorted(held.items()) if self.font else ():
+            for x, y in map(_middle, regions(cells)):
+                yield lettering(self.spot(x + 0.5, y + 0.5), piece.name, self.font)
 
 
-def _write_png(figure: Figure, pieces: Sequence[Placed], path: Path) -> None:
-    patches, width, height = _patches(figure, pieces)
-    across, down = width * _CELL + 2 * _MARGIN, height * _CELL + 2 * _MARGIN
-    scale = min(_PNG_SCALE, (_MOST_PNG_PIXELS / (across * down)) ** 0.5)
-    image = extra("PIL.Image", "plot").new("RGB", (round(across * scale), round(down * scale)), "white")
-    pen = extra("PIL.ImageDraw", "plot").Draw(image)
-    font = extra("PIL.ImageFont", "plot").load_default(max(_FONT * scale, 1))
-
-    def pixels(*cells: float) -> list[int]:
-        return [round((_MARGIN + at * _CELL) * scale) for at in cells]
-
-    for patch in patches:
-        for x, y in patch.cells:
-            pen.rectangle(pixels(x, y, x + 1, y + 1), tile_fill(patch.name))
-    half = _STROKE / _CELL / 2
-    for patch in patches:
-        for left, top, right, bottom in patch.outline():
-            pen.rectangle(pixels(left - half, top - half, right + half, bottom + half), INK)
-        pen.text(pixels(*patch.label_at()), patch.name, INK, font, anchor="mm")
-    image.save(path, "PNG")
+def _middle(cells: Sequence[tuple[int, ...]]) -> tuple[int, ...]:
+    return min(cells, key=lambda a: sum((a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2 for b in cells))
 
 
-def check_path(path: str | os.PathLike[str]) -> str:
-    """Return the kind of picture that the path asks for, if it can be drawn here."""
-    suffix = Path(path).suffix.lower()
-    if suffix not in SUFFIXES:
-        raise InputError(f"cannot save a packing as {path}: the name must end in {' or '.join(SUFFIXES)}")
-    if suffix == ".png":
-        extra("PIL", "plot")
-    return suffix
+def packing_picture(figure: Figure, pieces: Sequence[Placed]) -> Picture:
+    at = {point: piece for piece in pieces for point in piece.points}
+    if len(figure.sides) == 2:
+        flat = _Face({(column, row): piece for (row, column), piece in at.items()})
+        return _page(list(flat.shapes(_STROKE)), complex(*figure.sides[::-1]))
+    layers, rows, columns = figure.sides
+    depth = rows * _NEARER
+    width, pitch = columns - depth.real, depth.imag + 1 + _LAYER_GAP  # of a layer on the page
+    height, left = layers * pitch - _LAYER_GAP, width + _VIEW_GAP
+    faces = _block(at, figure, range(layers), complex(-depth.real, (height - layers - depth.imag) / 2))
+    numbers = []
+    for layer in range(layers):
+        top, front, side = _block(at, figure, [layer], complex(left - depth.real, layer * pitch))
+        faces += [top, front._replace(font=0), side]
+        numbers.append(lettering(top.spot(columns + 0.4, 0), str(layer + 1), _FONT))
+    shapes = [shape for face in faces for shape in face.shapes(_STROKE - 1)]
+    return _page(shapes + numbers, complex(left + width + 0.6, height))
 
 
-def save(figure: Figure, pieces: Sequence[Placed], path: str | os.PathLike[str]) -> None:
-    suffix = check_path(path)
-    with replacing(path) as draft:
-        if suffix == ".png":
-            _write_png(figure, pieces, draft)
-        else:
-            draft.write_text(svg(figure, pieces), encoding="utf-8")
+def _block(
+    at: Mapping[tuple[int, ...], Placed], figure: Figure, layers: Sequence[int], corner: complex
+) -> list[_Face]:
+    """The top, the front and the right side of some layers of a box. The first layer is on top, with a1 in front."""
+    rows, columns = figure.sides[1:]
+    top = {(c, r): at[layers[0], r, c] for r, c in product(range(rows), range(columns))}
+    front = {(c, n): at[layer, rows - 1, c] for n, layer in enumerate(layers) for c in range(columns)}
+    side = {(r, n): at[layer, r, columns - 1] for n, layer in enumerate(layers) for r in range(rows)}
+    return [
+        _Face(top, corner, 1, _NEARER, font=14),
+        _Face(front, corner + rows * _NEARER, shade=_FRONT_SHADE, font=14),
+        _Face(side, corner + columns, _NEARER, shade=_SIDE_SHADE, font=0),
+    ]
+
+
+def _page(shapes: Sequence[Markup], size: complex) -> Picture:
+    ground = rectangle((0, 0), "100%", "100%", fill=WHITE)
+    return Picture([ground, *shapes], size.real * _CELL + 2 * _MARGIN, size.imag * _CELL + 2 * _MARGIN)
+
+
+def packing_sheet(pictures: Sequence[Picture]) -> Picture:
+    """Pictures of one size, numbered from 1, on a page that is about square."""
+    width, height = pictures[0].width * _SHEET_SCALE, pictures[0].height * _SHEET_SCALE
+    pitch = height + _NUMBER_HEIGHT
+    across = max(1, min(len(pictures), round(sqrt(len(pictures) * pitch / width))))
+    shapes = [rectangle((0, 0), "100%", "100%", fill=WHITE)]
+    for number, picture in enumerate(pictures):
+        x, y = number % across * width, number // across * pitch
+        shapes.append(picture.inset((x, y), width, height))
+        shapes.append(lettering((x + width / 2, y + height + 5), str(number + 1), 11))
+    return Picture(shapes, across * width, ceil(len(pictures) / across) * pitch)

@@ -1,7 +1,6 @@
 """Draw our DataFrames and graphs with matplotlib. Values differ by hatching or shape as well as by colour."""
 
 import os
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -9,12 +8,12 @@ import pandas as pd
 
 from coupsur.formats.extras import extra
 from coupsur.formats.output import replacing
+from coupsur.formats.pictures import picture_suffix
 from coupsur.games.contract.errors import InputError, LimitError
 
 if TYPE_CHECKING:
     import networkx as nx
 
-PICTURES = (".png", ".svg", ".pdf")
 MOST_DRAWN_NODES = 2000
 _LABELLED_NODES = 60
 _OUTLINE = {"edgecolors": "#222222", "linewidths": 0.5, "zorder": 2}
@@ -46,8 +45,7 @@ def plot(found: "pd.DataFrame | nx.DiGraph", out: str | os.PathLike[str] | None 
 
 
 def check_picture(out: str | os.PathLike[str], also: str = "") -> None:
-    if Path(out).suffix.lower() not in PICTURES:
-        raise InputError(f"cannot draw {out}: its name must end in {', '.join([*also.split(), *PICTURES])}")
+    picture_suffix(out, also)
     extra("matplotlib", "plot")
 
 

@@ -19,6 +19,8 @@ class Option:
     choices: tuple[str, ...] = ()
     read: Callable[[str], str] | None = None  # checks any value outside `choices`, and respells it
     file: bool = False  # a value outside `choices` may name a file, whose text `read` is then given
+    # The values outside `choices` that a sweep tries for `all`, given the values of the game's other options.
+    listed: Callable[[Mapping[str, str]], Sequence[str]] | None = None
 
     def standard(self, value: str) -> str:
         """The value in its standard spelling. Raise BadOption if the option cannot take it."""

@@ -165,8 +165,10 @@ def test_pieces_from_a_file_and_mirror_images(ask, tmp_path):
         (["--touch", "I"], "not a pair"),
         (["--apart", "II"], "only one of it"),
         (["--edge", "Q"], "no piece is called 'Q'"),
-        (["--out", "picture.jpg"], ".svg or .png"),
-        (["--all", "--out", "picture.png"], ".csv"),
+        (["--out", "picture.jpg"], ".png, .svg, .pdf"),
+        (["--out", "all.csv"], "must end in .png"),
+        (["--all", "--out", "picture.jpg"], ".csv, .png, .svg, .pdf"),
+        (["--most", "3"], "--most goes with --all"),
         (["--all", "--count"], "not both"),
     ],
 )
@@ -213,7 +215,8 @@ def test_pictures(run, tmp_path):
     texts = ElementTree.parse(tmp_path / "square.svg").iter("{http://www.w3.org/2000/svg}text")
     assert "".join(text.text for text in texts) == PENTOMINOES
     run("pack", "8x8-centre", "--out", tmp_path / "square.png")
-    with Image.open(tmp_path / "square.png") as image:
+    with Image.open(tmp_path / "square.png") as opened:
+        image = opened.convert("RGB")
         assert image.getpixel((image.width // 2, image.height // 2)) == (255, 255, 255)
         colours = [colour for pixels, colour in image.getcolors(1 << 16) if pixels > image.width**2 / 20]
         assert len(set(colours) - {(255, 255, 255), (34, 34, 34)}) == 12

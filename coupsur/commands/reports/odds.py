@@ -21,8 +21,8 @@ _METHODS = {
 }
 
 
-def show_answer(found: "Odds", moves: bool, boards: bool, as_json: bool) -> int:
-    answer = found.to_dict(moves, lengths=not moves)
+def show_answer(found: "Odds", moves: bool, boards: bool, as_json: bool, merge: bool = False) -> int:
+    answer = found.to_dict(moves, lengths=not moves, merge=merge)
     if as_json:
         print_json(answer)
         return 0
@@ -133,6 +133,8 @@ def _print_moves(answer: dict[str, Any]) -> None:
                 row["interval"] = "{:.2%} to {:.2%}".format(*move["interval"]["win"][seat])
         if "margin" in move:
             row["margin"] = f"{move['margin']:+.3f}"
+        if "stands_for" in move:
+            row["stands_for"] = move["stands_for"]
         rows.append(row | {"position": move["position"]})
     print_rows(rows)
 

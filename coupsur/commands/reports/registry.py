@@ -9,7 +9,7 @@ if TYPE_CHECKING:
 
 
 class Report(Protocol):
-    def show_answer(self, found: Any, moves: bool, boards: bool, as_json: bool) -> int:
+    def show_answer(self, found: Any, moves: bool, boards: bool, as_json: bool, merge: bool = False) -> int:
         """Print an answer, and return its exit status."""
 
     def print_review(self, found: dict[str, Any], last: "Position") -> None: ...

@@ -15,8 +15,8 @@ if TYPE_CHECKING:
 _WIDTH = 88
 
 
-def show_answer(found: "Solution", moves: bool, boards: bool, as_json: bool) -> int:
-    answer = found.to_dict(moves)
+def show_answer(found: "Solution", moves: bool, boards: bool, as_json: bool, merge: bool = False) -> int:
+    answer = found.to_dict(moves, merge=merge)
     if as_json:
         print_json(answer)
     else:
@@ -81,7 +81,7 @@ def _print_answer(position: "Position", answer: dict[str, Any], boards: bool) ->
             [
                 {"move": row["move"]}
                 | _value_cells(row)
-                | {k: v for k, v in row.items() if k == "losing_replies"}
+                | {k: v for k, v in row.items() if k in ("losing_replies", "stands_for")}
                 for row in moves
             ]
         )

@@ -1,5 +1,5 @@
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from coupsur.games.contract.errors import BadOption, InputError, excerpt
 from coupsur.games.contract.options import Option
@@ -38,6 +38,11 @@ def _read_hole(text: str) -> str:
     return name
 
 
+def _holes(settings: Mapping[str, str]) -> list[str]:
+    drawing = BOARDS[settings["board"]][0] if settings["board"] in BOARDS else settings["board"]
+    return Board(drawing.split("/")).names
+
+
 class Solitaire(Pegs):
     """Pegs fill every hole but one. A peg jumps over its neighbour, along a row or a column, into the empty
     hole just beyond, and the peg jumped is removed. You win by leaving one peg, in the centre.
@@ -62,9 +67,15 @@ class Solitaire(Pegs):
             None,
             "The hole that starts empty: the centre, or else the first hole.",
             read=_read_hole,
+            listed=_holes,
         ),
         Option(
-            "finish", None, "Where the last peg must stand: the centre, or else any.", ("any",), _read_hole
+            "finish",
+            None,
+            "Where the last peg must stand: the centre, or else any.",
+            ("any",),
+            _read_hole,
+            listed=_holes,
         ),
         Option(
             "lattice", None, "The directions of jumps on a drawn board: square unless said.", tuple(LATTICES)

@@ -1,0 +1,48 @@
+"""Merge the moves that lead to turns or reflections of one position, and so are worth the same."""
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from coupsur.games.contract.moves import branches
+from coupsur.games.contract.rules import State
+from coupsur.model.game import Position
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def move_classes(position: Position) -> dict[str, State]:
+    """For each move, the canonical form of the position that it leads to."""
+    rules = position.game.definition
+    return {move.name: rules.class_of(move.child) for move in branches(rules, position.state)}
+
+
+def merged_rows(position: Position, rows: Sequence[Mapping[str, Any]]) -> list[dict[str, Any]]:
+    """Each row that is kept gains `stands_for`, which counts its moves, and `images`, which names the others."""
+    return [{**rows[kept], **cells} for kept, cells in _kept(position, rows).items()]
+
+
+def merged_frame(position: Position, frame: "pd.DataFrame") -> "pd.DataFrame":
+    """As `merged_rows`, with the columns' types and the `attrs` kept."""
+    import pandas as pd
+
+    kept = _kept(position, frame.to_dict("records"))
+    added = pd.DataFrame(list(kept.values()), columns=["stands_for", "images", *{"probability"} & set(frame)])
+    merged = frame.iloc[list(kept)].reset_index(drop=True).assign(**added.astype({"stands_for": int}))
+    if "proven" in merged and merged["proven"].all() and "margin" not in merged:
+        merged.attrs["basis"] = "proof"
+    return merged
+
+
+def _kept(position: Position, rows: Sequence[Mapping[str, Any]]) -> dict[int, dict[str, Any]]:
+    """The index of each row to keep, in order, with its new cells. A proven move is kept before an open one."""
+    classes, members = move_classes(position), dict[State, list[int]]()
+    for index, row in enumerate(rows):
+        members.setdefault(classes[row["move"]], []).append(index)
+    kept: dict[int, dict[str, Any]] = {}
+    for alike in members.values():
+        first, *others = sorted(alike, key=lambda index: not rows[index].get("proven", True))
+        kept[first] = {"stands_for": len(alike), "images": [rows[index]["move"] for index in others]}
+        if "probability" in rows[first]:
+            kept[first]["probability"] = sum(rows[index]["probability"] for index in alike)
+    return dict(sorted(kept.items()))

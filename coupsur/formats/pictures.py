@@ -1,0 +1,54 @@
+"""Save a picture as SVG, PNG or PDF, by the ending of the file's name."""
+
+import os
+from functools import cache
+from io import StringIO
+from pathlib import Path
+from typing import Any
+from xml.etree import ElementTree
+
+from coupsur.formats.extras import extra
+from coupsur.formats.output import replacing
+from coupsur.games.contract.errors import InputError
+
+PICTURES = (".png", ".svg", ".pdf")
+_PNG_SCALE, _MOST_PNG_PIXELS = 2, 50_000_000
+
+
+def picture_suffix(out: str | os.PathLike[str], also: str = "") -> str:
+    """The ending of a picture's name. `also` lists the caller's other endings, for the message."""
+    if (suffix := Path(out).suffix.lower()) not in PICTURES:
+        raise InputError(f"cannot draw {out}: its name must end in {', '.join([*also.split(), *PICTURES])}")
+    return suffix
+
+
+def check_saving(out: str | os.PathLike[str], also: str = "") -> str:
+    """Find out before any work that `save_picture` cannot write this format. Return the ending."""
+    if (suffix := picture_suffix(out, also)) != ".svg":
+        _converter()
+    return suffix
+
+
+def save_picture(svg: str, out: str | os.PathLike[str]) -> None:
+    """A PNG has two pixels for each unit of the SVG document, or fewer if it would be very large."""
+    suffix = check_saving(out)
+    _, root = next(ElementTree.iterparse(StringIO(svg), ["start"]))
+    area = float(root.attrib["width"]) * float(root.attrib["height"])
+    if not area and suffix != ".svg":
+        raise InputError(f"there is nothing to draw, so {out} is not written")
+    with replacing(out) as draft:
+        if suffix == ".svg":
+            draft.write_text(svg, encoding="utf-8")
+        elif suffix == ".pdf":
+            draft.write_bytes(_converter().svg_to_pdf(svg))
+        else:
+            scale = min(_PNG_SCALE, (_MOST_PNG_PIXELS / area) ** 0.5)
+            draft.write_bytes(_converter().svg_to_png(svg, scale))
+
+
+@cache
+def _converter() -> Any:
+    """vl-convert brings a sans-serif font. It leaves out text that has no font, so matplotlib lends a monospace one."""
+    converter = extra("vl_convert", "plot")
+    converter.register_font_directory(str(Path(extra("matplotlib", "plot").get_data_path(), "fonts", "ttf")))
+    return converter

@@ -1,0 +1,53 @@
+"""`all` in a sweep."""
+
+import json
+
+import pytest
+
+import coupsur
+from tests.naive.main import solitaire as naive
+from tests.naive.solver import solve_game
+
+TRIANGLE = "a5 a4 b4 a3 b3 c3 a2 b2 c2 d2 a1 b1 c1 d1 e1".split()  # noqa: SIM905
+
+
+def test_every_vacancy_of_the_triangle_can_be_solved(run):
+    lines = run("sweep", "solitaire", "-r", "board=triangle", "--vary", "vacancy=all", "--json").stdout
+    rows = list(map(json.loads, lines.splitlines()))
+    assert [row["varied"]["vacancy"] for row in rows] == [row["rules"]["vacancy"] for row in rows] == TRIANGLE
+    assert {row["value"] for row in rows} == {"win"}
+
+
+def test_the_holes_are_those_of_each_board():
+    frame = coupsur.sweep("solitaire", {"vacancy": "all", "board": ["###", "####"], "finish": "all"})
+    assert frame.groupby("board").size().tolist() == [3 * 4, 4 * 5]
+    assert list(frame)[:3] == ["vacancy", "board", "finish"] and "error" not in frame
+    for row in frame.itertuples():
+        game = coupsur.game("solitaire", board=row.board, vacancy=row.vacancy, finish=row.finish)
+        assert row.value == solve_game(naive, game)[str(game.start)][0]
+    assert coupsur.sweep(coupsur.game("solitaire", board="####"), {"vacancy": "ALL"}).shape[0] == 4
+
+
+def test_all_is_every_choice_unless_it_is_one_of_them():
+    assert coupsur.sweep("nim", {"last": "all"})["last"].tolist() == ["loses", "wins"]
+    small = coupsur.game("au-coin", board="_B._/W..W/WWW.")
+    assert coupsur.sweep(small, {"diagonals": "all"})["diagonals"].tolist() == ["all"]
+
+
+@pytest.mark.parametrize(
+    ("varied", "cause"),
+    [
+        ({"size": "all"}, "cannot be listed"),
+        ({"last": ["all", "wins"]}, "not both"),
+        ({"lats": "all"}, "'last'"),
+    ],
+)
+def test_refusals(varied, cause):
+    with pytest.raises(coupsur.BadOption, match=cause):
+        coupsur.sweep("nimbi", varied)
+
+
+def test_too_many_combinations_are_refused_before_any_is_solved():
+    boards = ["/".join(["#" * width] * 7) for width in (7, 8, 9)] + ["hexagon61"]
+    with pytest.raises(coupsur.LimitError, match="10,000"):
+        coupsur.sweep("solitaire", {"board": boards, "vacancy": "all", "finish": "all"})
