@@ -1,5 +1,6 @@
 """The combinations of rule options that a sweep goes through."""
 
+from collections import ChainMap
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice, product
 from math import prod
@@ -28,14 +29,15 @@ def variants_of(
     base: Rules, lists: Mapping[str, Sequence[Any]], fixed: Mapping[str, str], kept: Mapping[str, str]
 ) -> list[Variant]:
     """`kept` has the options of `base` that still hold. Files are read here, since a worker may not have them."""
+    if both := set(lists) & set(fixed):
+        raise InputError(f"option '{min(both)}' is both fixed and varied")
+    lists = {**lists, **{key: [value] for key, value in fixed.items() if _wants_all(base, key, value)}}
     if not lists or not all(lists.values()):
         raise InputError("name at least one option to vary, with at least one value, as in --vary size=3x3")
     if (count := prod(map(len, lists.values()))) > MOST_VARIANTS:
         raise LimitError(f"that is {count:,} combinations, and a sweep takes at most {MOST_VARIANTS:,}")
-    if both := set(lists) & set(fixed):
-        raise InputError(f"option '{min(both)}' is both fixed and varied")
     columns = {key: _values(base, key, each) for key, each in lists.items()}
-    given = {name: text for key, value in fixed.items() for name, text in _read(base, key, value).items()}
+    given = dict(ChainMap(*(_read(base, key, value) for key, value in fixed.items() if key not in lists)))
     variants = list(islice(_combinations(base, columns, given, kept), MOST_VARIANTS + 1))
     if len(variants) > MOST_VARIANTS:
         raise LimitError(f"`all` makes more than {MOST_VARIANTS:,} combinations, the most that a sweep takes")
@@ -48,24 +50,29 @@ def _read(base: Rules, key: str, value: Any) -> dict[str, str]:
     return given
 
 
+def _wants_all(base: Rules, key: str, value: Any) -> bool:
+    """An option's own value `all` keeps its meaning."""
+    if str(value).strip().lower() != ALL or key not in (option.name for option in base.options):
+        return False
+    try:
+        _read(base, key, value)
+    except BadOption:
+        return True
+    return False
+
+
 def _values(base: Rules, key: str, written: Sequence[Any]) -> list[_Value] | Option:
-    """The values to try, or the option itself if they are all wanted. An option's own value `all` keeps its meaning."""
-    values, every = [], None
-    option = next((option for option in base.options if option.name == key), None)
-    for value in written:
-        try:
-            values.append(_Value(value, _read(base, key, value)))
-        except BadOption:
-            if option is None or str(value).strip().lower() != ALL:
-                raise
-            if not (option.choices or option.listed):
-                raise BadOption(
-                    f"option '{key}' cannot be varied over `all`, since its values cannot be listed. Name each of them"
-                ) from None
-            every = option
-    if every and values:
+    """The values to try, or the option itself if they are all wanted."""
+    if not any(_wants_all(base, key, value) for value in written):
+        return [_Value(value, _read(base, key, value)) for value in written]
+    option = next(option for option in base.options if option.name == key)
+    if not (option.listed or option.choices):
+        raise BadOption(
+            f"option '{key}' cannot be varied over `all`: its values cannot be listed, so name each"
+        )
+    if len(written) > 1:
         raise BadOption(f"option '{key}': give either `all` or the values to try, not both")
-    return every or values
+    return option
 
 
 def _combinations(

@@ -3,18 +3,13 @@
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
+from coupsur.games.contract.errors import LimitError
 from coupsur.games.contract.moves import branches
 from coupsur.games.contract.rules import State
 from coupsur.model.game import Position
 
 if TYPE_CHECKING:
     import pandas as pd
-
-
-def move_classes(position: Position) -> dict[str, State]:
-    """For each move, the canonical form of the position that it leads to."""
-    rules = position.game.definition
-    return {move.name: rules.class_of(move.child) for move in branches(rules, position.state)}
 
 
 def merged_rows(position: Position, rows: Sequence[Mapping[str, Any]]) -> list[dict[str, Any]]:
@@ -36,9 +31,10 @@ def merged_frame(position: Position, frame: "pd.DataFrame") -> "pd.DataFrame":
 
 def _kept(position: Position, rows: Sequence[Mapping[str, Any]]) -> dict[int, dict[str, Any]]:
     """The index of each row to keep, in order, with its new cells. A proven move is kept before an open one."""
-    classes, members = move_classes(position), dict[State, list[int]]()
+    rules, members = position.game.definition, dict[State, list[int]]()
+    children = _children(position, [row["move"] for row in rows])
     for index, row in enumerate(rows):
-        members.setdefault(classes[row["move"]], []).append(index)
+        members.setdefault(rules.class_of(children[row["move"]]), []).append(index)
     kept: dict[int, dict[str, Any]] = {}
     for alike in members.values():
         first, *others = sorted(alike, key=lambda index: not rows[index].get("proven", True))
@@ -46,3 +42,10 @@ def _kept(position: Position, rows: Sequence[Mapping[str, Any]]) -> dict[int, di
         if "probability" in rows[first]:
             kept[first]["probability"] = sum(rows[index]["probability"] for index in alike)
     return dict(sorted(kept.items()))
+
+
+def _children(position: Position, moves: Sequence[str]) -> dict[str, State]:
+    try:
+        return {move.name: move.child for move in branches(position.game.definition, position.state)}
+    except LimitError:  # too many to list, as in a large Nim, whose analysis has only the moves that win
+        return {move: position.play(move).state for move in moves}

@@ -21,9 +21,6 @@ if TYPE_CHECKING:
     from coupsur.model.game import Game, Position
 
 
-_LONG_LISTING = 100  # moves
-
-
 def _question(command: Command) -> Command:
     for parameter in (
         limit_options,
@@ -108,8 +105,6 @@ def analyse_command(
         if file is None:
             solution = coupsur.solve(_root(game, position, play), method=method, **limits)
             status = report_for(game).show_answer(solution, not no_moves, boards, as_json, merge)
-            if not (merge or no_moves or as_json):
-                _offer_merging(solution.position)
             raise click.exceptions.Exit(status)
         if position or play:
             raise InputError("give either --file or a position, not both")
@@ -129,13 +124,3 @@ def analyse_command(
                 click.echo(f"Error: {file}, line {line}: {error}", err=True)
                 statuses.add(error.exit_status)
         raise click.exceptions.Exit(min(statuses - {0}, default=0))
-
-
-def _offer_merging(position: "Position") -> None:
-    from coupsur.answers.merging import move_classes
-
-    classes = move_classes(position)
-    if len(classes) >= _LONG_LISTING and 2 * (lines := len(set(classes.values()))) <= len(classes):
-        click.echo(
-            f"--merge lists these {len(classes):,} moves in {lines:,} lines, without mirror images.", err=True
-        )

@@ -1,8 +1,9 @@
 """Save a picture as SVG, PNG or PDF, by the ending of the file's name."""
 
 import os
+from collections.abc import Iterable
 from functools import cache
-from io import StringIO
+from io import BytesIO, StringIO
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
@@ -12,7 +13,8 @@ from coupsur.formats.output import replacing
 from coupsur.games.contract.errors import InputError
 
 PICTURES = (".png", ".svg", ".pdf")
-_PNG_SCALE, _MOST_PNG_PIXELS = 2, 50_000_000
+MOST_PNG_PIXELS = 85_000_000  # Pillow warns of an image that is a little larger
+_PNG_SCALE = 2
 
 
 def picture_suffix(out: str | os.PathLike[str], also: str = "") -> str:
@@ -42,8 +44,18 @@ def save_picture(svg: str, out: str | os.PathLike[str]) -> None:
         elif suffix == ".pdf":
             draft.write_bytes(_converter().svg_to_pdf(svg))
         else:
-            scale = min(_PNG_SCALE, (_MOST_PNG_PIXELS / area) ** 0.5)
+            scale = min(_PNG_SCALE, (MOST_PNG_PIXELS / area) ** 0.5)
             draft.write_bytes(_converter().svg_to_png(svg, scale))
+
+
+def save_pages(svgs: Iterable[str], out: str | os.PathLike[str]) -> None:
+    """A PDF with a page for each SVG document, whose units are points."""
+    writer = extra("pypdf", "plot").PdfWriter()
+    with replacing(out) as draft:
+        for svg in svgs:
+            writer.append(BytesIO(_converter().svg_to_pdf(svg)))
+        writer.compress_identical_objects()  # each page came with its own font and colour profile
+        writer.write(draft)
 
 
 @cache

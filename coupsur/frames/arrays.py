@@ -40,6 +40,7 @@ class ArrayRows(ValueRows):
         if form not in get_args(MoveForm):
             raise InputError(f"`moves` is one of {', '.join(get_args(MoveForm))}, not {excerpt(str(form))}")
         super().__init__(chosen, where, run, sample, seed)
+        self.rows_to_read(solve=False)  # a game that can have no table says so before its moves are listed
         self._form, self._has_points = form, traits_of(self._rules).points
         self._vocabulary = vocabulary_of(chosen, run) if form == "mask" else None
         self._plies: type[np.signedinteger] = np.int16

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import TYPE_CHECKING, Any, Unpack
 
-from coupsur.formats.pictures import check_saving
 from coupsur.games.contract.errors import InputError
 from coupsur.games.equipment.polyominoes import PENTOMINOES, write_pieces
 from coupsur.model.limits import Limits
@@ -77,11 +76,11 @@ class Puzzle:
     def save(self, path: str | os.PathLike[str], *, oriented: bool = False, most: int | None = None) -> int:
         """Draw every packing, or the first `most`, in one `.svg`, `.png` or `.pdf` file. Return how many it holds.
 
-        With no packing, no file is written. More than 2,500 packings, or 150,000 cells, raise LimitError.
+        A PDF has A4 pages. With no packing, no file is written. More than 10,000 packings, or 600,000 cells,
+        raise LimitError, and a PNG takes fewer.
         """
         from coupsur.packing.sheets import save_sheet  # drawsvg is slow to import
 
-        check_saving(path)
         if most is not None and most < 1:
             raise InputError(f"most must be at least 1, and it is {most}")
         return save_sheet(self._spec.figure, islice(self.packings(oriented=oriented), most), path)

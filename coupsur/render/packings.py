@@ -3,9 +3,8 @@
 Spots are complex numbers here, in cells: the real part runs rightwards and the imaginary part downwards.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import product
-from math import ceil, sqrt
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import groupby, product
 from typing import NamedTuple
 
 from coupsur.games.equipment.figures import Figure, Placed
@@ -14,11 +13,9 @@ from coupsur.render.colours import INK, WHITE, tile_fill
 from coupsur.render.shapes import Markup, Picture, Spot, lettering, path, rectangle
 
 _CELL, _MARGIN, _STROKE, _FONT = 40, 10, 3, 18  # pixels
-_CORNERS = ((0, 0), (1, 0), (1, 1), (0, 1))
 _NEARER = -0.5 + 0.55j  # in a box, the step from one row to the next
 _LAYER_GAP, _VIEW_GAP = 0.3, 0.8  # cells
 _FRONT_SHADE, _SIDE_SHADE = 0.1, 0.25
-_SHEET_SCALE, _NUMBER_HEIGHT = 0.5, 20
 
 
 class _Face(NamedTuple):
@@ -35,30 +32,41 @@ class _Face(NamedTuple):
         at = (self.corner + column * self.across + row * self.down) * _CELL
         return round(_MARGIN + at.real, 1), round(_MARGIN + at.imag, 1)
 
-    def squares(self, cells: Sequence[tuple[int, ...]]) -> list[list[Spot]]:
-        return [[self.spot(x + right, y + down) for right, down in _CORNERS] for x, y in cells]
+    def strips(self, cells: Iterable[tuple[int, int]]) -> list[list[Spot]]:
+        """The cells, with those that adjoin in a row as one polygon."""
+        return [
+            [self.spot(x, y) for x, y in ((left, row), (right, row), (right, row + 1), (left, row + 1))]
+            for row, left, right in _runs((y, x) for x, y in cells)
+        ]
 
-    def walls(self) -> Iterator[tuple[Spot, Spot]]:
-        """The edges that part two pieces, or bound the face."""
-        for (x, y), piece in self.pieces.items():
-            for right, down in ((1, 0), (0, 1)):
-                if self.pieces.get((x - right, y - down)) != piece:
-                    yield self.spot(x, y), self.spot(x + down, y + right)
-                if (x + right, y + down) not in self.pieces:
-                    yield self.spot(x + right, y + down), self.spot(x + 1, y + 1)
+    def walls(self) -> list[tuple[Spot, Spot]]:
+        """The lines that part two pieces, or bound the face."""
+        at = self.pieces.get
+        level = {(y + n, x) for x, y in self.pieces for n in (0, 1) if at((x, y + n - 1)) != at((x, y + n))}
+        upright = {(x + n, y) for x, y in self.pieces for n in (0, 1) if at((x + n - 1, y)) != at((x + n, y))}
+        return [(self.spot(left, y), self.spot(right, y)) for y, left, right in _runs(level)] + [
+            (self.spot(x, top), self.spot(x, bottom)) for x, top, bottom in _runs(upright)
+        ]
 
     def shapes(self, stroke: float) -> Iterator[Markup]:
         held: dict[Placed, list[tuple[int, int]]] = {}
         for cell, piece in self.pieces.items():
             held.setdefault(piece, []).append(cell)
         for piece, cells in held.items():
-            yield path(polygons=self.squares(cells), fill=tile_fill(piece.name))
+            yield path(polygons=self.strips(cells), fill=tile_fill(piece.name))
         if self.shade:
-            yield path(polygons=self.squares(list(self.pieces)), fill=INK, opacity=self.shade)
+            yield path(polygons=self.strips(self.pieces), fill=INK, fill_opacity=self.shade)
         yield path(self.walls(), stroke=INK, stroke_width=stroke, stroke_linecap="round")
         for piece, cells in sorted(held.items()) if self.font else ():
             for x, y in map(_middle, regions(cells)):
                 yield lettering(self.spot(x + 0.5, y + 0.5), piece.name, self.font)
+
+
+def _runs(places: Iterable[tuple[int, int]]) -> Iterator[tuple[int, int, int]]:
+    """Join the places that follow one another on a line. Each run is its line, its first place and its end."""
+    for (line, _), run in groupby(enumerate(sorted(places)), lambda its: (its[1][0], its[1][1] - its[0])):
+        along = [place for _, (_, place) in run]
+        yield line, along[0], along[-1] + 1
 
 
 def _middle(cells: Sequence[tuple[int, ...]]) -> tuple[int, ...]:
@@ -102,16 +110,3 @@ def _block(
 def _page(shapes: Sequence[Markup], size: complex) -> Picture:
     ground = rectangle((0, 0), "100%", "100%", fill=WHITE)
     return Picture([ground, *shapes], size.real * _CELL + 2 * _MARGIN, size.imag * _CELL + 2 * _MARGIN)
-
-
-def packing_sheet(pictures: Sequence[Picture]) -> Picture:
-    """Pictures of one size, numbered from 1, on a page that is about square."""
-    width, height = pictures[0].width * _SHEET_SCALE, pictures[0].height * _SHEET_SCALE
-    pitch = height + _NUMBER_HEIGHT
-    across = max(1, min(len(pictures), round(sqrt(len(pictures) * pitch / width))))
-    shapes = [rectangle((0, 0), "100%", "100%", fill=WHITE)]
-    for number, picture in enumerate(pictures):
-        x, y = number % across * width, number // across * pitch
-        shapes.append(picture.inset((x, y), width, height))
-        shapes.append(lettering((x + width / 2, y + height + 5), str(number + 1), 11))
-    return Picture(shapes, across * width, ceil(len(pictures) / across) * pitch)

@@ -57,9 +57,11 @@ def test_the_command_merges_only_when_asked(run, ask, tmp_path):
     assert "not both" in run("analyse", "nim", "--merge", "--no-moves", status=2).stderr
 
 
-def test_a_long_listing_mentions_the_option(run):
-    assert "120 moves in 60 lines" in run("analyse", "nim", "60 60").stderr
-    assert "--merge" not in run("analyse", "nim", "2 2").output
+def test_moves_that_are_too_many_to_list_are_merged_all_the_same(ask):
+    moves = ask("analyse", "nim", "1000000000 1000000000 1000000000", "--merge")["moves"]
+    assert [(row["move"], row["images"]) for row in moves] == [
+        ("a1000000000", ["b1000000000", "c1000000000"])
+    ]
 
 
 def test_throws_that_lead_the_same_way_add_their_chances(run):

@@ -11,8 +11,9 @@ from tests.naive.solver import solve_game
 TRIANGLE = "a5 a4 b4 a3 b3 c3 a2 b2 c2 d2 a1 b1 c1 d1 e1".split()  # noqa: SIM905
 
 
-def test_every_vacancy_of_the_triangle_can_be_solved(run):
-    lines = run("sweep", "solitaire", "-r", "board=triangle", "--vary", "vacancy=all", "--json").stdout
+@pytest.mark.parametrize("flag", ["--vary", "-r"])
+def test_every_vacancy_of_the_triangle_can_be_solved(run, flag):
+    lines = run("sweep", "solitaire", "-r", "board=triangle", flag, "vacancy=all", "--json").stdout
     rows = list(map(json.loads, lines.splitlines()))
     assert [row["varied"]["vacancy"] for row in rows] == [row["rules"]["vacancy"] for row in rows] == TRIANGLE
     assert {row["value"] for row in rows} == {"win"}

@@ -1,18 +1,21 @@
 """Pictures in files: SVG, PNG or PDF by the ending."""
 
 import os
+import re
 import subprocess
 import sys
+from collections import Counter
 from xml.etree import ElementTree
 
 import numpy as np
 import pandas as pd
 import pytest
 from PIL import Image
+from pypdf import PdfReader
 
 import coupsur
 from coupsur.packing import sheets
-from coupsur.render.colours import tile_fill
+from coupsur.render.colours import INK, tile_fill
 
 SVG = "{http://www.w3.org/2000/svg}"
 DRAWN = {
@@ -81,6 +84,33 @@ def test_a_sheet_past_the_limit_is_refused_unless_it_is_cut_short(run, ask, tmp_
     assert not (tmp_path / "all.svg").exists()
     assert ask(*arguments, "--most", 7)["written"] == 7
     assert coupsur.pack("3x20").save(tmp_path / "all.svg", oriented=True, most=3) == 3
+
+
+def test_a_png_takes_only_the_packings_that_stay_legible(run, tmp_path, monkeypatch):
+    monkeypatch.setattr(sheets, "MOST_PNG_PIXELS", 150_000)
+    refusal = run("pack", "3x20", "--all", "--oriented", "--out", tmp_path / "all.png", status=3).stderr
+    assert "at most 4 packings" in refusal and "A .pdf file takes 10,000" in refusal
+
+
+def test_a_pdf_has_every_packing_on_a4_pages(tmp_path):
+    assert coupsur.pack("6x10").save(tmp_path / "all.pdf", most=40) == 40
+    pages = PdfReader(tmp_path / "all.pdf").pages
+    assert [[round(side * 25.4 / 72) for side in page.mediabox[2:]] for page in pages] == [[210, 297]] * 3
+    text = " ".join(page.extract_text() for page in pages)
+    assert list(map(int, re.findall(r"\d+", text))) == list(range(1, 41))
+    assert Counter(filter(str.isalpha, text)) == dict.fromkeys("FILNPTUVWXYZ", 40)
+
+
+def test_a_wall_parts_exactly_the_cells_of_different_pieces(tmp_path):
+    packing = coupsur.pack("####/#.##/####/##..", pieces="A=##*4 B=##/#.*1 C=#*2").solve()
+    packing.save(tmp_path / "x.png")
+    piece_at = {point: piece for piece in packing._pieces for point in piece.points}
+    with Image.open(tmp_path / "x.png") as image:
+        for (row, column), piece in piece_at.items():
+            for down, right in ((0, 1), (1, 0), (0, -1), (-1, 0)):
+                colour = image.getpixel((60 + 80 * column + 40 * right, 60 + 80 * row + 40 * down))
+                is_wall = piece_at.get((row + down, column + right)) != piece
+                assert f"#{bytes(colour[:3]).hex()}" == (INK if is_wall else tile_fill(piece.name))
 
 
 def test_every_cell_of_a_box_shows_in_the_layers_that_are_lifted_apart(tmp_path):
