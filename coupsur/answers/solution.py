@@ -96,7 +96,7 @@ class Solution(Answer):
         from coupsur.render.positions import picture
 
         if self.line and "drawing" in self.facts:
-            return self.position.play(*self.line).svg()
+            return picture(self.game.definition, self.position.play(*self.line).state)
         position, worth = self.position, value_text(vars(self)) if self.value else "not proven"
         side = f"{position.to_move}: " if len(self.game.sides) > 1 else ""
         caption = side + worth + (f", {self.best_move}" if self.best_move else "")

@@ -27,6 +27,18 @@ GAMES = [
     ("essaie-de-m-attraper", {"size": "5x5"}),
     ("trois-sur-trois", {"board": "3x3"}),
 ]
+OTHER_FAMILIES = [
+    "halte",
+    "loups-et-brebis",
+    "pentaminos",
+    "tangram",
+    "frantz-ahikeskoss",
+    "dames",
+    "quatre-cavaliers",
+    "en-avant",
+    "gratte-ciel",
+    "pile-ou-face-2",
+]
 
 
 def written(game, words):
@@ -88,6 +100,21 @@ def test_labels_and_moves_equal_a_naive_solver(name, rules):
     assert (found["move_value"][~found["legal"]] == -2).all()
     assert (found["move_remoteness"][~found["legal"]] == -1).all()
     assert len(set(found["moves"])) == len(found["moves"])
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("name", OTHER_FAMILIES)
+def test_a_mask_has_the_naive_moves_with_the_labels_of_an_analysis(name):
+    naive = rules_of(name)
+    game = coupsur.game(name, **naive.VARIANTS[0])
+    found = coupsur.arrays(game, sample=20)
+    for row, position in enumerate(written(game, found["words"])):
+        analysis = coupsur.solve(game, position).to_dict(moves=True)["moves"]
+        moves = naive.moves(position, game.rules)
+        entries = {move: move if move in found["moves"] else entry_of(move) for move in moves}
+        # An analysis has the best move first, so in reverse that one holds an entry that several share.
+        expected = {entries[its["move"]]: label(its["value"], its["remoteness"]) for its in analysis[::-1]}
+        assert masked(found, row) == expected and expected.keys() == set(entries.values())
 
 
 @pytest.mark.parametrize(("name", "rules"), GAMES[1:], ids=[name for name, _ in GAMES[1:]])
