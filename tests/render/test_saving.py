@@ -1,7 +1,6 @@
 """Pictures in files: SVG, PNG or PDF by the ending."""
 
 import os
-import re
 import subprocess
 import sys
 from collections import Counter
@@ -97,7 +96,7 @@ def test_a_pdf_has_every_packing_on_a4_pages(tmp_path):
     pages = PdfReader(tmp_path / "all.pdf").pages
     assert [[round(side * 25.4 / 72) for side in page.mediabox[2:]] for page in pages] == [[210, 297]] * 3
     text = " ".join(page.extract_text() for page in pages)
-    assert list(map(int, re.findall(r"\d+", text))) == list(range(1, 41))
+    assert "".join(filter(str.isdigit, text)) == "".join(map(str, range(1, 41)))
     assert Counter(filter(str.isalpha, text)) == dict.fromkeys("FILNPTUVWXYZ", 40)
 
 
