@@ -13,6 +13,7 @@ from .analysis.stored_tables import remove_tables, tables
 from .analysis.strategies import export_strategy, strategy
 from .analysis.sweeps import sweep
 from .analysis.tables import export_table, table, table_batches
+from .analysis.training import array_batches, arrays
 from .analysis.verifying import verify
 from .answers.asking import odds, solve
 from .answers.match import Match
@@ -105,6 +106,8 @@ __all__ = [
     "UnreadablePosition",
     "WriteError",
     "analyse_file",
+    "array_batches",
+    "arrays",
     "check",
     "dice",
     "explore",
