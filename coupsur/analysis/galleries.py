@@ -1,11 +1,13 @@
 """Several positions side by side, as one picture."""
 
+import mimetypes
 import os
 from dataclasses import dataclass
 
 import pandas as pd
 
 from coupsur.formats.output import replacing
+from coupsur.formats.pictures import save_picture
 from coupsur.games.contract.errors import InputError, LimitError
 from coupsur.model.loading import GameLike, game
 from coupsur.render.booklet import worth
@@ -24,7 +26,10 @@ class Gallery:
     """The picture, as an SVG document."""
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the picture to a file, as SVG."""
+        """Write the picture to a `.svg`, `.png` or `.pdf` file. A name that promises no kind of image gets SVG."""
+        if (mimetypes.guess_type(path)[0] or "").startswith(("image/", "application/pdf")):
+            save_picture(self.svg, path)
+            return
         with replacing(path) as draft:
             draft.write_text(self.svg, encoding="utf-8")
 
