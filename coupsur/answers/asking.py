@@ -24,6 +24,7 @@ def solve(
     count: bool = False,
     shortest: bool = False,
     fewest_pegs: bool = False,
+    grundy: bool = False,
     proof: str | os.PathLike[str] | None = None,
     **limits: Unpack[Limits],
 ) -> Solution:
@@ -35,11 +36,12 @@ def solve(
 
     For solitaire, `count` adds the number of solutions, `shortest` gives a line of the fewest moves, and
     `fewest_pegs` settles how few pegs can be left, however long that takes. For Golomb's game, `proof` names a
-    file to write, which `coupsur.verify_proof` checks.
+    file to write, which `coupsur.verify_proof` checks. An impartial game that the last mover wins has a `grundy`
+    value, which is None where it would take long, unless `grundy` asks for it.
     """
     root = root_of(game_or_position, position)
     analyst = analyst_for(root, start_run(limits), method)
-    asked = {"count": count, "shortest": shortest, "fewest_pegs": fewest_pegs}
+    asked = {"count": count, "shortest": shortest, "fewest_pegs": fewest_pegs, "grundy": grundy}
     extras: dict[str, Any] = {name: wanted for name, wanted in asked.items() if wanted}
     if proof is None:
         return cast(Solution, analyst.answer(root, extras))

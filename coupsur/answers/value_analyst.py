@@ -18,6 +18,8 @@ from coupsur.games.contract.traits import traits_of
 from coupsur.model.game import Position
 from coupsur.model.record import Record, allowed_children, history_of
 from coupsur.solvers.contract import Engine, Verdict
+from coupsur.solvers.grundy_contract import Grundy
+from coupsur.solvers.impartial import grundy_fact, grundy_for, require_grundy
 from coupsur.solvers.odds_contract import Sampling
 from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.scores import UNKNOWN, VALUES, backed_up, margin_of, remoteness_of, value_of
@@ -46,6 +48,10 @@ class ValueAnalyst(Analyst):
     def engine(self) -> Engine:
         return engine_for(self.rules, self.root.state, self.run, self.method)
 
+    @cached_property
+    def _grundy(self) -> Grundy | None:
+        return grundy_for(self.rules, self.run)
+
     def _cells(self, score: int) -> Row:
         """What a score says, for the side that it belongs to."""
         remoteness = None if self.run.values_only else remoteness_of(score)
@@ -56,6 +62,9 @@ class ValueAnalyst(Analyst):
 
     def answer(self, position: Position, extras: Mapping[str, Any] = {}) -> Solution:
         engine, rules, state = self.engine, self.rules, position.state
+        extras = dict(extras)
+        if wants_grundy := extras.pop("grundy", None):  # None leaves it to the cost
+            require_grundy(rules, self._grundy).of(state, True)
         for name in extras:
             if name not in engine.extras:
                 raise InputError(
@@ -71,6 +80,8 @@ class ValueAnalyst(Analyst):
             if verdict.score == UNKNOWN or extras:
                 facts["stopped"] = str(error)
         proven = verdict.score != UNKNOWN
+        if wants_grundy is not False and "grundy" not in facts:
+            facts |= grundy_fact(self._grundy, state, bool(wants_grundy))
         if proven and not line and verdict.best is not None:
             line = [verdict.best]
         moves = [rules.name_move(*move) for move in zip([state, *line], line, strict=False)]
@@ -162,7 +173,7 @@ class ValueAnalyst(Analyst):
         return self._by_engine.setdefault(type(fresh.engine), fresh)
 
     def _fields(self, position: Position, names: str) -> Row:
-        found = self.answer(position).to_dict()
+        found = self.answer(position, {"grundy": False}).to_dict()
         return {name: found[name] for name in names.split() if name in found}
 
     def sweep_row(self, position: Position) -> Row:

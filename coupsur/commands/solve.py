@@ -25,6 +25,7 @@ def _question(command: Command) -> Command:
     for parameter in (
         limit_options,
         json_option,
+        click.option("--grundy", is_flag=True, help="Work out the Grundy value, even where that takes long."),
         click.option("--boards", is_flag=True, help="Draw the board after each move of the line."),
         click.option("--play", metavar="MOVES", help="Play these moves first, such as 'a1-a3 b2'."),
         click.option("--method", default="auto", metavar="NAME", help="auto, exhaustive or alpha-beta."),
@@ -85,12 +86,13 @@ def analyse_command(
     file: str | None,
     no_moves: bool,
     method: str,
+    grundy: bool,
     **limits: Any,
 ) -> None:
     """As `solve`, with the value of every move. Also spelled `analyze`."""
     with opened(name, rules) as game:
         if file is None:
-            solution = coupsur.solve(_root(game, position, play), method=method, **limits)
+            solution = coupsur.solve(_root(game, position, play), method=method, grundy=grundy, **limits)
             raise click.exceptions.Exit(report_for(game).show_answer(solution, not no_moves, boards, as_json))
         if position or play:
             raise InputError("give either --file or a position, not both")
@@ -100,7 +102,8 @@ def analyse_command(
 
         statuses = set()
         analyst = analyst_for(game.start, start_run(cast(Limits, limits)), method)
-        for line, found in ask_each(analyst, file, lambda its, asked: its.answer(asked)):
+        extras = {"grundy": True} if grundy else {}
+        for line, found in ask_each(analyst, file, lambda its, asked: its.answer(asked, extras)):
             try:
                 if isinstance(found, CoupsurError):
                     raise found

@@ -10,6 +10,7 @@ from coupsur.frames.columns import value_columns
 from coupsur.frames.conditions import Condition
 from coupsur.frames.counts import solved_tiers, wanted_tiers
 from coupsur.frames.endless import all_under_rules
+from coupsur.frames.grundy_column import GrundyColumn
 from coupsur.frames.rows import Rows
 from coupsur.games.compiling.jit import Array
 from coupsur.games.contract.errors import InputError
@@ -43,7 +44,8 @@ class ValueRows(Rows):
         super().__init__(chosen, run, sample, seed)
         self._test, start = test, words([require_kind(self._rules, "value").start])
         values = value_columns(self._rules, np.zeros(0, np.int32), run)
-        columns = ["position", *values, "best_move", *self._rules.columns(start)]
+        self._grundy = GrundyColumn(self._rules, where, run)
+        columns = ["position", *values, "best_move", *self._rules.columns(start), *self._grundy.names]
         self._condition = None if where is None else Condition(where, columns)
         self._filters_rows = bool(self._condition and self._condition.columns - set(self._rules.tier_columns))
 
@@ -139,6 +141,7 @@ class ValueRows(Rows):
         numbers = {
             name: its.to_numpy(float, na_value=np.nan) for name, its in columns.items() if name != "value"
         }
+        numbers |= self._grundy.comparable(positions)
         return {"value": np.array(VALUES)[np.sign(scores) + 1], **numbers, **self._rules.columns(positions)}
 
     def rows_of(self, positions: Array, scores: Array) -> pd.DataFrame:
@@ -152,5 +155,6 @@ class ValueRows(Rows):
                 **value_columns(self._rules, scores, self.run),
                 "best_move": pd.array(moves, "string"),
                 **self._rules.columns(positions),
+                **self._grundy.cells(positions),
             }
         )

@@ -141,6 +141,8 @@ def _facts(answer: dict[str, Any], own: dict[str, str]) -> list[str]:
         "endgame_positions": "The search used an endgame table of {:,} positions.",
         "reason": "{}",
         "note": "{}",
+        "islands": "Islands: {:,}",
+        "grundy": "Grundy value: {:,}",
         "solutions": "Solutions: {:,}",
         **own,
         "proof": "The proof is in {}.",

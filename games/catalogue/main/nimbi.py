@@ -1,10 +1,9 @@
 from coupsur.games.contract.options import Option, read_size, whole_number
 from coupsur.games.contract.rules import State
 from coupsur.games.equipment.board import DRAWN_BOARD, cells_of, chosen_board, mask_of
-from coupsur.games.families.takeaway import LAST, TakeAway
+from coupsur.games.families.takeaway import DOWN, LAST, RIGHT, TakeAway, mask_in
 
-MOST_CELLS = 36
-RIGHT, DOWN = (0, 1), (1, 0)
+MOST_CELLS = 1024
 
 
 class Nimbi(TakeAway):
@@ -16,7 +15,7 @@ class Nimbi(TakeAway):
 
     name = "nimbi"
     options = (
-        Option("size", "4x4", f"Rows by columns, up to {MOST_CELLS} cells.", read=read_size),
+        Option("size", "4x4", f"Rows by columns, up to {MOST_CELLS:,} cells.", read=read_size),
         LAST,
         Option("most", None, "The most counters that one move may take.", read=whole_number(1, MOST_CELLS)),
         DRAWN_BOARD,
@@ -24,13 +23,10 @@ class Nimbi(TakeAway):
 
     def setup(self) -> None:
         board = chosen_board(self.settings).limit(MOST_CELLS, self.name)
-        self.most = int(self.settings.get("most", MOST_CELLS))
-        rays = [list(board.ray(cell, way)) for cell in range(board.size) for way in (RIGHT, DOWN)]
-        runs = {mask_of(ray[:length]) for ray in rays for length in range(1, self.most + 1)}
-        self.arrange(board, sorted(runs))
+        self.arrange(board, int(self.settings.get("most", MOST_CELLS)))
 
     def name_move(self, state: State, child: State) -> str:
-        run = cells_of(state[0] ^ child[0])
+        run = cells_of(mask_in(state) ^ mask_in(child))
         return self._name_run(run[0], run[-1])
 
     def standard_move(self, text: str) -> str:
@@ -49,6 +45,6 @@ class Nimbi(TakeAway):
         run = next((ray[: ray.index(max(ends)) + 1] for ray in rays if max(ends) in ray), None)
         if run is None:
             return "a run lies in one row or one column, and crosses no gap. "
-        if gaps := cells_of(mask_of(run) & ~state[0]):
+        if gaps := cells_of(mask_of(run) & ~mask_in(state)):
             return f"{self.board.names[gaps[0]]} is empty. "
         return f"a move takes at most {self.most}. "

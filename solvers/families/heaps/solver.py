@@ -13,10 +13,11 @@ from typing import Any
 import numpy as np
 
 from coupsur.games.compiling.jit import Array
-from coupsur.games.contract.rules import State
+from coupsur.games.contract.rules import State, words
 from coupsur.games.families.heaps import Heaps
 from coupsur.solvers.contract import Engine, Verdict
 from coupsur.solvers.general.solver import Exhaustive
+from coupsur.solvers.grundy_contract import Grundy
 from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.scores import END, UNTIMED
 
@@ -82,6 +83,23 @@ class Theory(Engine):
 
 def _taking(state: State, heap: int, take: int) -> State:
     return (*state[:heap], state[heap] - take, *state[heap + 1 :])
+
+
+class NimSum(Grundy):
+    rules: Heaps
+
+    def of(self, state: State, is_asked: bool) -> int:
+        return int(self.column(words([state]))[0])
+
+    def has_column(self, is_asked: bool) -> bool:
+        return True
+
+    def column(self, positions: Array) -> Array:
+        return np.bitwise_xor.reduce(positions % (self.rules.most + 1), axis=1)
+
+
+def grundy(rules: Heaps, run: Run) -> Grundy | None:
+    return NimSum(rules, run) if rules.last_wins else None
 
 
 def engine(rules: Heaps, state: State, run: Run, method: str) -> Engine | None:

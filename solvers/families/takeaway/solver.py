@@ -1,4 +1,4 @@
-"""The fast solver of take-away games. Positions of few counters go to the general one."""
+"""The fast solvers of take-away games: a table, or the islands of a position. Tiny boards go to the general one."""
 
 from collections.abc import Sequence
 
@@ -6,9 +6,13 @@ import numpy as np
 
 from coupsur.games.compiling.jit import Array
 from coupsur.games.contract.rules import State, Tier, words
+from coupsur.games.equipment.islands import is_straight
 from coupsur.games.families.takeaway import TakeAway
 from coupsur.solvers.contract import Engine, Table
-from coupsur.solvers.families.takeaway.table import FEWEST_CELLS, DenseTable
+from coupsur.solvers.families.takeaway.by_islands import ByIslands
+from coupsur.solvers.families.takeaway.grundy import IslandGrundy
+from coupsur.solvers.families.takeaway.table import FEWEST_CELLS, DenseTable, table_bytes
+from coupsur.solvers.grundy_contract import Grundy
 from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.scores import UNKNOWN
 
@@ -50,11 +54,27 @@ def _table(rules: TakeAway, support: int, run: Run) -> DenseTable:
 
 
 def engine(rules: TakeAway, state: State, run: Run, method: str) -> Engine | None:
-    return Dense(rules, run) if method != "alpha-beta" and rules.board.size >= FEWEST_CELLS else None
+    if method == "auto" and (not rules.has_table or _splits_better(rules, state[0], run)):
+        return ByIslands(rules, run)
+    is_dense = rules.has_table and method != "alpha-beta" and rules.board.size >= FEWEST_CELLS
+    return Dense(rules, run) if is_dense else None
+
+
+def _splits_better(rules: TakeAway, mask: int, run: Run) -> bool:
+    """Only a table gives remoteness, so it is given up only if that is not wanted or does not fit."""
+    counters = mask.bit_count()
+    if counters <= _SMALL_BOARD or not (run.values_only or table_bytes(counters, False) > run.memory):
+        return False
+    shapes = rules.islands.shapes(mask)
+    return (len(shapes) > 1 or is_straight(shapes[0])) and not DenseTable.stored(rules, rules.board.full, run)
+
+
+def grundy(rules: TakeAway, run: Run) -> Grundy | None:
+    return IslandGrundy(rules, run) if rules.last_wins else None
 
 
 def table(rules: TakeAway, tiers: Sequence[Tier] | None, run: Run) -> Table | None:
-    if rules.board.size < FEWEST_CELLS:
+    if rules.board.size < FEWEST_CELLS or not rules.has_table:
         return None
     if stored := DenseTable.stored(rules, rules.board.full, run):
         return stored

@@ -1,0 +1,114 @@
+"""Solve a position from its islands, on a board that is too large for a table. This gives no remoteness."""
+
+from collections.abc import Sequence
+from copy import copy
+from typing import Any
+
+import numpy as np
+
+from coupsur.games.compiling.jit import Array
+from coupsur.games.contract.errors import LimitError
+from coupsur.games.contract.rules import State
+from coupsur.games.equipment.board import EMPTY, cells_of
+from coupsur.games.families.takeaway import TABLE_CELLS, TakeAway, mask_in, runs
+from coupsur.solvers.contract import Engine, Verdict
+from coupsur.solvers.families.takeaway.grundy import MOST_ISLAND, IslandGrundy
+from coupsur.solvers.families.takeaway.misere import MOST_SUMS, MisereSums
+from coupsur.solvers.families.takeaway.table import FEWEST_CELLS, DenseTable
+from coupsur.solvers.runtime.run import Run
+from coupsur.solvers.scores import END, UNTIMED
+
+
+class ByIslands(Engine):
+    """Where the islands are too hard, few enough counters still have a table, as a board of their own."""
+
+    method = "islands"
+    rules: TakeAway
+
+    def __init__(self, rules: TakeAway, run: Run) -> None:
+        super().__init__(rules, run)
+        self._grundy, self._sums = IslandGrundy(rules, run), MisereSums(rules.most, run)
+        self._admitted = 0  # a position that its islands can solve, as they can all that follow it
+        self._tabled = 0  # and one that has a table
+        self._table: DenseTable | None = None
+
+    def scores(self, states: Sequence[State]) -> Array:
+        sizes = [UNTIMED if any(state) else END for state in states]
+        return np.array([-1 if self._is_lost(mask_in(its)) else 1 for its in states], np.int32) * np.int32(
+            sizes
+        )
+
+    def move_scores(self, state: State) -> tuple[list[State], Array]:
+        self._is_lost(mask_in(state))  # so that its children are solved as it is
+        return super().move_scores(state)
+
+    def verdict(self, state: State) -> Verdict:
+        """Of the moves that keep the value, this plays a long one, in a large island."""
+        rules, mask = self.rules, mask_in(state)
+        is_lost = self._is_lost(mask)
+        adds = rules.last_wins and not mask & ~self._admitted
+        total = self._grundy.of_mask(mask) if adds else 0
+        for island in sorted(rules.islands.split(mask), key=int.bit_count, reverse=True):
+            wanted = total ^ self._grundy.of_island(island) if adds else 0
+            if (
+                adds and not is_lost and wanted > wanted ^ total
+            ):  # only a smaller value is sure to be in reach
+                continue
+            for run in sorted(runs(rules.board, rules.most, island), key=int.bit_count, reverse=True):
+                if is_lost or (
+                    self._grundy.of_mask(island ^ run) == wanted if adds else self._is_lost(mask ^ run)
+                ):
+                    return Verdict(-UNTIMED if is_lost else UNTIMED, rules.state_with(mask ^ run))
+        raise AssertionError("a position that is won has a winning move")
+
+    def facts(self, state: State, verdict: Verdict, extras: dict[str, Any]) -> dict[str, Any]:
+        mask = mask_in(state)
+        is_summed = self.rules.last_wins and not mask & ~self._admitted
+        found = {"islands": len(self.rules.islands.split(mask))}
+        return found | ({"grundy": self._grundy.of_mask(mask)} if is_summed else {})
+
+    def _is_lost(self, mask: int) -> bool:
+        self.run.check_time()
+        if mask & ~self._admitted and mask & ~self._tabled:
+            self._admit(mask)
+        if mask & ~self._admitted:
+            assert self._table is not None
+            index = sum((mask >> cell & 1) << bit for bit, cell in enumerate(cells_of(self._tabled)))
+            return bool(self._table.probe(np.array([[index]]))[0] < 0)
+        if self.rules.last_wins:
+            return self._grundy.of_mask(mask) == 0
+        return self._sums.is_lost(self._sums.sum_of(self.rules.islands.shapes(mask)))
+
+    def _admit(self, mask: int) -> None:
+        largest, counters = self._grundy.largest(mask), mask.bit_count()
+        if largest <= MOST_ISLAND and (self.rules.last_wins or self._is_searchable(mask)):
+            self._admitted = mask
+        elif counters <= TABLE_CELLS:
+            self._make_table(mask)
+        elif largest > MOST_ISLAND:
+            raise LimitError(
+                f"this position has an island of {largest:,} counters. Beyond {TABLE_CELLS} counters in all, "
+                f"each island must be straight or have at most {MOST_ISLAND}."
+            )
+        else:
+            raise LimitError(
+                f"where the last taker loses, the values of these islands do not add, and to search them together "
+                f"could take more than {MOST_SUMS:,} positions. Take fewer or smaller islands, at most "
+                f"{TABLE_CELLS} counters, or -r last=wins."
+            )
+
+    def _is_searchable(self, mask: int) -> bool:
+        position = self._sums.sum_of(self.rules.islands.shapes(mask))
+        return bool(self._sums.genus(position)) or self._sums.can_search(position)
+
+    def _make_table(self, mask: int) -> None:
+        rules, run = self.rules, copy(self.run)
+        while mask.bit_count() < FEWEST_CELLS:
+            mask |= mask + 1
+        drawing = rules.board.write(["#" if mask >> cell & 1 else EMPTY for cell in range(rules.board.size)])
+        kept = {key: value for key, value in rules.settings.items() if key != "size"}
+        alone, run.values_only = type(rules)(kept | {"board": drawing}), True
+        self._table = DenseTable.stored(alone, alone.board.full, run) or DenseTable.solve(
+            alone, alone.board.full, run
+        )
+        self._tabled = mask

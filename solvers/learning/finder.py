@@ -1,0 +1,172 @@
+"""Find a rule for one side, the simplest kinds first, and replay it before it is given out."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from coupsur.games.contract.errors import CoupsurError, InputError, LimitError
+from coupsur.games.contract.rules import ONGOING, Rules, State, as_states, words
+from coupsur.games.contract.traits import traits_of
+from coupsur.games.equipment.board import mask_of
+from coupsur.games.families.grid.rules import GridRules, grid_images
+from coupsur.games.families.heaps import Heaps
+from coupsur.solvers.admission import admit
+from coupsur.solvers.general.calls import IDENTITY
+from coupsur.solvers.general.move_graph import move_graph
+from coupsur.solvers.general.solver import Exhaustive
+from coupsur.solvers.learning.listing import Lister
+from coupsur.solvers.learning.replay import Assignment, Replay, ReplayTooLong, replay
+from coupsur.solvers.learning.steps import Diagrams, Guard, NimSumRule, Step, WinAtOnce, mirrors, pairings
+from coupsur.solvers.registry import require_kind
+from coupsur.solvers.runtime.run import Run
+
+MOST_POSITIONS, MOST_MOVES = 2_000_000, 12_000_000  # of a game that needs diagrams, or the replay of a guess
+_MOST_HEAP_WORDS, _MOST_HEAP_PLIES = 100_000_000, 2000  # of rows that are replayed
+_SMALL_ROWS = (4, 5, 6, 7)
+
+
+class Finding(NamedTuple):
+    side: int
+    must_win: bool
+    steps: Sequence[Step]
+    positions: int  # in which the replay had the player to move
+    replayed_from: State  # the root, unless Nim's rows were too large
+    group: int = IDENTITY  # the symmetries under which a diagram may be read
+
+
+def find_rule(rules: Rules, root: State, turn: int, side: int | None, run: Run) -> Finding:
+    """`turn` is the side to move. With no `side`, the rule is for the one that wins, or else for that one."""
+    _require_duel(rules)
+    admit(rules, run, lambda: True)
+    rules = rules.fitted(root)
+    if rules.result(root) != ONGOING:
+        raise InputError("the game is over in this position, so there is nothing to learn")
+    found = (
+        _nim_sum(rules, root, turn, run)
+        if isinstance(rules, Heaps)
+        else _winning_mirror(rules, root, turn, run)
+    )
+    if found:
+        _require_side(rules, side, found.side)
+    return found or _solved(rules, root, turn, side, run)
+
+
+def _require_duel(rules: Rules) -> None:
+    traits = traits_of(require_kind(rules, "value"))
+    if len(rules.sides) == 1:
+        raise InputError(
+            f"{rules.name} is a puzzle, with no defence to meet. `coupsur solve` gives its solution"
+        )
+    if len(rules.sides) > 2 or traits.reads_turn:
+        has = (
+            f"{len(rules.sides)} sides"
+            if len(rules.sides) > 2
+            else "points"
+            if traits.points
+            else "extra turns"
+        )
+        raise InputError(
+            f"a strategy to learn is for two sides that move in turn to win or lose, and {rules.name} has {has}. "
+            "Drop --learn for a table of the whole strategy."
+        )
+
+
+def _require_side(rules: Rules, asked: int | None, winner: int) -> None:
+    if asked not in (None, winner):
+        raise InputError(
+            f"the side '{rules.sides[1 - winner]}' loses against best play here, so no rule can save it. "
+            f"Learn the side '{rules.sides[winner]}', or drop --learn for the longest resistance."
+        )
+
+
+def _nim_sum(rules: Heaps, root: State, turn: int, run: Run) -> Finding:
+    step = NimSumRule(rules)
+    size = rules.reach(root) * rules.max_moves * len(root)
+    start = root if size <= _MOST_HEAP_WORDS and sum(root) <= _MOST_HEAP_PLIES else _SMALL_ROWS
+    task = Assignment(rules.fitted(start), start, not step.offers(words([start]))[0], True)
+    side = 1 - turn if step.offers(words([root]))[0] else turn
+    return Finding(side, True, [step], _checked(replay(task, [step], run)).positions, start)
+
+
+def _winning_mirror(rules: Rules, root: State, turn: int, run: Run) -> Finding | None:
+    """The replay is its own proof, so the game may be too large to solve. One that can cycle could take long."""
+    with suppress(ReplayTooLong):
+        for mirror in () if rules.can_cycle else mirrors(rules):
+            for side in (1 - turn, turn):
+                if found := _tried(Assignment(rules, root, side == turn, True), side, [mirror], run):
+                    return found
+    return None
+
+
+def _tried(task: Assignment, side: int, steps: Sequence[Step], run: Run) -> Finding | None:
+    played = replay(task, steps, run, most_moves=MOST_MOVES)
+    return (
+        None
+        if played.fault
+        else Finding(side, task.must_win, _used(steps, played), played.positions, task.root)
+    )
+
+
+def _plain_rules(rules: Rules, side: int) -> Iterator[list[Step]]:
+    """Those with no diagram."""
+    patterns, win, guard = [*mirrors(rules), *pairings(rules, side)], WinAtOnce(rules), Guard(rules)
+    yield from ([pattern] for pattern in patterns)
+    yield [win, guard]
+    yield from ([win, pattern] for pattern in patterns)
+    yield from ([win, pattern, guard] for pattern in patterns)
+
+
+def _solved(rules: Rules, root: State, turn: int, side: int | None, run: Run) -> Finding:
+    group, graph = _plain_symmetries(rules), None
+    if (rules.reach(root) or 0) <= MOST_POSITIONS:
+        graph = move_graph(rules, words([root]), group, MOST_MOVES, run)
+    if graph is None:
+        raise LimitError(
+            f"{rules.name} is too large to learn from this position: diagrams are chosen from at most "
+            f"{MOST_POSITIONS:,} positions and {MOST_MOVES:,} moves, and no mirror rule could be shown to win. "
+            "Take a smaller board or a later position, or drop --learn for a table."
+        )
+    engine = Exhaustive(rules, run)
+    at_root = engine.solve(root).score
+    winner = rules.endless_winner if at_root == 0 else turn if at_root > 0 else 1 - turn
+    if winner is not None:
+        _require_side(rules, side, winner)
+    side = next(its for its in (winner, side, turn) if its is not None)
+    task = Assignment(rules, root, side == turn, at_root != 0)
+    for steps in _plain_rules(rules, side):
+        with suppress(ReplayTooLong):
+            if found := _tried(task, side, steps, run):
+                return found
+    listed = Lister(task, graph, engine.scores(as_states(graph.keys)), group, run).steps()
+    steps = _used(listed, _checked(replay(task, listed, run, group)))
+    return Finding(
+        side, task.must_win, steps, _checked(replay(task, steps, run, group)).positions, root, group
+    )
+
+
+def _used(steps: Sequence[Step], played: Replay) -> list[Step]:
+    """The steps and the diagrams that were played. To drop the others changes no move."""
+    used = []
+    for step, left in zip(steps, played.left, strict=True):
+        if left and isinstance(step, Diagrams):
+            met = set(step.keys_of(words(left)))
+            step = Diagrams([key for key in step.keys if key in met], step.keys_of, step.are_ranked)
+        used += [step] if left else []
+    return used or list(steps[:1])
+
+
+def _checked(played: Replay) -> Replay:
+    if played.fault:
+        raise CoupsurError(f"the rule that was found fails its replay, so it is not shown: {played.fault}")
+    return played
+
+
+def _plain_symmetries(rules: Rules) -> int:
+    """A bit for each symmetry that a reader can be told of: all the board's own, its left-right mirror, or none."""
+    if not isinstance(rules, GridRules) or rules.images is not grid_images:
+        return IDENTITY
+    board = rules.board
+    for plain in (board.symmetries, [board.symmetries[0], board.named_symmetries.get("left-right")]):
+        if set(plain) <= set(rules.symmetries):
+            return mask_of(index for index, its in enumerate(rules.symmetries) if its in plain)
+    return IDENTITY
