@@ -23,6 +23,8 @@ class NoGrundyValue(InputError):
 class Grundy(ABC):
     """Unless it `is_asked` for them, a solver gives only the values that cost next to nothing."""
 
+    always_defined = True  # whether the rules are known to give every position a value
+
     def __init__(self, rules: Rules, run: Run) -> None:
         self.rules, self.run = rules, run
 

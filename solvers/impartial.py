@@ -1,4 +1,7 @@
-"""Pick the solver of a game's Grundy values: its family's, where it has one, else the general one."""
+"""Pick the solver of a game's Grundy values.
+
+A family's solver may define `grundy(rules, run)`, which gives None under rules that have no such values.
+"""
 
 from contextlib import suppress
 
@@ -6,39 +9,36 @@ from coupsur.games.contract.errors import LimitError
 from coupsur.games.contract.rules import Rules, State
 from coupsur.games.contract.traits import traits_of
 from coupsur.solvers.grundy_contract import Grundy, NoGrundyValue
-from coupsur.solvers.registry import family_of, load
+from coupsur.solvers.registry import load
 from coupsur.solvers.runtime.run import Run
+from coupsur.solvers.selection import family_function
 
 
 def grundy_for(rules: Rules, run: Run) -> Grundy | None:
     """None for a game that is known beforehand to have no Grundy values."""
     if len(rules.sides) != 2 or traits_of(rules).reads_turn:
         return None
-    if rules.family == "placement":  # its positions tell whose turn it is, but both sides have the same moves
-        return load("general.grundy").GraphGrundy(rules, run) if rules.settings["last"] == "wins" else None
-    if rules.side_to_move(rules.start) is not None:
-        return None
-    solver = family_of(rules).solver
-    own = solver and getattr(load(solver), "grundy", None)
-    return own(rules, run) if own else load("general.grundy").GraphGrundy(rules, run)
+    if own := family_function(rules, "grundy"):
+        return own(rules, run)
+    return load("general.grundy:GraphGrundy")(rules, run) if rules.side_to_move(rules.start) is None else None
 
 
 def require_grundy(rules: Rules, solver: Grundy | None) -> Grundy:
     if solver is None:
         advice = " Try -r last=wins." if rules.settings.get("last") == "loses" else ""
         raise NoGrundyValue(
-            f"{rules.name} has no Grundy values under these rules: they need two sides with the same moves, "
-            f"and a win for whoever moves last.{advice}"
+            f"{rules.name} has no Grundy values under these rules. They need a win for whoever moves last, and two "
+            f"sides whose moves do not depend on whose turn it is.{advice}"
         )
     return solver
 
 
-def grundy_fact(solver: Grundy | None, state: State, is_asked: bool) -> dict[str, int | None]:
-    """The field of an answer: absent where there is no such value, and None where it was not worked out."""
+def cheap_grundy(solver: Grundy | None, state: State, is_lost: bool) -> dict[str, int | None]:
+    """The field of an answer: absent where there is no such value, and None where it would take long."""
     if solver is None:
         return {}
-    if is_asked:
-        return {"grundy": solver.of(state, True)}
+    if is_lost and solver.always_defined:
+        return {"grundy": 0}
     with suppress(NoGrundyValue):
         with suppress(LimitError):
             return {"grundy": solver.of(state, False)}

@@ -57,7 +57,12 @@ def _admit(rules: Rules, run: Run, is_solved_whole: Callable[[], bool]) -> None:
         load("admission").admit(rules, run, is_solved_whole)
 
 
-def _ask(name: str, rules: Rules, *arguments: Any) -> Any:
+def family_function(rules: Rules, name: str) -> Any:
+    """The function of this name in the solver of the game's family, or None."""
     solver = family_of(rules).solver
-    own = solver and getattr(load(solver), name, None)
+    return getattr(load(solver), name, None) if solver else None
+
+
+def _ask(name: str, rules: Rules, *arguments: Any) -> Any:
+    own = family_function(rules, name)
     return (own and own(rules, *arguments)) or getattr(load(_GENERAL), name)(rules, *arguments)

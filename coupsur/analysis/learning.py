@@ -11,7 +11,7 @@ from coupsur.games.contract.errors import InputError
 from coupsur.games.contract.rules import Rules
 from coupsur.games.equipment.islands import drawn
 from coupsur.games.families.takeaway import TakeAway
-from coupsur.languages.language import language
+from coupsur.languages.language import Language, language
 from coupsur.model.game import Position, side_named
 from coupsur.model.limits import Limits, start_run
 from coupsur.model.loading import GameLike, root_of
@@ -43,11 +43,11 @@ class Lesson:
     diagram_list: list[dict[str, Any]] = field(repr=False)
     """Each has a `number`, a `drawing`, and either a `position` or the `shapes` to leave."""
     verified: bool
-    """Whether it was replayed from this position against every defence. Only large rows of Nim are not."""
+    """Whether it was replayed from this position against every defence. If not, `replayed` says why."""
     replayed: str
     """What was replayed, in sentences."""
     basis: Basis
-    """Always `proof`: by the replay, or else by Bouton's theorem."""
+    """Always `proof`: by the replay, or else by the argument that `replayed` gives."""
     lang: str
     """The language of the texts."""
     seconds: float
@@ -120,7 +120,9 @@ def _lesson(root: Position, side: str | None, lang: str, limits: Limits) -> Less
         claim=wording.claim(moves_first=found.side == turn),
         terms=wording.terms(),
         steps=list(map(wording.step, found.steps)),
-        diagram_list=[{"number": number} | _diagram(rules, key) for number, key in enumerate(keys, start=1)],
+        diagram_list=[
+            {"number": number} | _diagram(rules, key, words) for number, key in enumerate(keys, start=1)
+        ],
         verified=found.replayed_from == root.state,
         replayed=wording.replayed(),
         basis="proof",
@@ -129,7 +131,7 @@ def _lesson(root: Position, side: str | None, lang: str, limits: Limits) -> Less
     )
 
 
-def _diagram(rules: Rules, key: Any) -> dict[str, Any]:
+def _diagram(rules: Rules, key: Any, words: Language) -> dict[str, Any]:
     if isinstance(rules, TakeAway):
         return {"shapes": ["/".join(drawn([shape])) for shape in key], "drawing": drawn(key)}
-    return {"position": rules.write(key), "drawing": rules.show(key).splitlines()}
+    return {"position": rules.write(key), "drawing": words.message(rules, rules.show(key)).splitlines()}

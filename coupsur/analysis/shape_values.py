@@ -31,7 +31,8 @@ def shapes(name: GameLike = "nimbi", counters: int = 6, **limits: Unpack[Limits]
         raise InputError(f"a shape has at least 1 counter, not {counters}")
     if counters > MOST_COUNTERS:
         raise LimitError(
-            f"the catalogue takes shapes of at most {MOST_COUNTERS} counters. `coupsur solve --grundy` values a larger one."
+            f"the catalogue takes shapes of at most {MOST_COUNTERS} counters. "
+            "`coupsur solve --grundy` values a larger one."
         )
     given = chosen.definition.given
     chosen = game(chosen, last=given.get("last", "wins"))

@@ -19,7 +19,7 @@ from coupsur.model.game import Position
 from coupsur.model.record import Record, allowed_children, history_of
 from coupsur.solvers.contract import Engine, Verdict
 from coupsur.solvers.grundy_contract import Grundy
-from coupsur.solvers.impartial import grundy_fact, grundy_for, require_grundy
+from coupsur.solvers.impartial import cheap_grundy, grundy_for, require_grundy
 from coupsur.solvers.odds_contract import Sampling
 from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.scores import UNKNOWN, VALUES, backed_up, margin_of, remoteness_of, value_of
@@ -63,8 +63,8 @@ class ValueAnalyst(Analyst):
     def answer(self, position: Position, extras: Mapping[str, Any] = {}) -> Solution:
         engine, rules, state = self.engine, self.rules, position.state
         extras = dict(extras)
-        if wants_grundy := extras.pop("grundy", None):  # None leaves it to the cost
-            require_grundy(rules, self._grundy).of(state, True)
+        wants_grundy = extras.pop("grundy", None)  # None leaves it to the cost
+        asked = {"grundy": require_grundy(rules, self._grundy).of(state, True)} if wants_grundy else {}
         for name in extras:
             if name not in engine.extras:
                 raise InputError(
@@ -80,8 +80,9 @@ class ValueAnalyst(Analyst):
             if verdict.score == UNKNOWN or extras:
                 facts["stopped"] = str(error)
         proven = verdict.score != UNKNOWN
-        if wants_grundy is not False and "grundy" not in facts:
-            facts |= grundy_fact(self._grundy, state, bool(wants_grundy))
+        facts |= asked
+        if wants_grundy is None and "grundy" not in facts:
+            facts |= cheap_grundy(self._grundy, state, value_of(verdict.score) == "loss")
         if proven and not line and verdict.best is not None:
             line = [verdict.best]
         moves = [rules.name_move(*move) for move in zip([state, *line], line, strict=False)]

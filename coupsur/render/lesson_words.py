@@ -7,7 +7,7 @@ from coupsur.games.families.takeaway import TakeAway
 from coupsur.languages.language import Language
 from coupsur.solvers.general.calls import IDENTITY
 from coupsur.solvers.learning.finder import Finding
-from coupsur.solvers.learning.steps import Diagrams, Mirror, NimSumRule, Pairing, Step
+from coupsur.solvers.learning.steps import Copycat, Diagrams, MirrorRule, NimSumRule, PairingRule, Step
 
 
 class Wording:
@@ -80,12 +80,17 @@ class Wording:
             )
         return terms
 
-    def step(self, step: Step) -> dict[str, Any]:
+    def step(self, step: Step | Copycat) -> dict[str, Any]:
         """Its name and its sentence, with what a program would need to follow it."""
         words, facts = self._words, dict[str, Any]()
-        if isinstance(step, Mirror):
+        if isinstance(step, MirrorRule):
             text, facts = self._mirror(step), {"symmetries": list(step.symmetries)}
-        elif isinstance(step, Pairing):
+        elif isinstance(step, Copycat):
+            text = words.say("Answer each move with its image {how}.", how=self._way((step.symmetry,)))
+            if step.opening:
+                text = f"{words.say('Begin with {move}.', move=step.opening)} {text}"
+            facts = {"symmetries": [step.symmetry], "opening": step.opening}
+        elif isinstance(step, PairingRule):
             text = words.say(
                 "The cells go in pairs: {pairs}. Move so that wherever {theirs} stands on one cell of a pair, "
                 "{own} stands on the other.",
@@ -121,9 +126,9 @@ class Wording:
             return f"{text} {words.say('At least one shape must have two counters or more.')}"
         return text
 
-    def _mirror(self, step: Mirror) -> str:
+    def _way(self, symmetries: tuple[str, ...]) -> str:
         words = self._words
-        ways = {
+        return {
             ("half-turn",): words.say("after a half-turn"),
             ("left-right",): words.say("when it is reflected from left to right"),
             ("top-bottom",): words.say("when it is reflected from top to bottom"),
@@ -133,12 +138,13 @@ class Wording:
                 "when it is reflected from left to right, or from top to bottom"
             ),
             ("diagonal", "anti-diagonal"): words.say("when it is reflected in one diagonal or the other"),
-        }
+        }[symmetries]
+
+    def _mirror(self, step: MirrorRule) -> str:
+        words, how = self._words, self._way(step.symmetries)
         if step.swaps:
-            return words.say(
-                "Leave a board on which the two sides' pieces change places {how}.", how=ways[step.symmetries]
-            )
-        return words.say("Leave a board on which the same cells are empty {how}.", how=ways[step.symmetries])
+            return words.say("Leave a board on which the two sides' pieces change places {how}.", how=how)
+        return words.say("Leave a board on which the same cells are empty {how}.", how=how)
 
     def _diagrams(self, step: Diagrams) -> str:
         words, rules, group = self._words, self._rules, self._found.group
@@ -163,6 +169,11 @@ class Wording:
     def replayed(self) -> str:
         """What was checked, and what was not."""
         words, rules, found = self._words, self._rules, self._found
+        if found.replayed_from is None:
+            return words.say(
+                "This board is too large to replay, so the rule rests on an argument. No move overlaps its own "
+                "image, so the image is always free to play, and your opponent is the first to be stuck."
+            )
         if found.replayed_from != self._root:
             return words.say(
                 "These rows are too large to replay, so here the rule rests on Bouton's theorem. "

@@ -16,9 +16,20 @@ from coupsur.solvers.general.move_graph import move_graph
 from coupsur.solvers.general.solver import Exhaustive
 from coupsur.solvers.learning.listing import Lister
 from coupsur.solvers.learning.replay import Assignment, Replay, ReplayTooLong, replay
-from coupsur.solvers.learning.steps import Diagrams, Guard, NimSumRule, Step, WinAtOnce, mirrors, pairings
+from coupsur.solvers.learning.steps import (
+    MIRRORS,
+    Copycat,
+    Diagrams,
+    Guard,
+    NimSumRule,
+    Step,
+    WinAtOnce,
+    mirrors,
+    pairings,
+)
 from coupsur.solvers.registry import require_kind
 from coupsur.solvers.runtime.run import Run
+from coupsur.solvers.selection import family_function
 
 MOST_POSITIONS, MOST_MOVES = 2_000_000, 12_000_000  # of a game that needs diagrams, or the replay of a guess
 _MOST_HEAP_WORDS, _MOST_HEAP_PLIES = 100_000_000, 2000  # of rows that are replayed
@@ -28,9 +39,9 @@ _SMALL_ROWS = (4, 5, 6, 7)
 class Finding(NamedTuple):
     side: int
     must_win: bool
-    steps: Sequence[Step]
+    steps: Sequence[Step | Copycat]
     positions: int  # in which the replay had the player to move
-    replayed_from: State  # the root, unless Nim's rows were too large
+    replayed_from: State | None  # the root, unless the game is too large and the rule has a proof of its own
     group: int = IDENTITY  # the symmetries under which a diagram may be read
 
 
@@ -42,13 +53,19 @@ def find_rule(rules: Rules, root: State, turn: int, side: int | None, run: Run) 
     if rules.result(root) != ONGOING:
         raise InputError("the game is over in this position, so there is nothing to learn")
     found = (
-        _nim_sum(rules, root, turn, run)
-        if isinstance(rules, Heaps)
-        else _winning_mirror(rules, root, turn, run)
+        (_nim_sum(rules, root, turn, run) if isinstance(rules, Heaps) else None)
+        or _winning_mirror(rules, root, turn, run)
+        or _solved(rules, root, turn, side, run)
+        or _copycat(rules, root, turn, run)
     )
-    if found:
-        _require_side(rules, side, found.side)
-    return found or _solved(rules, root, turn, side, run)
+    if found is None:
+        raise LimitError(
+            f"{rules.name} is too large to learn from this position: diagrams are chosen from at most "
+            f"{MOST_POSITIONS:,} positions and {MOST_MOVES:,} moves, and no mirror rule could be shown to win. "
+            "Take a smaller board or a later position, or drop --learn for a table."
+        )
+    _require_side(rules, side, found.side)
+    return found
 
 
 def _require_duel(rules: Rules) -> None:
@@ -58,13 +75,8 @@ def _require_duel(rules: Rules) -> None:
             f"{rules.name} is a puzzle, with no defence to meet. `coupsur solve` gives its solution"
         )
     if len(rules.sides) > 2 or traits.reads_turn:
-        has = (
-            f"{len(rules.sides)} sides"
-            if len(rules.sides) > 2
-            else "points"
-            if traits.points
-            else "extra turns"
-        )
+        trait = "points" if traits.points else "extra turns"
+        has = f"{len(rules.sides)} sides" if len(rules.sides) > 2 else trait
         raise InputError(
             f"a strategy to learn is for two sides that move in turn to win or lose, and {rules.name} has {has}. "
             "Drop --learn for a table of the whole strategy."
@@ -116,16 +128,27 @@ def _plain_rules(rules: Rules, side: int) -> Iterator[list[Step]]:
     yield from ([win, pattern, guard] for pattern in patterns)
 
 
-def _solved(rules: Rules, root: State, turn: int, side: int | None, run: Run) -> Finding:
-    group, graph = _plain_symmetries(rules), None
-    if (rules.reach(root) or 0) <= MOST_POSITIONS:
-        graph = move_graph(rules, words([root]), group, MOST_MOVES, run)
-    if graph is None:
-        raise LimitError(
-            f"{rules.name} is too large to learn from this position: diagrams are chosen from at most "
-            f"{MOST_POSITIONS:,} positions and {MOST_MOVES:,} moves, and no mirror rule could be shown to win. "
-            "Take a smaller board or a later position, or drop --learn for a table."
-        )
+def _copycat(rules: Rules, root: State, turn: int, run: Run) -> Finding | None:
+    """A family's solver may define `copycat(rules, run)`, whose result gives the mirror, if there is one, under
+    which every move from a position can be answered with its image."""
+    if not isinstance(rules, GridRules) or not (own := family_function(rules, "copycat")):
+        return None
+    mirror_of, named = own(rules, run), rules.board.named_symmetries
+    for left in (root, *rules.children(root)):
+        run.check_time()
+        mirror = mirror_of(left)
+        if name := next((name for name in MIRRORS if mirror and named.get(name) == mirror), None):
+            opening = None if left == root else rules.name_move(root, left)
+            return Finding(turn if opening else 1 - turn, True, [Copycat(name, opening)], 0, None)
+    return None
+
+
+def _solved(rules: Rules, root: State, turn: int, side: int | None, run: Run) -> Finding | None:
+    """None if the game is too large."""
+    group = _plain_symmetries(rules)
+    is_small = (rules.reach(root) or 0) <= MOST_POSITIONS
+    if not is_small or not (graph := move_graph(rules, words([root]), group, MOST_MOVES, run)):
+        return None
     engine = Exhaustive(rules, run)
     at_root = engine.solve(root).score
     winner = rules.endless_winner if at_root == 0 else turn if at_root > 0 else 1 - turn
@@ -133,15 +156,15 @@ def _solved(rules: Rules, root: State, turn: int, side: int | None, run: Run) ->
         _require_side(rules, side, winner)
     side = next(its for its in (winner, side, turn) if its is not None)
     task = Assignment(rules, root, side == turn, at_root != 0)
+    guess = task._replace(is_unsafe=lambda left: engine.scores(as_states(left)) > -task.must_win)
     for steps in _plain_rules(rules, side):
         with suppress(ReplayTooLong):
-            if found := _tried(task, side, steps, run):
+            if found := _tried(guess, side, steps, run):
                 return found
     listed = Lister(task, graph, engine.scores(as_states(graph.keys)), group, run).steps()
     steps = _used(listed, _checked(replay(task, listed, run, group)))
-    return Finding(
-        side, task.must_win, steps, _checked(replay(task, steps, run, group)).positions, root, group
-    )
+    positions = _checked(replay(task, steps, run, group)).positions
+    return Finding(side, task.must_win, steps, positions, root, group)
 
 
 def _used(steps: Sequence[Step], played: Replay) -> list[Step]:

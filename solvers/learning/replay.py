@@ -1,7 +1,7 @@
-"""Play a rule against every defence, with the game's moves and the rule's steps alone. No value is looked up."""
+"""Play a rule against every defence, with the game's moves and the rule's steps alone."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
@@ -17,7 +17,7 @@ from coupsur.solvers.learning.steps import Step, results_of
 from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.storage.sorted_rows import distinct
 
-_SAMPLED = 64  # positions of a ply, whose moves give an estimate for all of them
+_SAMPLED = 256  # positions of a ply, which give an estimate of its moves and may refute the rule
 
 
 class ReplayTooLong(LimitError):
@@ -31,6 +31,8 @@ class Assignment(NamedTuple):
     root: State
     moves_first: bool
     must_win: bool  # or else it must never lose, and play may go on for ever
+    # Which of some positions are unsafe to leave, if that is known. It only cuts short a replay that would fail.
+    is_unsafe: Callable[[Array], Array] | None = None
 
 
 class Replay(NamedTuple):
@@ -93,6 +95,8 @@ class _Replayer:
 
     def _ply(self, positions: Array, is_own: bool) -> Array:
         sample = positions[:: len(positions) // _SAMPLED + 1]
+        if self._task.is_unsafe and not is_own:
+            self._refuse(sample[self._task.is_unsafe(sample)], "the opponent has a way out")
         self._moves += (
             len(positions) * sum(len(its) for its, _ in moves_of(self._rules, sample)) // len(sample)
         )

@@ -7,6 +7,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import reduce
 from operator import or_
+from typing import NamedTuple
 
 import numpy as np
 
@@ -100,7 +101,7 @@ class NimSumRule(Step):
 
 
 class Diagrams(CostlyStep):
-    """`keys_of` says what a reader compares with the diagrams. If they `are_ranked`, the earliest on offer is played."""
+    """`keys_of` gives what a reader compares with them. If they `are_ranked`, the earliest on offer is played."""
 
     name = "diagrams"
 
@@ -119,8 +120,8 @@ def _permuted(masks: Array, permutation: Permutation) -> Array:
     return reduce(or_, (table[masks >> 8 * byte & 255] for byte, table in enumerate(tables)))
 
 
-class Mirror(Step):
-    """A board that one of these symmetries keeps. It `swaps` the two sides' pieces, or else minds only the empty cells."""
+class MirrorRule(Step):
+    """A board that one of these symmetries keeps. It `swaps` the sides' pieces, or else minds only empty cells."""
 
     name = "mirror"
 
@@ -134,7 +135,7 @@ class Mirror(Step):
         return reduce(or_, (_permuted(one, named[name]) == other for name in self.symmetries))
 
 
-class Pairing(Step):
+class PairingRule(Step):
     """Cells go in pairs, and wherever the opponent holds one, the player holds the other."""
 
     name = "pairing"
@@ -159,6 +160,14 @@ class Pairing(Step):
         return wanted & ~positions[:, self._side] == 0
 
 
+class Copycat(NamedTuple):
+    """Answer each move with its image. It rests on an argument, and so is no `Step` that could be replayed."""
+
+    symmetry: str
+    opening: str | None  # the move with which the player begins
+    name: str = "copycat"
+
+
 def _has_armies(rules: GridRules) -> bool:
     return rules.turns and len(rules.pieces) == 2
 
@@ -172,14 +181,14 @@ def _reflections(rules: Rules) -> dict[str, Permutation]:
     return {name: named[name] for name in MIRRORS if name in distinct.values()}
 
 
-def mirrors(rules: Rules) -> Iterator[Mirror]:
+def mirrors(rules: Rules) -> Iterator[MirrorRule]:
     allowed = _reflections(rules)
     for names in (*((name,) for name in allowed), *_EITHER):
         if isinstance(rules, GridRules) and set(names) <= set(allowed):
-            yield Mirror(rules, names)
+            yield MirrorRule(rules, names)
 
 
-def pairings(rules: Rules, side: int) -> Iterator[Pairing]:
+def pairings(rules: Rules, side: int) -> Iterator[PairingRule]:
     """Each cell with its mirror image, or with its neighbour in a row or in a column."""
     if not isinstance(rules, GridRules) or not _has_armies(rules):
         return
@@ -190,4 +199,4 @@ def pairings(rules: Rules, side: int) -> Iterator[Pairing]:
     ]
     for partners in dict.fromkeys([*_reflections(rules).values(), *beside]):
         if partners != rules.board.symmetries[0]:
-            yield Pairing(rules, side, partners)
+            yield PairingRule(rules, side, partners)

@@ -10,6 +10,7 @@ import click
 import coupsur
 from coupsur.commands.shared import heading, print_json
 from coupsur.games.contract.errors import InputError
+from coupsur.languages.language import language
 
 if TYPE_CHECKING:
     from coupsur.model.game import Position
@@ -30,9 +31,8 @@ def show_lesson(root: "Position", out: str | None, lang: str, as_json: bool, **o
         count = f"{lesson.diagrams:,} diagram{'s' * (lesson.diagrams != 1)}"
         click.echo(f"Wrote a rule and {count} of {heading(root.game)} for {lesson.side} to {out}.")
     else:
-        click.echo(
-            f"{lesson.title}\n\n{root.show()}\n\n{_wrapped(lesson.claim)}\n\n{_wrapped(lesson.rule)}\n"
-        )
+        board = language(lang).message(root.game.definition, root.show())
+        click.echo(f"{lesson.title}\n\n{board}\n\n{_wrapped(lesson.claim)}\n\n{_wrapped(lesson.rule)}\n")
         for band in _bands(lesson.diagram_list):
             click.echo(f"{band}\n")
     click.echo(_wrapped(lesson.replayed))

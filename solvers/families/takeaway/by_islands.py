@@ -1,6 +1,6 @@
 """Solve a position from its islands, on a board that is too large for a table. This gives no remoteness."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from copy import copy
 from typing import Any
 
@@ -18,6 +18,9 @@ from coupsur.solvers.families.takeaway.table import FEWEST_CELLS, DenseTable
 from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.scores import END, UNTIMED
 
+_QUICK_TABLE = 26  # counters
+_WORD_BITS = 6  # a table solves 2**6 positions at a stroke
+
 
 class ByIslands(Engine):
     """Where the islands are too hard, few enough counters still have a table, as a board of their own."""
@@ -33,10 +36,8 @@ class ByIslands(Engine):
         self._table: DenseTable | None = None
 
     def scores(self, states: Sequence[State]) -> Array:
-        sizes = [UNTIMED if any(state) else END for state in states]
-        return np.array([-1 if self._is_lost(mask_in(its)) else 1 for its in states], np.int32) * np.int32(
-            sizes
-        )
+        masks = map(mask_in, states)
+        return np.array([(UNTIMED if m else END) * (-1 if self._is_lost(m) else 1) for m in masks], np.int32)
 
     def move_scores(self, state: State) -> tuple[list[State], Array]:
         self._is_lost(mask_in(state))  # so that its children are solved as it is
@@ -46,26 +47,33 @@ class ByIslands(Engine):
         """Of the moves that keep the value, this plays a long one, in a large island."""
         rules, mask = self.rules, mask_in(state)
         is_lost = self._is_lost(mask)
-        adds = rules.last_wins and not mask & ~self._admitted
-        total = self._grundy.of_mask(mask) if adds else 0
-        for island in sorted(rules.islands.split(mask), key=int.bit_count, reverse=True):
-            wanted = total ^ self._grundy.of_island(island) if adds else 0
-            if (
-                adds and not is_lost and wanted > wanted ^ total
-            ):  # only a smaller value is sure to be in reach
-                continue
-            for run in sorted(runs(rules.board, rules.most, island), key=int.bit_count, reverse=True):
-                if is_lost or (
-                    self._grundy.of_mask(island ^ run) == wanted if adds else self._is_lost(mask ^ run)
-                ):
-                    return Verdict(-UNTIMED if is_lost else UNTIMED, rules.state_with(mask ^ run))
-        raise AssertionError("a position that is won has a winning move")
+        islands = sorted(rules.islands.split(mask), key=int.bit_count, reverse=True)
+        if is_lost:
+            return Verdict(-UNTIMED, rules.state_with(mask ^ self._long_runs(islands[0])[0]))
+        moves = self._balancing_runs(islands) if self._is_summed(mask) else self._winning_runs(mask, islands)
+        return Verdict(UNTIMED, rules.state_with(mask ^ next(moves)))
+
+    def _long_runs(self, island: int) -> list[int]:
+        return sorted(runs(self.rules.board, self.rules.most, island), key=int.bit_count, reverse=True)
+
+    def _balancing_runs(self, islands: list[int]) -> Iterator[int]:
+        """An island can be brought to any value below its own."""
+        grundy, total = self._grundy, self._grundy.of_mask(sum(islands))
+        for island in islands:
+            if (wanted := total ^ grundy.of_island(island)) < grundy.of_island(island):
+                yield from (run for run in self._long_runs(island) if grundy.of_mask(island ^ run) == wanted)
+
+    def _winning_runs(self, mask: int, islands: list[int]) -> Iterator[int]:
+        for island in {self.rules.islands.shape(its): its for its in islands}.values():
+            yield from (run for run in self._long_runs(island) if self._is_lost(mask ^ run))
 
     def facts(self, state: State, verdict: Verdict, extras: dict[str, Any]) -> dict[str, Any]:
         mask = mask_in(state)
-        is_summed = self.rules.last_wins and not mask & ~self._admitted
         found = {"islands": len(self.rules.islands.split(mask))}
-        return found | ({"grundy": self._grundy.of_mask(mask)} if is_summed else {})
+        return found | ({"grundy": self._grundy.of_mask(mask)} if self._is_summed(mask) else {})
+
+    def _is_summed(self, mask: int) -> bool:
+        return self.rules.last_wins and not mask & ~self._admitted
 
     def _is_lost(self, mask: int) -> bool:
         self.run.check_time()
@@ -81,25 +89,31 @@ class ByIslands(Engine):
 
     def _admit(self, mask: int) -> None:
         largest, counters = self._grundy.largest(mask), mask.bit_count()
-        if largest <= MOST_ISLAND and (self.rules.last_wins or self._is_searchable(mask)):
+        if largest <= MOST_ISLAND and self._suits_islands(mask, largest):
             self._admitted = mask
         elif counters <= TABLE_CELLS:
             self._make_table(mask)
         elif largest > MOST_ISLAND:
             raise LimitError(
-                f"this position has an island of {largest:,} counters. Beyond {TABLE_CELLS} counters in all, "
-                f"each island must be straight or have at most {MOST_ISLAND}."
+                f"a table takes at most {TABLE_CELLS} cells, and this position has an island of {largest:,} "
+                f"counters. To be solved by its islands, each must be straight or have at most {MOST_ISLAND}."
             )
         else:
             raise LimitError(
-                f"where the last taker loses, the values of these islands do not add, and to search them together "
+                "where the last taker loses, the values of these islands do not add, and to search them together "
                 f"could take more than {MOST_SUMS:,} positions. Take fewer or smaller islands, at most "
                 f"{TABLE_CELLS} counters, or -r last=wins."
             )
 
-    def _is_searchable(self, mask: int) -> bool:
+    def _suits_islands(self, mask: int, largest: int) -> bool:
+        """Whether they can solve the position, and a table would not be quicker."""
+        counters = mask.bit_count()
+        if self.rules.last_wins:
+            return counters > TABLE_CELLS or counters <= _QUICK_TABLE or counters >= largest + _WORD_BITS
         position = self._sums.sum_of(self.rules.islands.shapes(mask))
-        return bool(self._sums.genus(position)) or self._sums.can_search(position)
+        return bool(self._sums.genus(position)) or (
+            counters > _QUICK_TABLE and self._sums.can_search(position)
+        )
 
     def _make_table(self, mask: int) -> None:
         rules, run = self.rules, copy(self.run)

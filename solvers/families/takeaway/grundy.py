@@ -4,9 +4,9 @@ A straight island has a recurrence on its length. Any other has a table of a byt
 """
 
 import threading
-from collections.abc import Iterable
-from functools import reduce
+from functools import cached_property, reduce
 from operator import xor
+from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -21,8 +21,9 @@ from coupsur.games.families.takeaway import TakeAway, mask_in, runs
 from coupsur.solvers.grundy_contract import Grundy
 from coupsur.solvers.runtime.run import Run
 
-MOST_ISLAND = 28  # counters, in an island that is not straight
-_CHEAP_ISLAND, _CHEAP_BOARD = 20, 25  # cells, for an answer and for a table that did not ask for the values
+MOST_ISLAND = 30  # counters, in an island that is not straight
+_CHEAP = 25  # counters of an island, or cells of a table's board, whose values are given unasked
+_SMALL = 16  # counters of an island whose table costs nothing
 _SLICE = 1 << 20
 
 
@@ -78,35 +79,28 @@ class IslandGrundy(Grundy):
     def __init__(self, rules: TakeAway, run: Run) -> None:
         super().__init__(rules, run)
         self._straight: list[int] = []
-        self._tables: dict[Shape, Array] = {}
+        self._tables: WeakValueDictionary[Shape, Array] = WeakValueDictionary()  # kept by the holders
         # For a cell: an island that held it, that island's table, and the cell of each bit of the table's index.
         self._holders: dict[int, tuple[int, Array, list[int]]] = {}
         self._values: dict[int, int] = {}  # of islands
-        self._whole: Array | None = None  # the table of a small board
         self._lock = threading.Lock()
 
     def of(self, state: State, is_asked: bool) -> int | None:
         mask = mask_in(state)
-        if self.largest(mask) > (MOST_ISLAND if is_asked else _CHEAP_ISLAND):
-            if is_asked:
-                raise self.refusal(mask)
-            return None
-        return self.of_mask(mask)
+        if (largest := self.largest(mask)) <= (MOST_ISLAND if is_asked else _CHEAP):
+            return self.of_mask(mask)
+        if is_asked:
+            raise LimitError(
+                f"this position has an island of {largest:,} counters. "
+                f"A Grundy value takes islands of at most {MOST_ISLAND}, or straight ones."
+            )
+        return None
 
     def largest(self, mask: int) -> int:
         """The counters of the largest island that is not straight."""
-        return self._largest(self.rules.islands.split(mask))
-
-    def _largest(self, islands: Iterable[int]) -> int:
-        large = (its for its in islands if its.bit_count() > _CHEAP_ISLAND)
+        islands = self.rules.islands
         return max(
-            (its.bit_count() for its in large if not is_straight(self.rules.islands.shape(its))), default=0
-        )
-
-    def refusal(self, mask: int) -> LimitError:
-        return LimitError(
-            f"this position has an island of {self.largest(mask):,} counters. "
-            f"A Grundy value takes islands of at most {MOST_ISLAND}, or straight ones."
+            (its.bit_count() for its in islands.split(mask) if not is_straight(islands.shape(its))), default=0
         )
 
     def of_mask(self, mask: int) -> int:
@@ -118,6 +112,8 @@ class IslandGrundy(Grundy):
         return self._values[island]
 
     def _worked_out(self, island: int) -> int:
+        if self.rules.board.size <= _CHEAP and island.bit_count() > _SMALL:
+            return int(self._whole[island])
         holder, table, cells = self._holders.get(island.bit_length() - 1, (0, np.zeros(0), []))
         if island & ~holder:
             shape, cells = self.rules.islands.laid_out(island)
@@ -136,19 +132,22 @@ class IslandGrundy(Grundy):
         return self._straight[len(shape)]
 
     def _table_of(self, shape: Shape) -> Array:
-        if shape not in self._tables:
+        if (table := self._tables.get(shape)) is None:
             held = sum(map(len, self._tables.values())) + (1 << len(shape))
             self.run.require("the tables of these islands", memory=held)
-            self._tables[shape] = _table(board_of(shape), self.rules.most, self.run)
-        return self._tables[shape]
+            table = self._tables[shape] = _table(board_of(shape), self.rules.most, self.run)
+        return table
+
+    @cached_property
+    def _whole(self) -> Array:
+        return _table(self.rules.board, self.rules.most, self.run)
 
     def has_column(self, is_asked: bool) -> bool:
-        return is_asked or self.rules.board.size <= _CHEAP_BOARD
+        return is_asked or self.rules.board.size <= _CHEAP
 
     def column(self, positions: Array) -> Array:
         with self._lock:
             if self.rules.board.size > MOST_ISLAND or not len(positions):
                 return np.array([self.of(state, True) for state in as_states(positions)], np.int64)
-            if self._whole is None:
-                self._whole = _table(self.rules.board, self.rules.most, self.run)
-        return self._whole[positions[:, 0]].astype(np.int64)
+            whole = self._whole
+        return whole[positions[:, 0]].astype(np.int64)

@@ -1,13 +1,15 @@
 """The fast solvers of take-away games: a table, or the islands of a position. Tiny boards go to the general one."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from coupsur.games.compiling.jit import Array
 from coupsur.games.contract.rules import State, Tier, words
+from coupsur.games.equipment.board import Permutation, mask_of, permuted
 from coupsur.games.equipment.islands import is_straight
-from coupsur.games.families.takeaway import TakeAway
+from coupsur.games.families.takeaway import TakeAway, mask_in
 from coupsur.solvers.contract import Engine, Table
 from coupsur.solvers.families.takeaway.by_islands import ByIslands
 from coupsur.solvers.families.takeaway.grundy import IslandGrundy
@@ -17,6 +19,7 @@ from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.scores import UNKNOWN
 
 _SMALL_BOARD = 25  # cells: the whole board is then solved, whatever the position asked
+_SLOW_TABLE = 32  # counters
 _DENSE_ADVANTAGE = 500  # about how many positions the dense solver does while the general one does one
 
 
@@ -61,9 +64,10 @@ def engine(rules: TakeAway, state: State, run: Run, method: str) -> Engine | Non
 
 
 def _splits_better(rules: TakeAway, mask: int, run: Run) -> bool:
-    """Only a table gives remoteness, so it is given up only if that is not wanted or does not fit."""
+    """Only a table gives remoteness. It is given up if it does not fit, or is slow and remoteness is not wanted."""
     counters = mask.bit_count()
-    if counters <= _SMALL_BOARD or not (run.values_only or table_bytes(counters, False) > run.memory):
+    is_slow = run.values_only and counters > _SLOW_TABLE
+    if counters <= _SMALL_BOARD or not (is_slow or table_bytes(counters, run.values_only) > run.memory):
         return False
     shapes = rules.islands.shapes(mask)
     return (len(shapes) > 1 or is_straight(shapes[0])) and not DenseTable.stored(rules, rules.board.full, run)
@@ -71,6 +75,25 @@ def _splits_better(rules: TakeAway, mask: int, run: Run) -> bool:
 
 def grundy(rules: TakeAway, run: Run) -> Grundy | None:
     return IslandGrundy(rules, run) if rules.last_wins else None
+
+
+def copycat(rules: TakeAway, run: Run) -> Callable[[State], Permutation | None]:
+    """A run that meets its image under a mirror holds a cell that is its own image, or next to it."""
+    board = rules.board
+    mirrors = [
+        (
+            its,
+            mask_of(c for c, image in enumerate(its) if math.dist(board.points[c], board.points[image]) <= 1),
+        )
+        for its in board.symmetries[1:]
+        if rules.last_wins and all(its[image] == cell for cell, image in enumerate(its))
+    ]
+
+    def mirror_of(state: State) -> Permutation | None:
+        mask = mask_in(state)
+        return next((its for its, axis in mirrors if not mask & axis and permuted(mask, its) == mask), None)
+
+    return mirror_of
 
 
 def table(rules: TakeAway, tiers: Sequence[Tier] | None, run: Run) -> Table | None:

@@ -5,7 +5,7 @@ to move can lay overlaps its own image, and that the other side holds at least a
 The other side then answers each tile with its image, which restores all this, so it is never the first stuck.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any, cast
 
@@ -13,7 +13,7 @@ import numpy as np
 
 from coupsur.games.compiling.jit import Array
 from coupsur.games.contract.rules import ONGOING, Rules, State
-from coupsur.games.equipment.board import permuted
+from coupsur.games.equipment.board import Permutation, permuted
 from coupsur.games.families.towers import COVERED, SIDE, Towers
 from coupsur.solvers.contract import Engine, Verdict
 from coupsur.solvers.general import solver as general
@@ -28,6 +28,10 @@ def engine(rules: Rules, state: State, run: Run, method: str) -> Engine | None:
         return None
     pairing = Pairing(rules, run)
     return pairing if pairing.argue(state) else None
+
+
+def copycat(rules: Rules, run: Run) -> Callable[[State], Permutation | None]:
+    return Pairing(rules, run).mirror_of
 
 
 class Pairing(Engine):
@@ -48,26 +52,29 @@ class Pairing(Engine):
             if all(mirror[image] == cell for cell, image in enumerate(mirror))
         ]
 
-    def _is_paired(self, state: State) -> bool:
+    def mirror_of(self, state: State) -> Permutation | None:
+        """One under which the side to move can be answered to the end."""
         rules, covered = cast(Towers, self.rules), state[COVERED]
         held, answers = rules.hand(state, state[SIDE]), rules.hand(state, 1 - state[SIDE])
-        return any(
-            permuted(covered, mirror) == covered
+        sound = (
+            mirror
+            for mirror, clashing in self._mirrors
+            if permuted(covered, mirror) == covered
             and all(
                 cells & covered
                 for kind, places in enumerate(rules.places)
                 for cells in (places if held[kind] > answers[kind] else clashing[kind] if held[kind] else ())
             )
-            for mirror, clashing in self._mirrors
         )
+        return next(sound, None)
 
     def argue(self, state: State) -> Verdict | None:
         """A loss if the position is paired, and a win if a move pairs it."""
         if not (children := self.rules.children(state)):
             return Verdict(-END)
-        if self._is_paired(state):
+        if self.mirror_of(state):
             return Verdict(-UNTIMED, children[0])
-        return next((Verdict(UNTIMED, child) for child in children if self._is_paired(child)), None)
+        return next((Verdict(UNTIMED, child) for child in children if self.mirror_of(child)), None)
 
     def _general(self, state: State) -> Engine:
         return general.engine(self.rules, state, self.run, "auto")
