@@ -3,12 +3,14 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from coupsur.games.contract.errors import LimitError
 from coupsur.games.contract.rules import Rules
 from coupsur.games.equipment.board import EMPTY
 from coupsur.languages.language import language
+from coupsur.render.booklet import MOST_ROWS
 from coupsur.render.colours import GROUND, INK
 from coupsur.render.positions import compose
-from coupsur.render.shapes import Picture, circle, path, rectangle
+from coupsur.render.shapes import Markup, Picture, circle, path, rectangle
 from coupsur.render.sheet import (
     Html,
     card_style,
@@ -22,6 +24,7 @@ from coupsur.render.sheet import (
 )
 
 _PITCH = 30  # pixels from counter to counter, in a drawing of shapes
+_NARROWEST = 130  # pixels
 _ON_PAPER = 0.55  # of a picture's width
 _STYLE = """.steps { font-weight: bold; max-width: 50em }
 li { margin: .3em 0 }
@@ -32,6 +35,11 @@ li { margin: .3em 0 }
 def lesson_page(rules: Rules, lesson: Mapping[str, Any]) -> str:
     """`lesson` is the object that `strategy --learn --json` prints."""
     spoken, diagrams = language(lesson["lang"]), lesson["diagram_list"]
+    if len(diagrams) > MOST_ROWS:
+        raise LimitError(
+            f"a page takes at most {MOST_ROWS:,} diagrams, and this rule has {len(diagrams):,}. "
+            "Drop --out for them as text, or as JSON."
+        )
     drawn, steps = spoken.worded(rules), [step["text"] for step in lesson["steps"]]
     start = [] if lesson["from"] == rules.write(rules.start) else [compose(drawn, rules.read(lesson["from"]))]
     pictures = _pictures(drawn, diagrams)
@@ -60,22 +68,32 @@ def _caption(diagram: Mapping[str, Any]) -> list[Html]:
 
 
 def _pictures(rules: Rules, diagrams: Sequence[Mapping[str, Any]]) -> list[Picture]:
-    """Drawings of shapes all get one frame, so that their counters have one size."""
-    rows = max((len(its["drawing"]) for its in diagrams), default=0)
-    columns = max((len(row) for its in diagrams for row in its["drawing"]), default=0)
-    return [
-        _shapes(its["drawing"], rows, columns)
-        if "shapes" in its
-        else compose(rules, rules.read(its["position"]))
+    """All get one frame, so that the cards show them at one scale."""
+    pictures = [
+        _shapes(its["drawing"]) if "shapes" in its else compose(rules, rules.read(its["position"]))
         for its in diagrams
     ]
+    width = max([_NARROWEST, *(its.width for its in pictures)])
+    height = max((its.height for its in pictures), default=0)
+    return [_framed(its, width, height) for its in pictures]
 
 
-def _shapes(drawing: Sequence[str], rows: int, columns: int) -> Picture:
+def _framed(picture: Picture, width: float, height: float) -> Picture:
+    if (picture.width, picture.height) == (width, height):
+        return picture
+    corner = ((width - picture.width) / 2, (height - picture.height) / 2)
+    inset = picture._replace(title="").inset(corner, picture.width, picture.height)
+    return Picture([_ground(), inset], width, height, picture.title)
+
+
+def _ground() -> Markup:
+    return rectangle((0, 0), "100%", "100%", rx=8, fill=GROUND)
+
+
+def _shapes(drawing: Sequence[str]) -> Picture:
     """Counters that hold together are joined, so that the shapes stand apart."""
-    top, left = 1 + (rows - len(drawing)) / 2, 1 + (columns - len(drawing[0])) / 2
     spots = {
-        (r, c): ((left + c) * _PITCH, (top + r) * _PITCH)
+        (r, c): ((c + 1) * _PITCH, (r + 1) * _PITCH)
         for r, row in enumerate(drawing)
         for c, mark in enumerate(row)
         if mark != EMPTY
@@ -84,8 +102,8 @@ def _shapes(drawing: Sequence[str], rows: int, columns: int) -> Picture:
         (spots[r, c], spots[near]) for r, c in spots for near in ((r + 1, c), (r, c + 1)) if near in spots
     ]
     shapes = [
-        rectangle((0, 0), "100%", "100%", rx=8, fill=GROUND),
+        _ground(),
         path(joins, stroke=INK, stroke_width=5),
-        *(circle(spot, 11, fill=INK) for spot in spots.values()),
+        *(circle(its, 11, fill=INK) for its in spots.values()),
     ]
-    return Picture(shapes, (columns + 1) * _PITCH, (rows + 1) * _PITCH, "/".join(drawing))
+    return Picture(shapes, (len(drawing[0]) + 1) * _PITCH, (len(drawing) + 1) * _PITCH, "/".join(drawing))

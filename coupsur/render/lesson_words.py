@@ -7,6 +7,7 @@ from coupsur.games.families.takeaway import TakeAway
 from coupsur.languages.language import Language
 from coupsur.solvers.general.calls import IDENTITY
 from coupsur.solvers.learning.finder import Finding
+from coupsur.solvers.learning.listing import LEARNABLE
 from coupsur.solvers.learning.steps import Copycat, Diagrams, MirrorRule, NimSumRule, PairingRule, Step
 
 
@@ -34,6 +35,8 @@ class Wording:
             sentences.append(words.say("With this rule you never lose, and endless play is a win for you."))
         else:
             sentences.append(words.say("Best play is a draw, and with this rule you never lose."))
+        if any(isinstance(step, Diagrams) and len(step.keys) > LEARNABLE for step in found.steps):
+            sentences.append(words.say("The shortest list that was found is too long to learn by heart."))
         return " ".join(sentences)
 
     def terms(self) -> list[str]:
@@ -52,6 +55,12 @@ class Wording:
                 words.say(
                     "Split each size into different powers of two, as 7 = 4 + 2 + 1. "
                     "The nim-sum is 0 when each power occurs an even number of times."
+                )
+            )
+            terms.append(
+                words.say(
+                    "To bring it to 0, find the greatest power that occurs an odd number of times, and shrink a row "
+                    "that holds it until all the powers pair off."
                 )
             )
         if isinstance(self._rules, TakeAway) and self._names & {"lone", "twins", "balanced", "diagrams"}:
@@ -85,6 +94,7 @@ class Wording:
         words, facts = self._words, dict[str, Any]()
         if isinstance(step, MirrorRule):
             text, facts = self._mirror(step), {"symmetries": list(step.symmetries)}
+            facts |= {"pieces": list(step.swaps)} if step.swaps else {}
         elif isinstance(step, Copycat):
             text = words.say("Answer each move with its image {how}.", how=self._way((step.symmetry,)))
             if step.opening:
@@ -98,7 +108,7 @@ class Wording:
                 theirs=step.theirs,
                 own=step.own,
             )
-            facts = {"pairs": list(map(list, step.pairs))}
+            facts = {"pairs": list(map(list, step.pairs)), "own": step.own, "theirs": step.theirs}
         elif isinstance(step, Diagrams):
             text, facts = self._diagrams(step), {"ranked": step.are_ranked}
         else:

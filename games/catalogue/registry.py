@@ -41,7 +41,7 @@ GAMES = (
     Entry(
         "nimbi",
         "main.nimbi.Nimbi",
-        "every position up to 36 cells; with remoteness as memory allows",
+        "every position up to 36 cells, with remoteness as memory allows; larger boards by their islands",
         "HAKMEM item 74, a C solver, a naive solver",
         ("tactix",),
     ),

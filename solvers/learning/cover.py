@@ -12,10 +12,9 @@ from coupsur.games.compiling.bits import mix, shift_right
 from coupsur.games.compiling.jit import Array, kernel, step
 from coupsur.solvers.runtime.run import Run
 
-MOST_DIAGRAMS = 1000
+MOST_DIAGRAMS = 50_000
 
-_CAPACITY = 8 * MOST_DIAGRAMS  # of a list that is being repaired
-_NO_LIST = _CAPACITY + 1  # in place of a length
+_NO_LIST = MOST_DIAGRAMS + 1  # in place of a length
 _EFFORT_A_SLICE = 1 << 19
 _PATIENCE = 1_000_000  # the most effort that a list is worth, over the square of its length
 _EFFORT_A_TRY = 100  # over and above its moves
@@ -147,7 +146,7 @@ def _cover(problem: CoverProblem, lists: _Lists, count: int) -> bool:
             turn = lists.uncovered[_random(lists, count)]
             if not _is_covered(problem, lists, turn):
                 diagram = _choose(problem, lists, turn)
-                if diagram < 0 or lists.counters[_LENGTH] == _CAPACITY:
+                if diagram < 0 or lists.counters[_LENGTH] == MOST_DIAGRAMS:
                     return False
                 lists.is_listed[diagram], lists.current[lists.counters[_LENGTH]] = True, diagram
                 lists.counters[_LENGTH] += 1
@@ -223,7 +222,7 @@ class CoverSearch:
         nodes, diagrams = len(problem.diagram), int(problem.diagram.max()) + 1
         self._lists = _Lists(
             np.array([0, 0, 0, 0, _NO_LIST, _NO_LIST]),
-            *np.zeros((3, _CAPACITY + 1), np.int32),
+            *np.zeros((3, MOST_DIAGRAMS + 1), np.int32),
             *np.zeros((2, diagrams), bool),
             *np.zeros((2, diagrams), np.int32),
             np.zeros((nodes, 2), np.int32),

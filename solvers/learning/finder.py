@@ -31,7 +31,8 @@ from coupsur.solvers.registry import require_kind
 from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.selection import family_function
 
-MOST_POSITIONS, MOST_MOVES = 2_000_000, 12_000_000  # of a game that needs diagrams, or the replay of a guess
+MOST_MOVES = 12_000_000  # of a game that needs diagrams, or of the replay of a guess
+_MOVES_A_POSITION = 3  # a low guess, by which a game that knows its size is given up at once
 _MOST_HEAP_WORDS, _MOST_HEAP_PLIES = 100_000_000, 2000  # of rows that are replayed
 _SMALL_ROWS = (4, 5, 6, 7)
 
@@ -60,8 +61,8 @@ def find_rule(rules: Rules, root: State, turn: int, side: int | None, run: Run) 
     )
     if found is None:
         raise LimitError(
-            f"{rules.name} is too large to learn from this position: diagrams are chosen from at most "
-            f"{MOST_POSITIONS:,} positions and {MOST_MOVES:,} moves, and no mirror rule could be shown to win. "
+            f"{rules.name} is too large to learn from this position: diagrams are chosen from a game of at most "
+            f"{MOST_MOVES:,} moves, and no mirror rule could be shown to win. "
             "Take a smaller board or a later position, or drop --learn for a table."
         )
     _require_side(rules, side, found.side)
@@ -146,7 +147,7 @@ def _copycat(rules: Rules, root: State, turn: int, run: Run) -> Finding | None:
 def _solved(rules: Rules, root: State, turn: int, side: int | None, run: Run) -> Finding | None:
     """None if the game is too large."""
     group = _plain_symmetries(rules)
-    is_small = (rules.reach(root) or 0) <= MOST_POSITIONS
+    is_small = (rules.reach(root) or 0) * _MOVES_A_POSITION <= MOST_MOVES
     if not is_small or not (graph := move_graph(rules, words([root]), group, MOST_MOVES, run)):
         return None
     engine = Exhaustive(rules, run)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cache, cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -19,8 +19,11 @@ from coupsur.solvers.learning.steps import Diagrams, Guard, Step, WinAtOnce, mir
 from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.scores import END
 
+LEARNABLE = 200  # diagrams: a longer list is one to look things up in
+
 # Moves looked at by the local search: for each rule, and then for the best. A small game needs far fewer.
 _TRIAL_EFFORT, _FINAL_EFFORT, _EFFORT_A_MOVE = 20_000_000, 250_000_000, 4000
+_HOPELESS = 5000  # diagrams: a mirror does not shorten such a list
 _STEP_COST = 1  # in diagrams: what it is worth to spare the reader a step
 
 
@@ -48,29 +51,33 @@ class Lister:
         self._offers = cache(lambda step: step.offers(graph.keys).astype(bool))
 
     def steps(self) -> list[Step]:
-        graph, run, best = self._graph, self._run, None
-        effort = min(_FINAL_EFFORT, _EFFORT_A_MOVE * len(graph.children) + 1)
-        with run.progress.task("Choosing diagrams"):
+        effort, best = min(_FINAL_EFFORT, _EFFORT_A_MOVE * len(self._graph.children) + 1), None
+        with self._run.progress.task("Choosing diagrams"):
             for outline in self._outlines():
-                search = CoverSearch(self._problem(outline), run)
+                search = CoverSearch(self._problem(outline), self._run)
                 search.improve(effort * _TRIAL_EFFORT // _FINAL_EFFORT + 1)
                 cost = search.length + _STEP_COST * len(outline.after)
                 best = (cost, outline, search) if best is None or cost < best[0] else best
+                if outline.after and best[0] > _HOPELESS:
+                    break
             assert best is not None
             _, outline, search = best
-            if search.length <= 2 * MOST_DIAGRAMS:
-                search.improve(effort)
-        if search.length > MOST_DIAGRAMS:
-            raise LimitError(
-                f"no rule was found with at most {MOST_DIAGRAMS:,} diagrams, which is already too many to learn. "
-                "Start from a later position, or drop --learn for a table of the whole strategy."
-            )
-        nodes = search.best()
-        nodes.sort(key=lambda node: (self._scores[node], node))
-        keys = self._keys_of(graph.keys[nodes])
+            if search.length > MOST_DIAGRAMS:
+                raise LimitError(
+                    f"no rule was found with at most {MOST_DIAGRAMS:,} diagrams. "
+                    "Start from a later position, or drop --learn for a table of the whole strategy."
+                )
+            search.improve(effort)
+        diagrams = Diagrams(self._in_order(search.best()), self._keys_of, self._is_ranked)
+        return [*outline.before, diagrams, *outline.after]
+
+    def _in_order(self, nodes: list[int]) -> Sequence[Any]:
+        """By rank, else by counters, else as play first meets them, or in a long list as they are written."""
+        nodes = sorted(nodes, key=lambda node: (self._scores[node] * self._is_ranked, node))
+        keys: Sequence[Any] = self._keys_of(self._graph.keys[nodes])
         if self._reader:
-            keys = sorted(keys, key=lambda shapes: (-sum(map(len, shapes)), len(shapes), shapes))  # type: ignore[arg-type]
-        return [*outline.before, Diagrams(keys, self._keys_of, self._is_ranked), *outline.after]
+            return sorted(keys, key=lambda shapes: (-sum(map(len, shapes)), len(shapes), shapes))
+        return sorted(keys, key=self._rules.write) if len(keys) > LEARNABLE and not self._is_ranked else keys
 
     @cached_property
     def _keys_of(self) -> Callable[[Array], Sequence[Hashable]]:

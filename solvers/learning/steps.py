@@ -126,7 +126,8 @@ class MirrorRule(Step):
     name = "mirror"
 
     def __init__(self, rules: GridRules, symmetries: Sequence[str]) -> None:
-        self._rules, self.symmetries, self.swaps = rules, tuple(symmetries), _has_armies(rules)
+        self._rules, self.symmetries = rules, tuple(symmetries)
+        self.swaps = rules.pieces if _has_armies(rules) else ""
 
     def offers(self, positions: Array) -> Array:
         filled = np.bitwise_or.reduce(positions[:, : len(self._rules.pieces)], axis=1)

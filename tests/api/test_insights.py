@@ -172,9 +172,9 @@ def test_sweep_gives_a_row_for_each_combination(run):
         ["4x4", "loses", "second"],
         ["4x4", "wins", "second"],  # mirror
     ]
-    result = run("sweep", "nimbi", "--vary", "size=2x2", "--vary", "size=9x9", "--json", status=2)
+    result = run("sweep", "nimbi", "--vary", "size=2x2", "--vary", "size=40x40", "--json", status=2)
     good, bad = map(json.loads, result.stdout.splitlines())
-    assert good["rules"]["size"] == "2x2" and good["proven"] and "36 cells" in bad["error"]
+    assert good["rules"]["size"] == "2x2" and good["proven"] and "1024 cells" in bad["error"]
     assert "Did you mean 'size'" in run("sweep", "nimbi", "--vary", "sise=2x2", status=2).stderr
     assert "--vary" in run("sweep", "nimbi", status=2).stderr
 

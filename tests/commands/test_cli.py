@@ -49,7 +49,7 @@ def test_perft_counts_by_first_move(ask):
         ("solve nimbi --play a1-b2", "illegal move"),
         ("solve nimbi -r sise=3x3", "unknown option 'sise' for nimbi. Did you mean 'size'?"),
         ("solve nimbi -r last=never", "one of loses, wins"),
-        ("solve nimbi -r size=7x7", "at most 36 cells"),
+        ("solve nimbi -r size=33x33", "at most 1024 cells"),
         ("solve nimbi -r size", "KEY=VALUE"),
         ("solve nimbi -r board=missing.txt", "not a file"),
         ("solve solitaire -r vacancy=a1", "no hole"),

@@ -52,7 +52,7 @@ def test_a_file_past_its_limit_is_refused_unread(run, tmp_path, arguments, limit
 @pytest.mark.parametrize(
     ("words", "status", "message"),
     [
-        (["solve", "nimbi", "-r", "size=100x100"], 2, "at most 36 cells"),
+        (["solve", "nimbi", "-r", "size=100x100"], 2, "at most 1024 cells"),
         (["solve", "golomb", "-r", "size=1000x1000"], 2, "from 1 to 100"),
         (["solve", "nimbi", "o" * 100_001], 2, "at most 100,000 characters"),
         (["solve", "nim", "1 " * 1001], 2, "at most 1,000 rows"),
