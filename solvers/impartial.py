@@ -6,10 +6,12 @@ A family's solver may define `grundy(rules, run)`, which gives None under rules 
 from contextlib import suppress
 
 from coupsur.games.contract.errors import LimitError
+from coupsur.games.contract.provenance import provenance_of
 from coupsur.games.contract.rules import Rules, State
 from coupsur.games.contract.traits import traits_of
 from coupsur.solvers.grundy_contract import Grundy, NoGrundyValue
 from coupsur.solvers.registry import load
+from coupsur.solvers.runtime.clock import paused
 from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.selection import family_function
 
@@ -18,6 +20,9 @@ def grundy_for(rules: Rules, run: Run) -> Grundy | None:
     """None for a game that is known beforehand to have no Grundy values."""
     if len(rules.sides) != 2 or traits_of(rules).reads_turn:
         return None
+    if provenance_of(rules):  # a user's game, whose symmetries the values rely on
+        with paused():
+            load("admission").check_promises(rules)
     if own := family_function(rules, "grundy"):
         return own(rules, run)
     return load("general.grundy:GraphGrundy")(rules, run) if rules.side_to_move(rules.start) is None else None

@@ -70,7 +70,7 @@ class OddsAnalyst(Analyst):
 
     def answer(self, position: Position, extras: Mapping[str, Any] = {}) -> Odds:
         if extras:
-            raise InputError(f"{self.game.name} has odds, and no solutions or proof")
+            raise InputError(f"{self.game.name} has odds, and no solutions, proof or Grundy value")
         solver, state = self.solver, position.state
         outlook = solver.outlook(state)
         figures, exact = self._figures(outlook, acting_seat(self.rules, state)), outlook.basis == "exact"

@@ -115,7 +115,8 @@ class TakeAway(GridRules):
         self.data = np.array([empty, self.most, board.size, *following], np.int64)
         self.width, self.symmetries = -(-board.size // 64), [tuple(range(board.size))]
         self.moves, self.outcome, self.evaluate = wide.moves, wide.outcome, wide.evaluate
-        self.unmoves, self.images, self.checks_counts_only = None, only_itself, False
+        self.unmoves = None  # type: ignore[assignment]
+        self.images, self.checks_counts_only = only_itself, False
         lengths = (len(list(board.ray(cell, way))) for cell in range(board.size) for way in ways)
         self.max_moves = sum(min(length, self.most) for length in lengths) - board.size
 

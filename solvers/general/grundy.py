@@ -1,18 +1,15 @@
 """The Grundy values of any impartial game, from the graph of its moves."""
 
 import threading
-from contextlib import suppress
 
 import numpy as np
 
 from coupsur.games.compiling.jit import Array, kernel
 from coupsur.games.contract.errors import LimitError
 from coupsur.games.contract.rules import LOSS, ONGOING, Rules, State, as_states, words
-from coupsur.solvers.admission import check_promises
 from coupsur.solvers.general.exhaustive.retrograde import EVERY_SYMMETRY, least_images
 from coupsur.solvers.general.move_graph import MoveGraph, move_graph
 from coupsur.solvers.grundy_contract import UNDEFINED, Grundy, NoGrundyValue
-from coupsur.solvers.runtime.clock import paused
 from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.storage.sorted_rows import SortedRows, sort_key
 
@@ -39,8 +36,6 @@ def _mex(graph: MoveGraph, order: Array, seen_by: Array, values: Array) -> None:
 class GraphGrundy(Grundy):
     def __init__(self, rules: Rules, run: Run, always_defined: bool = False) -> None:
         super().__init__(rules, run)
-        with paused():
-            check_promises(rules)
         self.always_defined = always_defined
         self._allowance = _MOVES_UNASKED  # shared by all the answers of a batch
         self._known: SortedRows | None = None  # the values of the last graph
@@ -61,9 +56,13 @@ class GraphGrundy(Grundy):
         return int(values[0])
 
     def has_column(self, is_asked: bool) -> bool:
-        with self._lock, suppress(() if is_asked else NoGrundyValue):
-            return self.of(self.rules.start, is_asked) is not None
-        return False
+        try:
+            with self._lock:
+                return self.of(self.rules.start, is_asked) is not None
+        except NoGrundyValue:
+            if is_asked:
+                raise
+            return False
 
     def column(self, positions: Array) -> Array:
         with self._lock:

@@ -221,12 +221,17 @@ class CoverSearch:
         self._problem, self._run = problem, run
         nodes, diagrams = len(problem.diagram), int(problem.diagram.max()) + 1
         self._lists = _Lists(
-            np.array([0, 0, 0, 0, _NO_LIST, _NO_LIST]),
-            *np.zeros((3, MOST_DIAGRAMS + 1), np.int32),
-            *np.zeros((2, diagrams), bool),
-            *np.zeros((2, diagrams), np.int32),
-            np.zeros((nodes, 2), np.int32),
-            *np.zeros((2, nodes), np.int32),
+            counters=np.array([0, 0, 0, 0, _NO_LIST, _NO_LIST]),
+            current=np.zeros(MOST_DIAGRAMS + 1, np.int32),
+            kept=np.zeros(MOST_DIAGRAMS + 1, np.int32),
+            best=np.zeros(MOST_DIAGRAMS + 1, np.int32),
+            is_listed=np.zeros(diagrams, bool),
+            is_dropped=np.zeros(diagrams, bool),
+            used=np.zeros(diagrams, np.int32),
+            gain=np.zeros(diagrams, np.int32),
+            met=np.zeros((nodes, 2), np.int32),
+            turns=np.zeros(nodes, np.int32),
+            uncovered=np.zeros(nodes, np.int32),
         )
 
     @property

@@ -9,7 +9,7 @@ import pytest
 
 import coupsur
 from coupsur.model.limits import start_run
-from coupsur.solvers.families.takeaway import by_islands
+from coupsur.solvers.families.takeaway import by_islands, misere
 from tests import own_games
 from tests.naive import rules_of
 
@@ -118,9 +118,8 @@ def test_the_catalogue(run, ask, tmp_path):
 
 @pytest.mark.parametrize("last", ["wins", "loses"])
 @pytest.mark.parametrize("most", [1, 2, 3, 9])
-def test_islands_agree_with_the_table(monkeypatch, last, most):
+def test_islands_agree_with_the_table(last, most):
     """A 4x5 board is set across a word's edge in a large one. The table has nothing to do with islands."""
-    monkeypatch.setattr(by_islands, "_QUICK_TABLE", 0)
     small, large = (coupsur.game("nimbi", size=size, last=last, most=most) for size in ("4x5", "9x9"))
     chance, engine = random.Random(most), by_islands.ByIslands(large.definition, start_run({}))
     boards = [["".join(chance.choices("o.", k=5)) for _ in range(4)] for _ in range(60)]
@@ -131,6 +130,18 @@ def test_islands_agree_with_the_table(monkeypatch, last, most):
         assert (verdict.score > 0) == (value == "win"), ranks
         assert verdict.best in large.definition.children(state)
         assert (engine.solve(verdict.best).score > 0) == (value == "loss"), ranks
+
+
+@pytest.mark.parametrize("most", [2, 9])
+@pytest.mark.parametrize("board", ["###.###.###/###.###.###/###.###....", "###.###.###.###/###.###.###.###"])
+def test_misere_sums_agree_with_the_table(board, most):
+    """These islands are small enough to be simplified, and many are not tame."""
+    game, chance = coupsur.game("nimbi", board=board, most=most), random.Random(most)
+    sums, start = misere.MisereSums(most, start_run({})), str(game.start)
+    positions = ["".join("." if m == "o" and chance.random() < 0.2 else m for m in start) for _ in range(300)]
+    parts = [sums.sum_of(game.definition.islands.shapes(*game.position(its).state)) for its in positions]
+    assert list(map(sums.is_lost, parts)) == list(coupsur.values(game, positions).value == "loss")
+    assert sum(sums.genus(its) is None and sums.is_lost(its) for its in parts) > 10
 
 
 def test_a_few_counters_on_a_large_board_get_a_table():
@@ -164,8 +175,13 @@ def test_misere_rows_play_as_nim(rows):
     assert found.value == coupsur.solve("nim", " ".join(map(str, rows))).value and "grundy" not in found.facts
 
 
-def test_what_is_too_large_is_refused(run):
-    blocks = laid_out(["ooo/ooo/ooo"] * 9, 12, 12)
-    assert "do not add" in run("solve", "nimbi", "-r", "size=12x12", blocks, status=3).stderr
+def test_what_is_too_large_is_refused(run, monkeypatch):
+    monkeypatch.setattr(misere, "MOST_SUMS", 20)
+    for blocks, reason in (
+        (["ooo/ooo"] * 9, "more than 20 positions"),
+        (["oooooo/oooooo/oooooo"] * 3, "at most 16"),
+    ):
+        refusal = run("solve", "nimbi", "-r", "size=14x14", laid_out(blocks, 14, 14), status=3).stderr
+        assert "do not add" in refusal and reason in refusal
     assert "island of 49" in run("solve", "nimbi", "-r", "size=7x7", "-r", "last=wins", status=3).stderr
     assert "at most 36 cells" in run("stats", "nimbi", "-r", "size=7x7", status=3).stderr

@@ -13,12 +13,12 @@ from coupsur.games.equipment.board import EMPTY, cells_of
 from coupsur.games.families.takeaway import TABLE_CELLS, TakeAway, mask_in, runs
 from coupsur.solvers.contract import Engine, Verdict
 from coupsur.solvers.families.takeaway.grundy import MOST_ISLAND, IslandGrundy
-from coupsur.solvers.families.takeaway.misere import MOST_SUMS, MisereSums
+from coupsur.solvers.families.takeaway.misere import MisereSums, SearchTooLong
 from coupsur.solvers.families.takeaway.table import FEWEST_CELLS, DenseTable
 from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.scores import END, UNTIMED
 
-_QUICK_TABLE = 26  # counters
+_QUICK_ISLAND, _QUICK_SEARCHED, _QUICK_TABLE = 22, 9, 30  # counters
 _WORD_BITS = 6  # a table solves 2**6 positions at a stroke
 
 
@@ -85,35 +85,34 @@ class ByIslands(Engine):
             return bool(self._table.probe(np.array([[index]]))[0] < 0)
         if self.rules.last_wins:
             return self._grundy.of_mask(mask) == 0
-        return self._sums.is_lost(self._sums.sum_of(self.rules.islands.shapes(mask)))
+        try:
+            return self._sums.is_lost(self._sums.sum_of(self.rules.islands.shapes(mask)))
+        except SearchTooLong as error:
+            if mask.bit_count() > TABLE_CELLS:
+                raise LimitError(
+                    "where the last taker loses, the values of these islands do not add. They must be searched "
+                    f"together, and {error}. Take fewer or smaller islands, or -r last=wins."
+                ) from None
+        self._admitted = 0
+        self._make_table(mask)
+        return self._is_lost(mask)
 
     def _admit(self, mask: int) -> None:
         largest, counters = self._grundy.largest(mask), mask.bit_count()
-        if largest <= MOST_ISLAND and self._suits_islands(mask, largest):
+        if largest <= MOST_ISLAND and not self._is_table_quicker(counters, largest):
             self._admitted = mask
         elif counters <= TABLE_CELLS:
             self._make_table(mask)
-        elif largest > MOST_ISLAND:
+        else:
             raise LimitError(
                 f"a table takes at most {TABLE_CELLS} cells, and this position has an island of {largest:,} "
                 f"counters. To be solved by its islands, each must be straight or have at most {MOST_ISLAND}."
             )
-        else:
-            raise LimitError(
-                "where the last taker loses, the values of these islands do not add, and to search them together "
-                f"could take more than {MOST_SUMS:,} positions. Take fewer or smaller islands, at most "
-                f"{TABLE_CELLS} counters, or -r last=wins."
-            )
 
-    def _suits_islands(self, mask: int, largest: int) -> bool:
-        """Whether they can solve the position, and a table would not be quicker."""
-        counters = mask.bit_count()
+    def _is_table_quicker(self, counters: int, largest: int) -> bool:
         if self.rules.last_wins:
-            return counters > TABLE_CELLS or counters <= _QUICK_TABLE or counters >= largest + _WORD_BITS
-        position = self._sums.sum_of(self.rules.islands.shapes(mask))
-        return bool(self._sums.genus(position)) or (
-            counters > _QUICK_TABLE and self._sums.can_search(position)
-        )
+            return largest > _QUICK_ISLAND and counters < largest + _WORD_BITS
+        return largest > _QUICK_SEARCHED and counters <= _QUICK_TABLE
 
     def _make_table(self, mask: int) -> None:
         rules, run = self.rules, copy(self.run)

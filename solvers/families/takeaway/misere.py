@@ -1,26 +1,33 @@
 """Who wins a sum of islands, where the last taker loses. Grundy values do not add there.
 
-A game is tame if each of its positions has the pair of values, for the two endings, of some position of Nim:
-(0, 1), (1, 0) or (n, n). A sum of tame games plays as those positions of Nim do (Conway, On Numbers and Games,
-chapter 12). Any other sum is searched, as a multiset of shapes in which two lone counters cancel out.
+This follows Conway, On Numbers and Games, chapter 12. A game is tame if each of its positions has the pair of values,
+for the two endings, of some position of Nim: (0, 1), (1, 0) or (n, n). A sum of tame games plays as those positions
+of Nim do. Any other sum is searched, as a multiset of parts. To keep these few, two lone counters cancel out, and a
+small shape is replaced by a simpler sum that plays the same in every company.
 """
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import cache, reduce
 from itertools import count
-from math import comb, prod
+from operator import xor
 from typing import NamedTuple, TypeAlias
 
+from coupsur.games.contract.errors import LimitError
 from coupsur.games.equipment.islands import Islands, board_of, is_straight
 from coupsur.games.equipment.polyominoes import Shape
 from coupsur.games.families.takeaway import runs
 from coupsur.solvers.runtime.run import Run
 
-Sum: TypeAlias = tuple[int, ...]  # the numbers of its shapes, in ascending order
+Sum: TypeAlias = tuple[int, ...]  # the numbers of its parts, in ascending order
 
-MOST_SUMS = 1_000_000  # that may follow a position that is searched
-_MOST_FOLLOWERS = 2000  # of one of its islands
-_LONE = 0  # the number of the shape of one counter
+MOST_SUMS = 1_000_000  # that a search may settle
+MOST_ISLAND, MOST_STRAIGHT = 16, 100  # counters of an island in a search
+_SIMPLIFIED = 9  # counters of the largest shape for which a simpler sum is sought
+_LONE = 0  # the number of the part that is one counter
+
+
+class SearchTooLong(LimitError):
+    """A sum of islands is too hard to search."""
 
 
 class _Genus(NamedTuple):
@@ -31,104 +38,143 @@ class _Genus(NamedTuple):
 class MisereSums:
     def __init__(self, most: int, run: Run) -> None:
         self._most, self._run = most, run
-        self._shapes: list[Shape] = []
-        self._numbers: dict[Shape, int] = {}
-        self._options: dict[int, list[Sum]] = {}
-        self._genera: dict[int, _Genus | None] = {}
-        self._followers: dict[int, int] = {}
+        self._parts: list[Shape] = []  # a shape that plays as each part
+        self._sums: dict[Shape, Sum] = {}
+        self._by_options: dict[tuple[Sum, ...], Sum] = {}
         self._is_lost: dict[Sum, bool] = {(): False}
+        self._left_of = cache(self._options)
+        self._genus_of = cache(self._genus)
+        self._value_of = cache(self._value)
         self.sum_of([((0, 0),)])
 
+    # Parts
+
     def sum_of(self, shapes: Iterable[Shape]) -> Sum:
-        return _joined((), tuple(map(self._number, shapes)))
+        return _joined((), tuple(part for shape in shapes for part in self._sum_for(shape)))
 
-    def _number(self, shape: Shape) -> int:
-        if shape not in self._numbers:
-            self._numbers[shape] = len(self._shapes)
-            self._shapes.append(shape)
-        return self._numbers[shape]
+    def _sum_for(self, shape: Shape) -> Sum:
+        if shape not in self._sums:
+            self._sums[shape] = self._simplest(shape) if len(shape) <= _SIMPLIFIED else self._new_part(shape)
+        return self._sums[shape]
 
-    def _options_of(self, number: int) -> list[Sum]:
-        """What a move can leave of one shape. Those with the smallest islands come first."""
-        if number not in self._options:
-            self._run.check_time()
-            self._options[number] = list(dict.fromkeys(self._left_of(self._shapes[number])))
-        return self._options[number]
+    def _new_part(self, shape: Shape) -> Sum:
+        self._parts.append(shape)
+        return (len(self._parts) - 1,)
 
-    def _left_of(self, shape: Shape) -> Iterator[Sum]:
+    def _simplest(self, shape: Shape) -> Sum:
+        options = self._left_of(shape)
+        if options not in self._by_options:
+            answers = {option: set(self._children(option)) for option in options}
+            known = {_joined(option, (_LONE,)) for option in options if self._parts}.union(*answers.values())
+            same = next((its for its in sorted(known) if self._is_same(its, answers)), None)
+            self._by_options[options] = self._new_part(shape) if same is None else same
+        return self._by_options[options]
+
+    def _is_same(self, simpler: Sum, answers: dict[Sum, set[Sum]]) -> bool:
+        """Whether a game with these options has all those of `simpler`, and each other can be answered back to it.
+
+        To equal the empty board, it must also be won, as that is.
+        """
+        kept = set(self._children(simpler))
+        if not kept <= answers.keys() or any(simpler not in answers[its] for its in answers.keys() - kept):
+            return False
+        return bool(simpler) or any(map(self.is_lost, answers))
+
+    def _options(self, shape: Shape) -> tuple[Sum, ...]:
+        """What a move can leave of one shape. The simplest come first."""
+        self._run.check_time()
+        left: Iterable[tuple[Shape, ...]]
         if is_straight(shape):
-            pieces = [(), *((self._number(shape[:length]),) for length in range(1, len(shape)))]
-            for long in range(len(shape)):
-                shorts = range(max(len(shape) - self._most - long, 0), min(long + 1, len(shape) - long))
-                yield from (_joined(pieces[long], pieces[short]) for short in shorts)
-            return
-        islands = Islands(board := board_of(shape))
-        left = {islands.shapes(board.full ^ run) for run in runs(board, self._most, board.full)}
-        yield from map(self.sum_of, sorted(left, key=lambda shapes: ([*map(len, shapes)], shapes)))
+            left = (
+                tuple(filter(None, (shape[:long], shape[:short])))
+                for long in range(len(shape))
+                for short in range(max(len(shape) - self._most - long, 0), min(long + 1, len(shape) - long))
+            )
+        else:
+            islands = Islands(board := board_of(shape))
+            left = sorted({islands.shapes(board.full ^ run) for run in runs(board, self._most, board.full)})
+        return tuple(sorted(set(map(self.sum_of, left)), key=self._sizes))
+
+    def _sizes(self, position: Sum) -> tuple[list[int], Sum]:
+        return sorted((len(self._parts[part]) for part in position), reverse=True), position
+
+    def _choices(self, position: Sum) -> Iterator[tuple[int, Sum]]:
+        """Each distinct part, the latest first, and the rest of the sum."""
+        for place in reversed(range(len(position))):
+            if place == 0 or position[place] != position[place - 1]:
+                yield position[place], position[:place] + position[place + 1 :]
+
+    def _children(self, position: Sum) -> Iterator[Sum]:
+        for part, rest in self._choices(position):
+            yield from (_joined(rest, option) for option in self._left_of(self._parts[part]))
 
     # Tame sums
 
     def genus(self, position: Sum) -> _Genus | None:
-        """None unless every island is tame."""
+        """None unless every part is tame."""
         total, is_swapped = 0, True
-        for number in position:
-            if number not in self._genera:
-                self._genera[number] = self._genus_of(number)
-            if (its := self._genera[number]) is None:
+        for part in reversed(position):
+            if (its := self._genus_of(part)) is None:
                 return None
             total, is_swapped = total ^ its.last_wins, is_swapped and its.last_wins != its.last_loses
         return _Genus(total, total ^ is_swapped)
 
-    def _genus_of(self, number: int) -> _Genus | None:
-        length = len(shape := self._shapes[number])
-        if (
-            is_straight(shape) and 1 < length <= self._most
-        ):  # no move keeps or raises the nim-sum of the lengths
-            return _Genus(length, length)
+    def _is_heap(self, shape: Shape) -> bool:
+        """Such a row plays as a row of Nim: no move keeps or raises the nim-sum of the lengths."""
+        return is_straight(shape) and 1 < len(shape) <= self._most
+
+    def _genus(self, part: int) -> _Genus | None:
+        if self._is_heap(shape := self._parts[part]):
+            return _Genus(len(shape), len(shape))
         options = []
-        for option in self._options_of(number):
+        for option in self._left_of(shape):
             if (its := self.genus(option)) is None:
                 return None
             options.append(its)
-        genus = _Genus(
-            *(next(n for n in count() if n not in values) for values in zip(*options, strict=True))
-        )
+        genus = _Genus(*map(_least_absent, zip(*options, strict=True)))
         return genus if genus.last_wins == genus.last_loses or sum(genus) == 1 else None
 
     # The search
 
-    def can_search(self, position: Sum) -> bool:
-        """Whether at most MOST_SUMS can follow, by a bound that takes the islands one at a time."""
-        kinds = Counter(position).items()
-        if any(self._followers_of(number) > _MOST_FOLLOWERS for number, _ in kinds):
-            return False
-        return prod(comb(self._followers[n] + copies - 1, copies) for n, copies in kinds) <= MOST_SUMS
+    def _value(self, position: Sum) -> int:
+        """Its Grundy value."""
+        if len(position) != 1:
+            return reduce(xor, (self._value_of((part,)) for part in position), 0)
+        shape = self._parts[position[0]]
+        return (
+            len(shape) if self._is_heap(shape) else _least_absent(map(self._value_of, self._left_of(shape)))
+        )
 
-    def _followers_of(self, number: int) -> int:
-        if number not in self._followers:
-            met: list[Sum] = [(number,)]
-            known = set(met)
-            for position in met:
-                fresh = set(self._children(position)) - known
-                known |= fresh
-                met += fresh
-                if len(met) > _MOST_FOLLOWERS:
-                    break
-            self._followers[number] = len(met)
-        return self._followers[number]
-
-    def _children(self, position: Sum) -> Iterator[Sum]:
-        for place, number in enumerate(position):
-            if place == 0 or number != position[place - 1]:
-                rest = position[:place] + position[place + 1 :]
-                yield from (_joined(rest, option) for option in self._options_of(number))
+    def _likely_first(self, position: Sum) -> Iterator[Sum]:
+        """The children. Most large sums are lost just when their Grundy value is 0, so those of that value lead."""
+        total = reduce(xor, (self._value_of((part,)) for part in position))
+        likely = [
+            _joined(rest, option)
+            for part, rest in (self._choices(position) if total else ())
+            for option in self._left_of(self._parts[part])
+            if self._value_of(option) == total ^ self._value_of((part,))
+        ]
+        yield from filter(self._settled, likely)
+        yield from likely
+        yield from self._children(position)
 
     def is_lost(self, position: Sum) -> bool:
         """For the side to move. Play can outlast Python's limit on recursion, so the search keeps its own stack."""
-        stack = [] if self._settled(position) is not None else [(position, self._children(position))]
+        if (is_lost := self._settled(position)) is not None:
+            return is_lost
+        if any(
+            len(its := self._parts[n]) > (MOST_STRAIGHT if is_straight(its) else MOST_ISLAND)
+            for n in position
+        ):
+            raise SearchTooLong(
+                f"each must have at most {MOST_ISLAND} counters, or {MOST_STRAIGHT} in a straight line"
+            )
+        stack, most = [(position, self._likely_first(position))], len(self._is_lost) + MOST_SUMS
         has_lost_child = False  # of the position on top of the stack
         while stack:
             self._run.check_time()
+            if len(self._is_lost) > most:
+                raise SearchTooLong(f"that takes more than {MOST_SUMS:,} positions")
             parent, children = stack[-1]
             for child in () if has_lost_child else children:
                 if (is_lost := self._settled(child)) is not False:
@@ -139,13 +185,18 @@ class MisereSums:
                 stack.pop()
                 continue
             if is_lost is None:
-                stack.append((child, self._children(child)))
+                stack.append((child, self._likely_first(child)))
         return self._is_lost[position]
 
     def _settled(self, position: Sum) -> bool | None:
-        if position not in self._is_lost and (genus := self.genus(position)):
-            self._is_lost[position] = genus.last_loses == 0
-        return self._is_lost.get(position)
+        if (is_lost := self._is_lost.get(position)) is None and (genus := self.genus(position)):
+            return genus.last_loses == 0
+        return is_lost
+
+
+def _least_absent(values: Iterable[int]) -> int:
+    present = set(values)
+    return next(value for value in count() if value not in present)
 
 
 def _joined(one: Sum, other: Sum) -> Sum:

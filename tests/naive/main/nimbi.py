@@ -7,6 +7,7 @@ VARIANTS = [
     {"size": "6x6"},
     {"size": "2x7", "most": 2, "last": "wins"},
     {"board": ".#./###/#.#"},
+    {"size": "6x11", "most": 3},
 ]
 
 result = nim.result
