@@ -123,6 +123,8 @@ def test_unmoves_agree_with_moves(played):
 
 def test_indexes_are_one_to_one(played):
     rules = played[0].definition
+    if not getattr(rules, "has_table", True):
+        pytest.skip("the board is too large for an index")
     some = random.Random(3).sample(rules.tiers(), min(len(rules.tiers()), 20))
     tiers = [(tier, size) for tier in some if (size := rules.tier_size(tier)) and size < 1 << 62]
     if not tiers:
