@@ -5,10 +5,12 @@ from .analysis.checking import check
 from .analysis.galleries import Gallery, gallery
 from .analysis.graphs import graph, save_graph
 from .analysis.insights import first_moves, longest_wins, puzzles, remoteness_spread, zugzwangs
+from .analysis.learning import Lesson, learn
 from .analysis.perft import perft
 from .analysis.proofs import verify_proof
 from .analysis.results import result
 from .analysis.reviews import review
+from .analysis.shape_values import shapes
 from .analysis.stored_tables import remove_tables, tables
 from .analysis.strategies import export_strategy, strategy
 from .analysis.sweeps import sweep
@@ -88,6 +90,7 @@ __all__ = [
     "IllegalMove",
     "ImpossiblePosition",
     "InputError",
+    "Lesson",
     "LimitError",
     "Match",
     "Odds",
@@ -114,6 +117,7 @@ __all__ = [
     "gallery",
     "game",
     "graph",
+    "learn",
     "list_games",
     "longest_wins",
     "odds",
@@ -126,6 +130,7 @@ __all__ = [
     "result",
     "review",
     "save_graph",
+    "shapes",
     "solve",
     "stats",
     "strategy",

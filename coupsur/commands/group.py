@@ -17,6 +17,7 @@ COMMANDS = {
     "analyse": "solve",
     "stats": "outcomes",
     "table": "outcomes",
+    "shapes": "shapes",
     "strategy": "strategy",
     "graph": "strategy",
     "sweep": "sweep",

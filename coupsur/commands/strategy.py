@@ -5,11 +5,13 @@ from typing import Any
 import click
 
 import coupsur
+from coupsur.commands.reports.lessons import show_lesson
 from coupsur.commands.shared import (
     game_argument,
     given_position,
     heading,
     json_option,
+    lang_option,
     limit_options,
     opened,
     print_json,
@@ -28,7 +30,9 @@ _depth_option = click.option("--depth", type=int, metavar="PLIES", help="Stop af
 @rule_option
 @click.option("--images", is_flag=True, help="List every turn and reflection of each position.")
 @click.option("--smallest", is_flag=True, help="Pick the moves that keep the table short.")
+@click.option("--learn", is_flag=True, help="A rule and a few diagrams, short enough to learn.")
 @_depth_option
+@lang_option
 @json_option
 @limit_options
 def strategy_command(
@@ -37,6 +41,8 @@ def strategy_command(
     rules: dict[str, str],
     out: str | None,
     as_json: bool,
+    learn: bool,
+    lang: str,
     **options: Any,
 ) -> None:
     """What to play in each position that can arise when one side follows the table."""
@@ -44,6 +50,9 @@ def strategy_command(
 
     with opened(name, rules) as game:
         root = given_position(game, position)
+        if learn:
+            show_lesson(root, out, lang, as_json, **options)
+            return
         if out is not None:
             facts = coupsur.export_strategy(game, out, position=root, **options)
         else:

@@ -15,12 +15,19 @@ from coupsur.solvers.families.placement.endgame import NO_WIN
 from coupsur.solvers.families.placement.nodes import Node, empty_board
 from coupsur.solvers.families.placement.proof import write_proof
 from coupsur.solvers.families.placement.prover import Prover
+from coupsur.solvers.grundy_contract import Grundy
+from coupsur.solvers.registry import load
 from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.scores import END, UNKNOWN, UNTIMED, backed_up
 
 
 def engine(rules: Placement, state: State, run: Run, method: str) -> Engine | None:
     return None if method == "exhaustive" else PlacementEngine(rules, run)
+
+
+def grundy(rules: Placement, run: Run) -> Grundy | None:
+    """A position tells whose turn it is, but both sides have the same moves."""
+    return load("general.grundy:GraphGrundy")(rules, run, always_defined=True) if rules.last_wins else None
 
 
 class PlacementEngine(Engine):
