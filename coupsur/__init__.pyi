@@ -5,12 +5,14 @@ from .analysis.checking import check
 from .analysis.galleries import Gallery, gallery
 from .analysis.graphs import graph, save_graph
 from .analysis.insights import first_moves, longest_wins, remoteness_spread, zugzwangs
+from .analysis.learning import Lesson, learn
 from .analysis.perft import perft
 from .analysis.proofs import verify_proof
 from .analysis.puzzles import export_puzzles, hardest_puzzles, puzzles
 from .analysis.replays import verify_strategy
 from .analysis.results import result
 from .analysis.reviews import review
+from .analysis.shape_values import shapes
 from .analysis.stored_tables import remove_tables, tables
 from .analysis.strategies import estimate_strategy, export_strategy, strategy
 from .analysis.sweeps import sweep
@@ -91,6 +93,7 @@ __all__ = [
     "IllegalMove",
     "ImpossiblePosition",
     "InputError",
+    "Lesson",
     "LimitError",
     "Match",
     "Odds",
@@ -122,6 +125,7 @@ __all__ = [
     "game",
     "graph",
     "hardest_puzzles",
+    "learn",
     "list_games",
     "longest_wins",
     "odds",
@@ -134,6 +138,7 @@ __all__ = [
     "result",
     "review",
     "save_graph",
+    "shapes",
     "solve",
     "stats",
     "strategy",

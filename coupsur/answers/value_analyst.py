@@ -19,6 +19,8 @@ from coupsur.languages.language import Language
 from coupsur.model.game import Position
 from coupsur.model.record import Record, allowed_children, history_of
 from coupsur.solvers.contract import Engine, Verdict
+from coupsur.solvers.grundy_contract import Grundy
+from coupsur.solvers.impartial import cheap_grundy, grundy_for, require_grundy
 from coupsur.solvers.odds_contract import Sampling
 from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.scores import UNKNOWN, VALUES, backed_up, margin_of, remoteness_of, value_of
@@ -49,6 +51,10 @@ class ValueAnalyst(Analyst):
     def engine(self) -> Engine:
         return engine_for(self.rules, self.root.state, self.run, self.method)
 
+    @cached_property
+    def _grundy(self) -> Grundy | None:
+        return grundy_for(self.rules, self.run)
+
     def _cells(self, score: int) -> Row:
         """What a score says, for the side that it belongs to."""
         remoteness = None if self.run.values_only else remoteness_of(score)
@@ -59,6 +65,9 @@ class ValueAnalyst(Analyst):
 
     def answer(self, position: Position, extras: Mapping[str, Any] = {}) -> Solution:
         engine, rules, state = self.engine, self.rules, position.state
+        extras = dict(extras)
+        wants_grundy = extras.pop("grundy", None)  # None leaves it to the cost
+        asked = {"grundy": require_grundy(rules, self._grundy).of(state, True)} if wants_grundy else {}
         for name in extras:
             if name not in engine.extras:
                 raise InputError(
@@ -74,6 +83,9 @@ class ValueAnalyst(Analyst):
             if verdict.score == UNKNOWN or extras:
                 facts["stopped"] = str(error)
         proven = verdict.score != UNKNOWN
+        facts |= asked
+        if wants_grundy is None and "grundy" not in facts:
+            facts |= cheap_grundy(self._grundy, state, value_of(verdict.score) == "loss")
         if proven and not line and verdict.best is not None:
             line = [verdict.best]
         moves = [rules.name_move(*move) for move in zip([state, *line], line, strict=False)]
@@ -165,7 +177,7 @@ class ValueAnalyst(Analyst):
         return self._by_engine.setdefault(type(fresh.engine), fresh)
 
     def _fields(self, position: Position, names: str) -> Row:
-        found = self.answer(position).to_dict()
+        found = self.answer(position, {"grundy": False}).to_dict()
         return {name: found[name] for name in names.split() if name in found}
 
     def sweep_row(self, position: Position) -> Row:

@@ -25,6 +25,7 @@ def _question(command: Command) -> Command:
     for parameter in (
         limit_options,
         json_option,
+        click.option("--grundy", is_flag=True, help="Work out the Grundy value, even where that takes long."),
         click.option("--boards", is_flag=True, help="Draw the board after each move of the line."),
         click.option("--play", metavar="MOVES", help="Play these moves first, such as 'a1-a3 b2'."),
         click.option("--method", default="auto", metavar="NAME", help="auto, exhaustive or alpha-beta."),
@@ -96,6 +97,7 @@ def analyse_command(
     no_moves: bool,
     merge: bool,
     method: str,
+    grundy: bool,
     **limits: Any,
 ) -> None:
     """As `solve`, with the value of every move. Also spelled `analyze`."""
@@ -103,7 +105,7 @@ def analyse_command(
         raise InputError("give either --merge or --no-moves, not both")
     with opened(name, rules) as game:
         if file is None:
-            solution = coupsur.solve(_root(game, position, play), method=method, **limits)
+            solution = coupsur.solve(_root(game, position, play), method=method, grundy=grundy, **limits)
             status = report_for(game).show_answer(solution, not no_moves, boards, as_json, merge)
             raise click.exceptions.Exit(status)
         if position or play:
@@ -114,7 +116,8 @@ def analyse_command(
 
         statuses = set()
         analyst = analyst_for(game.start, start_run(cast(Limits, limits)), method)
-        for line, found in ask_each(analyst, file, lambda its, asked: its.answer(asked)):
+        extras = {"grundy": True} if grundy else {}
+        for line, found in ask_each(analyst, file, lambda its, asked: its.answer(asked, extras)):
             try:
                 if isinstance(found, CoupsurError):
                     raise found

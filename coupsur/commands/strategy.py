@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import coupsur
+from coupsur.commands.reports.lessons import show_lesson
 from coupsur.commands.shared import (
     game_argument,
     given_position,
@@ -18,6 +19,7 @@ from coupsur.commands.shared import (
     print_rows,
     rule_option,
 )
+from coupsur.games.contract.errors import InputError
 
 if TYPE_CHECKING:
     from coupsur.model.game import Game
@@ -38,6 +40,7 @@ _depth_option = click.option("--depth", type=int, metavar="PLIES", help="Stop af
 @click.option("--images", is_flag=True, help="List every turn and reflection of each position.")
 @click.option("--smallest", is_flag=True, help="Pick the moves that keep the table short.")
 @click.option("--estimate", is_flag=True, help="Count the rows and size the file, but write nothing.")
+@click.option("--learn", is_flag=True, help="A rule and a few diagrams, short enough to learn.")
 @_depth_option
 @lang_option
 @json_option
@@ -50,6 +53,7 @@ def strategy_command(
     lang: str,
     as_json: bool,
     estimate: bool,
+    learn: bool,
     **options: Any,
 ) -> None:
     """What to play in each position that can arise when one side follows the table."""
@@ -57,6 +61,11 @@ def strategy_command(
 
     with opened(name, rules) as game:
         root = given_position(game, position)
+        if learn:
+            if estimate:
+                raise InputError("--estimate sizes a whole strategy, so it does not go with --learn")
+            show_lesson(root, out, lang, as_json, **options)
+            return
         if estimate:
             ending = ".parquet" if out is None else Path(out).suffix
             facts = coupsur.estimate_strategy(game, position=root, ending=ending, **options)
