@@ -1,4 +1,4 @@
-"""A board to click on in Jupyter."""
+"""A board to click on: in Jupyter, or on a page of one file."""
 
 from typing import TYPE_CHECKING, Unpack
 

@@ -1,142 +1,240 @@
-"""What the explorer shows, and what each click does. The browser only draws it and reports the clicks."""
+"""What the explorer shows, and what each of its controls does.
 
-from typing import Any, NamedTuple
+`act` never solves, so it answers at once. `think` values the moves, and may run on another thread meanwhile.
+"""
 
-from coupsur.answers.contract import Analyst, Row
+import threading
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import dataclass
+from typing import Any
+
+from coupsur.answers.contract import Analyst
 from coupsur.answers.registry import analyst_for
+from coupsur.explorer.draft import PositionDraft
+from coupsur.explorer.thinking import Appraisal, appraisals, cut_short, is_unlimited, rounds
+from coupsur.explorer.wording import ending_sentence, label, panel_words, turn_sentence
 from coupsur.games.contract.errors import CoupsurError
-from coupsur.games.contract.payoffs import final_margin
+from coupsur.games.contract.moves import branches
 from coupsur.games.contract.rules import State
+from coupsur.games.families.heaps import Heaps
+from coupsur.languages.language import language
 from coupsur.model.game import Position
 from coupsur.render.drawers.registry import drawer_for
-from coupsur.render.positions import picture
+from coupsur.render.positions import compose
 from coupsur.solvers.odds_contract import Sampling
 from coupsur.solvers.runtime.run import Run
 
 _GAMES_A_POSITION = 2000  # where the odds are simulated
+_MOST_LISTED = 20_000  # moves
+_LONGER = 4  # times, for each press of "Think longer"
+_ENGLISH = language("en")
 
 
-class _Step(NamedTuple):
+@dataclass
+class _Step:
     position: Position
-    rows: list[Row]
-    status: str
+    analyst: Analyst
+    moves: dict[str, dict[str, Any]]  # how each is clicked, by name
+    appraisal: Appraisal | None = None
+    rounds: list[float | None] | None = None  # those still to come, once they are known
+    seconds: float | None = None  # of the last round
+    error: str = ""
+
+    @property
+    def needs_thought(self) -> bool:
+        return self.rounds != []
 
 
 class Session:
     def __init__(self, root: Position, run: Run) -> None:
+        """The start is valued at once. Where a proof is out of reach, it gets only the first round."""
         self._game, self._rules, self._run = root.game, root.game.definition, run
-        self._analyst = self._analyst_for(root)
         self._drawer = drawer_for(self._rules)
-        self._selected: list[str] = []
-        self._draft: State | None = None  # the board while it is being set up
+        self.lock = threading.RLock()  # over all that follows, and never held while a solver works
+        self._draft: PositionDraft | None = None
+        self._searching: _Step | None = None
+        self._was_cut = False  # whether the round in hand has been cut short
         self._error = ""
-        self.moves: list[str] = []
-        self._trail = [_step(self._analyst, root)]
+        self._serial = 0  # counts the actions, so that the browser knows which of its own a view answers
+        self._start_from(root)
+        first = self._trail[0]
+        if first.needs_thought:
+            self._think_round(first)
+        while first.rounds and is_unlimited(first.rounds[-1]):
+            self._think_round(first)
 
     @property
     def position(self) -> Position:
         return self._trail[-1].position
 
-    def _analyst_for(self, root: Position) -> Analyst:
-        return analyst_for(root, self._run, sampling=Sampling(_GAMES_A_POSITION))
+    def _start_from(self, root: Position) -> None:
+        analyst = analyst_for(root, self._run, sampling=Sampling(_GAMES_A_POSITION))
+        self._trail = [self._step(root, analyst)]
+        self.moves: list[str] = []
 
-    def act(self, action: str, text: str) -> None:
-        """A refused action changes nothing but the message."""
-        self._error = ""
-        try:
-            if action == "click" and self._draft is not None:
-                self._draft = self._drawer.edited(self._draft, text)
-            elif action == "click":
-                self._click(text)
-            elif action == "play":
-                self._play(text)
-            elif action in ("back", "restart"):
-                kept = max(len(self.moves) - 1, 0) if action == "back" else 0
-                del self._trail[kept + 1 :], self.moves[kept:]
-                self._selected, self._draft = [], None
-            elif action == "edit" and self._draft is None:
-                self._selected, self._draft = [], self.position.state
-            elif action in ("edit", "set"):
-                self._set_up(
-                    text if action == "set" or self._draft is None else self._rules.write(self._draft)
-                )
-        except CoupsurError as error:
-            self._error = str(error)
+    def _step(self, position: Position, analyst: Analyst) -> _Step:
+        if position.is_over:
+            return _Step(position, analyst, {}, rounds=[])
+        return _Step(position, analyst, self._clicks(position.state, self._legal(position.state)))
 
-    def _set_up(self, text: str) -> None:
-        root = self._game.position(text)
-        analyst = self._analyst_for(root)
-        self._trail, self._analyst = [_step(analyst, root)], analyst
-        self.moves, self._selected, self._draft = [], [], None
+    def _legal(self, state: State) -> dict[str, State]:
+        """Vast heaps have too many moves to list. The analyst then lists those that win."""
+        if (
+            isinstance(self._rules, Heaps)
+            and sum(min(heap, self._rules.most) for heap in state) > _MOST_LISTED
+        ):
+            return {}
+        return {move.name: move.child for move in branches(self._rules, state)}
 
-    def _play(self, move: str) -> None:
-        after = self.position.play(move)
-        self._trail.append(_step(self._analyst, after))
-        self.moves.append(move)
-        self._selected, self._draft = [], None
-
-    def _next_cells(self, selected: list[str]) -> list[tuple[dict[str, Any], list[str]]]:
-        """The moves that these clicks may begin, best first, each with the cells that may be clicked next."""
-        found = []
-        for row in self._trail[-1].rows:
-            cells = self._drawer.move_cells(row["move"])
-            if self._drawer.is_path(row["move"]):
-                if cells[: len(selected)] == selected:
-                    found.append((row, cells[len(selected) :][:1]))
-            elif cells and set(selected) <= set(cells):
-                found.append((row, [cell for cell in cells if cell not in selected]))
-        return found
-
-    def _click(self, cell: str) -> None:
-        """A move is played once it is the only one left. A second click on a cell ends a move that could go on."""
-        is_again = self._selected[-1:] == [cell]
-        selected = self._selected if is_again else [*self._selected, cell]
-        if not (begun := self._next_cells(selected)):
-            begun = self._next_cells(selected := [cell])
-        whole = [row["move"] for row, rest in begun if not rest]
-        if whole and (is_again or len(whole) == len(begun)):
-            self._play(whole[0])
-        else:
-            self._selected = selected if begun and not is_again else []
-
-    def view(self) -> dict[str, Any]:
-        position, rows, status = self._trail[-1]
-        badges: dict[str, str] = {}
-        for row, cells in self._next_cells(self._selected) if self._draft is None else ():
-            for cell in cells or self._selected[-1:]:
-                badges.setdefault(cell, _label(row))
-        state = self._draft or position.state
+    def _clicks(self, state: State, moves: dict[str, State]) -> dict[str, dict[str, Any]]:
         return {
-            "svg": picture(self._rules, state, selected=self._selected, badges=badges, scale=1.2),
-            "position": self._rules.write(state),
-            "status": "Click a cell to change it, then press Done." if self._draft else status,
-            "moves": [
-                {"move": row["move"], "value": row.get("value") or "open", "text": self._analyst.worth(row)}
-                for row in rows
-            ],
-            "played": " ".join(self.moves),
-            "editing": self._draft is not None,
-            "editable": self._drawer.is_editable,
-            "error": self._error,
+            name: {"move": name, "value": "open", "text": "", "label": ""}
+            | self._drawer.clicks(state, child, name)._asdict()
+            for name, child in moves.items()
         }
 
+    # The controls
 
-def _step(analyst: Analyst, position: Position) -> _Step:
-    analyst.run.begin()
-    rows = analyst.move_rows(position)
-    if not position.is_over:
-        status = analyst.status(position, rows)
-    elif len(position.game.sides) > 1:
-        status = f"Game over. Winner: {position.winner}." if position.winner else "Game over: a draw."
-    elif (points := final_margin(analyst.rules, position.state)) is not None:
-        status = f"Game over. Points: {points}."
-    else:
-        status = "The goal is reached." if position.winner else "No move is left."
-    return _Step(position, rows, status)
+    def act(self, action: str, text: str = "", typed: str | None = None, dial: str = "") -> None:
+        """`typed` is what the text box holds. A refused action changes nothing but the message."""
+        with self.lock:
+            self._serial, self._error = self._serial + 1, ""
+            try:
+                if self._draft is None:
+                    self._explore(action, text, typed)
+                else:
+                    self._set_up(self._draft, action, text, typed, dial)
+            except CoupsurError as error:
+                self._error = str(error)
+            if self._searching is not None and self._searching is not self._trail[-1]:
+                self._was_cut = True
+                cut_short(self._searching.analyst)
 
+    def _explore(self, action: str, text: str, typed: str | None) -> None:
+        step = self._trail[-1]
+        if action == "play":
+            self._trail.append(self._step(step.position.play(text), step.analyst))
+            self.moves.append(text)
+        elif action in ("back", "restart"):
+            kept = max(len(self.moves) - 1, 0) if action == "back" else 0
+            del self._trail[kept + 1 :], self.moves[kept:]
+        elif action == "set" and (root := self._game.position(text)).state != step.position.state:
+            self._start_from(root)
+        elif action == "edit":
+            draft = PositionDraft(step.position)
+            if typed is not None:
+                draft.type(typed)
+            self._draft = draft
+        elif action == "think" and step.seconds and not step.needs_thought:
+            step.rounds = [_LONGER * step.seconds]
 
-def _label(row: Row) -> str:
-    """For a cell: `W5`, `L2` or `D`, or else the mover's chance."""
-    if "chance" in row:
-        return f"{row['chance']:.0%}"
-    return (row["value"] or "?")[0].upper() + str(abs(row.get("margin") or 0) or row["remoteness"] or "")
+    def _set_up(self, draft: PositionDraft, action: str, text: str, typed: str | None, dial: str) -> None:
+        typed = text if action == "set" else typed
+        if typed is not None and action not in ("back", "cancel", "clear"):
+            draft.type(typed)
+        if action == "click":
+            draft.click(text)
+        elif action == "play":
+            draft.add(text)
+        elif action == "dial":
+            draft.choose(dial, text)
+        elif action == "clear":
+            draft.clear()
+        elif action == "back":
+            draft.undo()
+        elif action in ("edit", "set", "cancel"):
+            if action != "cancel" and draft.is_changed:
+                self._start_from(draft.finished())
+            self._draft = None
+
+    # Thinking
+
+    def think(self, publish: Callable[[], None] = lambda: None) -> None:
+        """Value the position on show, and any that follows it meanwhile. Only one thread may think at a time."""
+        while (step := self._trail[-1]).needs_thought:
+            try:
+                self._think_round(step)
+            except Exception as error:  # a thread has no caller to tell, so the panel says it
+                step.rounds, step.error = [], str(error) if isinstance(error, CoupsurError) else repr(error)
+            publish()
+
+    def _think_round(self, step: _Step) -> None:
+        """A round that a move overtakes is thrown away, and is taken again if the user comes back."""
+        if step.rounds is None:
+            step.rounds = rounds(step.analyst, step.position)
+        seconds = step.rounds[0]
+        try:
+            with closing(appraisals(step.analyst, step.position, seconds)) as stages:
+                for found in stages:
+                    with self.lock:
+                        if step is not self._trail[-1] or self._was_cut:
+                            return
+                        self._searching = step if seconds else None
+                        if found:
+                            step.appraisal, step.seconds = found, seconds
+                            step.rounds = [] if found.is_settled else step.rounds[1:]
+        finally:
+            with self.lock:
+                self._searching, self._was_cut = None, False
+
+    # What the browser draws
+
+    def view(self) -> dict[str, Any]:
+        with self.lock:
+            step, draft = self._trail[-1], self._draft
+            state = draft.state if draft else step.position.state
+            return {
+                "svg": compose(self._rules, state, clickable=True).svg(scale=1.2),
+                "position": self._rules.write(state),
+                **(self._draft_view(draft) if draft else self._step_view(step)),
+                "played": " ".join(self.moves),
+                "editing": draft is not None,
+                "editable": (draft or PositionDraft(step.position)).has_controls,
+                "serial": self._serial,
+                "refused": bool(self._error),
+                "words": panel_words(self._game, _ENGLISH),
+            }
+
+    def _step_view(self, step: _Step) -> dict[str, Any]:
+        position, found = step.position, step.appraisal
+        moves = list(step.moves.values())
+        if found:
+            status, worth = found.status, step.analyst.worth
+            moves = [
+                step.moves.get(row["move"], {"move": row["move"], "cells": [], "ends": []})
+                | {
+                    "value": row.get("value", "chance") or "open",
+                    "text": worth(row),
+                    "label": label(row, _ENGLISH),
+                }
+                for row in found.rows
+            ]
+        elif not position.is_over:
+            status = turn_sentence(self._game, position.to_move, "", _ENGLISH)
+        else:
+            status = ending_sentence(position, _ENGLISH)
+        return {
+            "status": status,
+            "note": " ".join(filter(None, [found and found.estimate, step.needs_thought and "Thinking…"])),
+            "moves": moves,
+            "thinking": step.needs_thought,
+            "unsettled": bool(found and not found.is_settled and not step.needs_thought),
+            "undoable": bool(self.moves),
+            "error": self._error or step.error,
+        }
+
+    def _draft_view(self, draft: PositionDraft) -> dict[str, Any]:
+        additions = draft.additions()
+        if additions:
+            how = "Click the cells of a piece to put it down, or a piece to take it off"
+        else:
+            how = "Click a cell to change it" if self._drawer.is_editable else "Type the position"
+        return {
+            "status": f"{how}, then press Done.",
+            "moves": list(self._clicks(draft.state, additions).values()),
+            "dials": draft.dials(),
+            "clickable": self._drawer.is_editable,
+            "undoable": draft.can_undo,
+            "error": self._error,
+        }

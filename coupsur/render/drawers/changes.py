@@ -1,6 +1,7 @@
 """Draw a board on which a move fills or empties several cells at once, and carries nothing between them."""
 
 from coupsur.games.contract.rules import State
+from coupsur.render.drawers.contract import MoveClicks
 from coupsur.render.drawers.grid import GridDrawer
 
 
@@ -11,8 +12,12 @@ class ChangedCellsDrawer(GridDrawer):
         return False
 
     def ringed_cells(self, state: State, move: str) -> list[str]:
-        rules = self.rules
-        marks = zip(
-            rules.board.names, rules.marks(state), rules.marks(rules.read_move(state, move)), strict=True
-        )
+        return self._changed(state, self.rules.read_move(state, move))
+
+    def clicks(self, state: State, child: State, move: str) -> MoveClicks:
+        cells, named = self._changed(state, child), self.move_cells(move)
+        return MoveClicks(cells, ends=named if len(named) < len(cells) else ())
+
+    def _changed(self, state: State, child: State) -> list[str]:
+        marks = zip(self.rules.board.names, self.rules.marks(state), self.rules.marks(child), strict=True)
         return [name for name, old, new in marks if old != new]

@@ -1,11 +1,13 @@
 """What a drawer knows: how a family's positions look, and where on them its moves are played."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Generic, NamedTuple, TypeVar
 
+from coupsur.games.compiling.jit import Array
 from coupsur.games.contract.errors import InputError
 from coupsur.games.contract.rules import Rules, State
+from coupsur.languages.language import Language
 from coupsur.render.shapes import Markup, Spot
 
 STEP = 40  # pixels from cell to cell
@@ -20,6 +22,37 @@ class Diagram(NamedTuple):
     spots: Mapping[str, Spot]  # the centre of each cell, by name
     width: float
     height: float
+
+
+class DiagramLayer(NamedTuple):
+    """One part of the diagrams of many positions. It looks the same in positions that have the same key."""
+
+    keys: Array  # a row for each position
+    draw: Callable[[State], Diagram]
+
+
+class MoveClicks(NamedTuple):
+    """How a move is played on the board."""
+
+    cells: Sequence[str]
+    ordered: bool = False  # whether they must be clicked in this order
+    ends: Sequence[str] = ()  # fewer cells that say as much, such as the two ends of a run
+
+
+class Dial(NamedTuple):
+    """A number in a position that no cell shows, such as the side to move. It is one byte of a word."""
+
+    label: str
+    choices: Sequence[str]  # the name of each value, from 0
+    word: int
+    byte: int = 0
+
+    def read(self, state: State) -> int:
+        return state[self.word] >> 8 * self.byte & 0xFF
+
+    def turned(self, state: State, value: int) -> State:
+        word = state[self.word] ^ (self.read(state) ^ value) << 8 * self.byte
+        return (*state[: self.word], word, *state[self.word + 1 :])
 
 
 def spot_at(point: complex) -> Spot:
@@ -39,14 +72,18 @@ class Drawer(ABC, Generic[DrawnRules]):
     @abstractmethod
     def draw(self, state: State) -> Diagram: ...
 
-    def legend(self, state: State) -> list[str]:
+    def layers(self, positions: Array) -> Iterable[DiagramLayer]:
+        """What `draw` gives for each of many positions, from the bottom up, in parts that they can share."""
+        return [DiagramLayer(positions, self.draw)]
+
+    def legend(self, state: State, words: Language) -> list[str]:
         """Short lines under the diagram, for what it does not show."""
         return []
 
     # Moves, each given by its name
 
     def move_cells(self, move: str) -> list[str]:
-        """The cells that are clicked to play the move."""
+        """The cells that the move's name gives."""
         return []
 
     def is_path(self, move: str) -> bool:
@@ -61,15 +98,32 @@ class Drawer(ABC, Generic[DrawnRules]):
         """Where the move is played: the cells that it fills or empties, or the one that its piece lands on."""
         return self.move_cells(move)[-1:] if self.is_path(move) else self.ringed_cells(state, move)
 
+    def clicks(self, state: State, child: State, move: str) -> MoveClicks:
+        """The cells that are clicked to play the move. They are the same wherever a move has this name."""
+        return MoveClicks(self.move_cells(move), self.is_path(move))
+
     # Cells
 
     def cell_points(self, touched: Iterable[str]) -> dict[str, tuple[int, int]]:
         """The row and column of each cell for a heat map of the touched cells. A board gives all of its own."""
         return {cell: (0, column) for column, cell in enumerate(touched)}
 
+    # Setting up. The rules may not allow the positions that these give
+
     def edited(self, state: State, cell: str) -> State:
-        """The position after a click on a cell while it is being set up. The rules may not allow it."""
+        """The position after a click on a cell."""
         raise InputError(f"a position of {self.rules.name} cannot be set up by clicking")
+
+    def cleared(self, state: State) -> State:
+        """The position with no piece on the board."""
+        return state
+
+    def additions(self, state: State) -> list[State]:
+        """The positions with one more piece, where a piece is put down by clicking all the cells that it covers."""
+        return []
+
+    def dials(self) -> list[Dial]:
+        return []
 
     # Booklets, in which one card stands for all the positions that are equivalent to its own
 

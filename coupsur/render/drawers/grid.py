@@ -1,14 +1,19 @@
 """Draw pieces on the points of a board. This serves every `GridRules` whose family has no drawer."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property, partial
 
+import numpy as np
+
+from coupsur.games.compiling.jit import Array
 from coupsur.games.contract.errors import InputError
-from coupsur.games.contract.rules import State
+from coupsur.games.contract.rules import State, as_states
 from coupsur.games.equipment.board import EMPTY, letters
 from coupsur.games.families.grid.rules import GridRules
+from coupsur.languages.language import Language
 from coupsur.render.colours import FAINT, GROUND, INK, TOKENS, WHITE
-from coupsur.render.drawers.contract import STEP, Diagram, Drawer
+from coupsur.render.drawers.contract import STEP, Diagram, DiagramLayer, Dial, Drawer, MoveClicks
 from coupsur.render.drawers.tokens import token
 from coupsur.render.shapes import Markup, Spot, circle, lettering, path
 
@@ -16,6 +21,8 @@ _MARGIN, _RULER = 0.7 * STEP, 12
 _TRIANGLE_HEIGHT = 0.87  # for a side of 1
 # Where a game has red or yellow pieces, these marks are drawn in the colours that they stand for.
 _BY_INITIAL = {"R": ("#b91c1c", WHITE), "Y": ("#f2c14e", INK), "X": ("#3b3b3b", WHITE)}
+
+Painter = Callable[[int, Sequence[str]], Iterable[Markup]]  # draws a cell, given the mark on every cell
 
 
 class GridDrawer(Drawer[GridRules]):
@@ -27,13 +34,48 @@ class GridDrawer(Drawer[GridRules]):
         return len(self.rules.board.directions) == 6
 
     def draw(self, state: State) -> Diagram:
-        board, spots = self.rules.board, self._spots()
-        width, height = max(x for x, _ in spots) + _MARGIN, max(y for _, y in spots) + _MARGIN + _RULER
-        shapes = [] if self._is_sheared else list(self._rulers(height))
-        shapes += self.draw_cells(spots, self.rules.marks(state))
-        return Diagram(shapes, dict(zip(board.names, spots, strict=True)), width, height)
+        marks, cells = self.rules.marks(state), range(self.rules.board.size)
+        painted = [shape for paint in self.painters() for cell in cells for shape in paint(cell, marks)]
+        spots = dict(zip(self.rules.board.names, self.spots, strict=True))
+        return self._bare._replace(shapes=[*self._bare.shapes, *painted], spots=spots)
 
-    def _spots(self) -> list[Spot]:
+    def layers(self, positions: Array) -> Iterator[DiagramLayer]:
+        rules = self.rules
+        spots = dict(zip(rules.board.names, self.spots, strict=True))
+        yield DiagramLayer(positions[:, :0], lambda _: self._bare._replace(spots=spots))
+
+        def drawn(paint: Painter, cell: int, state: State) -> Diagram:
+            return self._bare._replace(shapes=list(paint(cell, rules.marks(state))))
+
+        marks = self._coded_marks(positions)
+        for paint in self.painters():
+            for cell in range(rules.board.size):
+                yield DiagramLayer(marks[:, self.seen_from(cell)], partial(drawn, paint, cell))
+
+    def _coded_marks(self, positions: Array) -> Array:
+        """A number for the mark on each cell of each position."""
+        rules = self.rules
+        if type(rules).marks is not GridRules.marks:
+            marks = np.array([rules.marks(state) for state in as_states(positions)])
+            return np.unique(marks, return_inverse=True)[1].reshape(marks.shape)
+        codes = np.zeros((len(positions), rules.board.size), np.int16, order="F")
+        for kind in range(len(rules.pieces)):
+            for cell in range(rules.board.size):
+                codes[positions[:, kind] >> cell & 1 == 1, cell] = kind + 1
+        return codes
+
+    @cached_property
+    def _bare(self) -> Diagram:
+        """The board under the pieces."""
+        spots = self.spots
+        width, height = max(x for x, _ in spots) + _MARGIN, max(y for _, y in spots) + _MARGIN + _RULER
+        rulers = () if self._is_sheared else self._rulers(height)
+        lines = path([(spots[a], spots[b]) for a, b in self.rules.links()], stroke=FAINT, stroke_width=1.5)
+        return Diagram([*rulers, lines], {}, width, height)
+
+    @cached_property
+    def spots(self) -> list[Spot]:
+        """The centre of each cell."""
         shear, rise = (0.5, _TRIANGLE_HEIGHT) if self._is_sheared else (0, 1)
         raw = [((column - shear * row) * STEP, row * STEP * rise) for row, column in self.rules.board.points]
         left = min(x for x, _ in raw)
@@ -46,22 +88,27 @@ class GridDrawer(Drawer[GridRules]):
         for row in range(board.height):
             yield lettering((10, _MARGIN + row * STEP), str(board.height - row), 11)
 
-    def draw_cells(self, spots: Sequence[Spot], marks: Sequence[str]) -> Iterator[Markup]:
-        """The board within its rulers, given the centre and the mark of each cell."""
-        rules, is_sheared = self.rules, self._is_sheared
-        yield path([(spots[a], spots[b]) for a, b in rules.links()], stroke=FAINT, stroke_width=1.5)
-        for spot, mark, name in zip(spots, marks, rules.board.names, strict=True):
-            if mark == EMPTY and is_sheared:
-                yield lettering(spot, name, 10)
-            elif mark == EMPTY:
-                yield circle(spot, 4, fill=GROUND, stroke=FAINT, stroke_width=2)
-            elif colours := self._colours(mark):
-                yield token(spot, colours[0])
-                yield lettering(spot, mark, 15, colours[1])
-            else:
-                yield token(spot)
-                if is_sheared:
-                    yield lettering(spot, name, 10, WHITE)
+    def painters(self) -> list[Painter]:
+        """Each paints every cell in turn, over the work of the one before."""
+        return [self._piece]
+
+    def seen_from(self, cell: int) -> list[int]:
+        """The cells whose marks a painter reads to paint this one."""
+        return [cell]
+
+    def _piece(self, cell: int, marks: Sequence[str]) -> Iterator[Markup]:
+        spot, mark, name = self.spots[cell], marks[cell], self.rules.board.names[cell]
+        if mark == EMPTY and self._is_sheared:
+            yield lettering(spot, name, 10)
+        elif mark == EMPTY:
+            yield circle(spot, 4, fill=GROUND, stroke=FAINT, stroke_width=2)
+        elif colours := self._colours(mark):
+            yield token(spot, colours[0])
+            yield lettering(spot, mark, 15, colours[1])
+        else:
+            yield token(spot)
+            if self._is_sheared:
+                yield lettering(spot, name, 10, WHITE)
 
     def _colours(self, mark: str) -> tuple[str, str] | None:
         """The fill of a piece and the ink of its letter, or None where all pieces are plain counters."""
@@ -70,7 +117,7 @@ class GridDrawer(Drawer[GridRules]):
             return _BY_INITIAL[mark]
         return TOKENS[pieces.index(mark) % len(TOKENS)] if len(pieces) > 1 else None
 
-    def legend(self, state: State) -> list[str]:
+    def legend(self, state: State, words: Language) -> list[str]:
         return self.rules.legend(state)
 
     def move_cells(self, move: str) -> list[str]:
@@ -79,16 +126,34 @@ class GridDrawer(Drawer[GridRules]):
     def is_path(self, move: str) -> bool:
         return len(self.move_cells(move)) > 1
 
+    def clicks(self, state: State, child: State, move: str) -> MoveClicks:
+        """A name that only lists cells, such as `a1c2`, puts them in no order."""
+        cells = self.move_cells(move)
+        return MoveClicks(cells, len(cells) > 1 and "".join(cells) != move)
+
     def cell_points(self, touched: Iterable[str]) -> dict[str, tuple[int, int]]:
         return dict(zip(self.rules.board.names, self.rules.board.points, strict=True))
 
-    def edited(self, state: State, cell: str) -> State:
-        """Turn the cell into the next kind of piece, or empty it after the last kind."""
+    def bit_of(self, cell: str) -> int:
         if (bit := self.rules.board.cell(cell)) is None:
             raise InputError(f"{cell} is no cell")
-        masks, kinds = list(state), len(self.rules.pieces)
+        return bit
+
+    def edited(self, state: State, cell: str) -> State:
+        """Turn the cell into the next kind of piece, or empty it after the last kind."""
+        bit, masks, kinds = self.bit_of(cell), list(state), len(self.rules.pieces)
         held = next((kind for kind in range(kinds) if masks[kind] >> bit & 1), -1)
         for kind in (held, held + 1):
             if 0 <= kind < kinds:
                 masks[kind] ^= 1 << bit
         return tuple(masks)
+
+    def cleared(self, state: State) -> State:
+        kinds = len(self.rules.pieces)
+        return (0,) * kinds + state[kinds:]
+
+    def dials(self) -> list[Dial]:
+        """In a game of teams, the turn is a player's, and only the notation names the players."""
+        rules, marks = self.rules, self.rules.side_marks()
+        movers = rules.sides if len(marks) == len(rules.sides) else marks
+        return [Dial("To move", movers, len(rules.pieces))] if rules.turns and len(movers) > 1 else []

@@ -6,12 +6,14 @@ in the second row.
 
 import re
 from collections.abc import Iterable
+from functools import partial
 from string import digits
 
+from coupsur.games.compiling.jit import Array
 from coupsur.games.contract.rules import State
 from coupsur.games.equipment.board import letters
 from coupsur.games.families.heaps import Heaps
-from coupsur.render.drawers.contract import STEP, Diagram, Drawer
+from coupsur.render.drawers.contract import STEP, Diagram, DiagramLayer, Drawer
 from coupsur.render.drawers.tokens import token
 from coupsur.render.shapes import lettering
 
@@ -23,20 +25,25 @@ class HeapsDrawer(Drawer[Heaps]):
     card_scale = 0.25
 
     def draw(self, state: State) -> Diagram:
-        shapes, spots = [], {}
-        for row, heap in enumerate(state):
-            letter, y = letters(row), (row + 0.6) * STEP
-            shapes.append(lettering((16, y), letter, 18))
-            if heap > _LONGEST_DRAWN:
-                shapes.append(lettering((3.5 * STEP, y), f"{heap:,}", 16))
-                continue
-            for counter in range(heap):
-                spots[f"{letter}{heap - counter}"] = spot = (counter + 1.3) * STEP, y
-                shapes.append(token(spot))
-        across = max(
-            heap if heap <= _LONGEST_DRAWN else _NUMBER_WIDTH for heap in (*state, *self.rules.start)
-        )
-        return Diagram(shapes, spots, (across + 1) * STEP, (len(state) + 0.2) * STEP)
+        rows = [self._row(row, state) for row in range(len(state))]
+        shapes = [shape for row in rows for shape in row.shapes]
+        spots = {cell: spot for row in rows for cell, spot in row.spots.items()}
+        return Diagram(shapes, spots, max(row.width for row in rows), rows[-1].height)
+
+    def layers(self, positions: Array) -> list[DiagramLayer]:
+        rows = range(positions.shape[1])
+        return [DiagramLayer(positions[:, [row]], partial(self._row, row)) for row in rows]
+
+    def _row(self, row: int, state: State) -> Diagram:
+        """It is as wide as the start at least, so that the picture keeps its size as the counters go."""
+        heap, letter, y = state[row], letters(row), (row + 0.6) * STEP
+        counters = range(heap if heap <= _LONGEST_DRAWN else 0)
+        spots = {f"{letter}{heap - counter}": ((counter + 1.3) * STEP, y) for counter in counters}
+        shapes = [lettering((16, y), letter, 18), *map(token, spots.values())]
+        if heap > _LONGEST_DRAWN:
+            shapes.append(lettering((3.5 * STEP, y), f"{heap:,}", 16))
+        across = max(its if its <= _LONGEST_DRAWN else _NUMBER_WIDTH for its in (heap, *self.rules.start))
+        return Diagram(shapes, spots, (across + 1) * STEP, (row + 1.2) * STEP)
 
     def move_cells(self, move: str) -> list[str]:
         return [move]

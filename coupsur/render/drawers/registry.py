@@ -12,8 +12,9 @@ from coupsur.render.drawers.contract import Drawer
 DRAWERS = {
     "heaps": "heaps:HeapsDrawer",
     "horses": "horses:HorsesDrawer",
-    "packing": "tiles:TilesDrawer",
-    "placement": "tiles:TilesDrawer",
+    "hunt": "hunt:HuntDrawer",
+    "packing": "tiles:PiecesDrawer",
+    "placement": "tiles:PiecesDrawer",
     "race": "lanes:LanesDrawer",
     "take-away": "changes:ChangedCellsDrawer",
     "tangram": "tangram:TangramDrawer",

@@ -1,0 +1,90 @@
+"""Choose how much of a game a page holds, and score its positions and moves."""
+
+from contextlib import suppress
+from typing import NamedTuple
+
+import numpy as np
+
+from coupsur.explorer.page_graph import MOST_MOVES, MOST_POSITIONS, PageGraph, page_graph
+from coupsur.explorer.thinking import searches
+from coupsur.frames.endless import under_rules
+from coupsur.games.compiling.jit import Array
+from coupsur.games.contract.errors import LimitError, TimeUp
+from coupsur.games.contract.rules import Rules, State, as_states
+from coupsur.games.contract.traits import traits_of
+from coupsur.solvers.contract import Engine
+from coupsur.solvers.general.sizes import DEFAULT_SECONDS
+from coupsur.solvers.runtime.run import Run
+from coupsur.solvers.scores import END, UNKNOWN, backed_up
+from coupsur.solvers.selection import engine_for
+
+MOST_SEARCHED = 3000  # positions of a book for which each needs a search of its own, unless a depth is asked
+
+
+class ScoredGraph(NamedTuple):
+    """Each array has a row for each seat, and a column for each position."""
+
+    graph: PageGraph
+    own: Array  # the score of the position, if the seat is to move in it
+    arrivals: Array  # the score of a move to the position, if the seat plays it
+
+
+def scored_graph(rules: Rules, root: State, depth: int | None, run: Run) -> ScoredGraph:
+    graph = page_graph(rules, root, depth, run)
+    if graph.depth is not None and graph.depth < (depth or 1):
+        fitting = f"Use --depth {graph.depth}, or none." if graph.depth else "Start from a smaller position."
+        raise LimitError(
+            f"a page holds at most {MOST_POSITIONS:,} positions and {MOST_MOVES:,} moves, "
+            f"and ply {graph.depth + 1} takes more. {fitting}"
+        )
+    engine = engine_for(rules, root, run, "auto")
+    if searches(engine) and graph.depth is None:
+        engine = engine_for(rules, root, run, "exhaustive")
+    elif searches(engine):
+        if depth is None and len(graph.positions) > MOST_SEARCHED:
+            graph = graph.cut(max(int(graph.plies[MOST_SEARCHED]) - 1, 1))
+        return _for_each_seat(rules, graph, _searched(engine, graph))
+    engine.scores([root])  # whose table holds all the rest
+    states = as_states(graph.positions)
+    return _for_each_seat(
+        rules, graph, np.array([_scores(engine, seat, states) for seat in _seats_asked(rules)])
+    )
+
+
+def _seats_asked(rules: Rules) -> list[int | None]:
+    """Where the sides take turns, one score serves them all, and None stands for the side to move."""
+    return list(range(len(rules.sides))) if len(rules.sides) > 2 or traits_of(rules).reads_turn else [None]
+
+
+def _scores(engine: Engine, seat: int | None, states: list[State]) -> Array:
+    return engine.scores(states) if seat is None else engine.scores_for(seat, states)
+
+
+def _searched(engine: Engine, graph: PageGraph) -> Array:
+    """The plies share the time limit. The root needs no search, since it is worth its best move."""
+    run, seats, plies = engine.run, _seats_asked(engine.rules), range(1, int(graph.plies[-1]) + 1)
+    scores = np.full((len(seats), len(graph.positions)), UNKNOWN, np.int32)
+    if seats == [None]:
+        ended = np.flatnonzero(graph.is_over)
+        scores[0, ended] = [engine.rules.result(state) * END for state in as_states(graph.positions[ended])]
+    started = run.elapsed()
+    run.seconds = (run.seconds or DEFAULT_SECONDS) / (len(plies) * len(seats))
+    for ply in plies:
+        held = np.flatnonzero(graph.plies == ply)
+        for row, seat in enumerate(seats):
+            run.begin()
+            with suppress(TimeUp):
+                scores[row, held] = _scores(engine, seat, as_states(graph.positions[held]))
+            started += run.elapsed()
+    run.seconds = None
+    run.begin(spent=started)
+    return scores
+
+
+def _for_each_seat(rules: Rules, graph: PageGraph, scores: Array) -> ScoredGraph:
+    is_shared = _seats_asked(rules) == [None]
+    arrivals = backed_up(scores, len(rules.sides) > 1) if is_shared else backed_up(-scores, True)
+    endless = np.array([[under_rules(rules, seat, 0)] for seat in range(len(rules.sides))])
+    return ScoredGraph(
+        graph, np.where(scores == 0, endless, scores), np.where(arrivals == 0, endless, arrivals)
+    )
