@@ -3,6 +3,7 @@
 import gzip
 import json
 import os
+import re
 from base64 import b64encode
 from html import escape
 from pathlib import Path
@@ -37,7 +38,7 @@ def export_page(
 ) -> dict[str, Any]:
     """Write one `.html` file on which to play against perfect play, or to explore with every move's value.
 
-    It holds the whole game if that has at most 150,000 positions and 1,500,000 moves, and else an opening book.
+    It holds the whole game if that has at most 750,000 positions and 6,000,000 moves, and else an opening book.
     `depth` sets the plies of the book, and `lang` is `en` or `fr`. Return what was written.
     """
     root, words, run = root_of(game_or_position, position), language(lang), start_run(limits)
@@ -88,15 +89,14 @@ def _facts(rules: Rules, scored: ScoredGraph) -> dict[str, Any]:
 
 def _scope(root: Position, facts: dict[str, Any], words: Language) -> list[str]:
     """The sentences that say how much of the game the page holds, and how far it can be trusted."""
-    positions = words.number(facts["positions"])
-    if facts["whole"]:
-        said = [words.say("This page holds the whole game: {positions} positions.", positions=positions)]
+    if facts["whole"] and root == root.game.start:
+        said = [words.say("This page holds the whole game.")]
+    elif facts["whole"]:
+        said = [words.say("This page holds all that can follow its first position.")]
     else:
         said = [
             words.say(
-                "This page is an opening book of {positions} positions. It ends at ply {depth}, "
-                "a ply being one move by one side.",
-                positions=positions,
+                "This page is an opening book. It ends at ply {depth}, a ply being one move by one side.",
                 depth=facts["depth"],
             )
         ]
@@ -111,13 +111,16 @@ def _scope(root: Position, facts: dict[str, Any], words: Language) -> list[str]:
     return said
 
 
+def _with_code(text: str) -> str:
+    """The rules put notation between backquotes."""
+    return re.sub("`([^`]+)`", r"<code>\1</code>", escape(text))
+
+
 def _html(root: Position, scope: list[str], data: dict[str, Any], words: Language) -> str:
     rules = root.game.definition
     packed = gzip.compress(json.dumps(data, separators=(",", ":")).encode(), compresslevel=6, mtime=0)
-    title, options = escape(words.title(rules)), ", ".join(f"{k}={v}" for k, v in root.game.rules.items())
-    about = "".join(
-        f"<p>{escape(paragraph)}</p>\n" for paragraph in [*words.about(rules), options] if paragraph
-    )
+    title = escape(words.title(rules))
+    about = "".join(f"<p>{_with_code(paragraph)}</p>\n" for paragraph in words.about(rules))
     waiting = words.say("If no board appears, open this file in a recent web browser, with JavaScript on.")
     return f"""<!doctype html>
 <html lang="{words.code}">
@@ -136,7 +139,7 @@ def _html(root: Position, scope: list[str], data: dict[str, Any], words: Languag
 {about}</details>
 <script id="game" type="text/plain">{b64encode(packed).decode()}</script>
 <script type="module">
-{joined(*SHARED_SCRIPTS, "page.js")}</script>
+{joined(*SHARED_SCRIPTS, "page_graph.js", "page.js")}</script>
 </body>
 </html>
 """

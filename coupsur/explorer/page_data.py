@@ -1,30 +1,41 @@
 """What a page's script reads in place of the rules: the graph of a game, with its pictures and its words.
 
-Positions are numbered in the order of their words. A move of one name then tends to lead the same distance
-ahead, so a move is stored as the change in that distance, which is mostly 0 and compresses to little.
+A position is a number, written in hexadecimal (see page_bits.py). The script finds it, or an image of it, in a
+sorted list, and its place there is its node. A move flips some bits, and most moves flip the same in many
+positions, so a node lists only the numbers of its moves.
 
     root, seat        the first position, and the seat to move in it
-    positions         the text of each position
-    seats             the seat to move in each, or null where the sides simply take turns
-    counts            how many moves each has; none at the end of the game, or at the edge of a book
-    names, steps      for each move, its number in `clicks` and the change in its distance
+    gaps              between each position of the list and the one before
+    symmetries        where each takes each bit
+    counts, played    how many moves each node has, and their numbers in `moves`; none at an end or at a book's edge
+    moves             the bits that each `flips`, those of them that it `clears`, and its number in `clicks`
     clicks            each name of a move, with the cells that play it
+    seats             by node, the seat to move; null where the sides simply take turns
     worths            all that a move can be worth, best first; `unproven` is the number of the open one
-    arrivals          by seat and position: the number of the worth of a move that leads there
-    edgeWorths        by seat and position: the number of its own worth, for those at the edge of a book
-    ends, endings     for a finished position, 1 + the number of its sentences, of which each seat has one
+    arrivals          by seat and node, the number of the worth of a move that leads there; one row may serve all seats
+    edgeWorths        likewise, the number of the node's own worth, for those at the edge of a book
+    endings           by node, a sentence for each seat that may be to move, if the game is over
     repetition        how many times a position comes before play ends, and the sentence for it
-    frame, layers     a picture is the frame around one choice from each layer
+    frame, layers     a picture is the frame around a choice from each layer, made by the bits under its `mask`,
+    legends           and the node's legend
+    writing, tails    a position's text is the empty board with a mark for each set bit, and the node's tail
+
+`endings`, `legends` and `tails` hold their distinct `choices`, and for each node the number of the one `chosen`.
 """
 
+from collections.abc import Hashable, Iterable
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
+from coupsur.explorer.page_bits import PositionBits
+from coupsur.explorer.page_graph import merges_images
 from coupsur.explorer.page_scores import ScoredGraph
 from coupsur.explorer.wording import ending_sentence, label, panel_words, turn_sentence, winner_sentence
 from coupsur.games.compiling.jit import Array
 from coupsur.games.contract.rules import Rules, State, as_states
+from coupsur.games.contract.rules import words as word_array
 from coupsur.games.contract.traits import traits_of
 from coupsur.games.grouping import distinct_rows
 from coupsur.languages.language import Language
@@ -40,50 +51,68 @@ _MOST_REPEATS = 5
 def page_data(root: Position, rules: Rules, scored: ScoredGraph, words: Language) -> dict[str, Any]:
     """`rules` are the game's, fitted to the root."""
     graph, game = scored.graph, root.game
-    order, numbers = distinct_rows(graph.positions)
-    positions, moves = graph.positions[order], np.argsort(numbers[graph.parents], kind="stable")
-    parents, children = numbers[graph.parents[moves]], numbers[graph.children[moves]]
-    states = as_states(positions)
+    bits = PositionBits(rules, graph.positions)
+    order = np.lexsort(graph.positions.view(np.uint64).T[::-1])
+    nodes, positions = np.argsort(order), graph.positions[order]
+    moves, states = np.argsort(nodes[graph.parents], kind="stable"), as_states(positions)
+    writing, tails = bits.writing(positions)
     says_turn = rules.side_to_move(root.state) is not None
     return {
-        "root": int(numbers[0]),
+        "root": bits.hexes(word_array([root.state]))[0],
         "seat": game.sides.index(root.to_move),
-        "positions": list(map(str, rules.write_many(positions))),
+        "gaps": " ".join(f"{after - before:x}" for before, after in pairwise([0, *bits.numbers(positions)])),
+        "symmetries": bits.symmetries(),
+        **_moves(rules, bits, positions, nodes[graph.parents[moves]], graph.changes[moves]),
         "seats": list(map(rules.side_to_move, states)) if says_turn else None,
-        **_moves(rules, positions, states, parents, children),
         **_worths(game, scored.arrivals[:, order], scored.own[:, order], graph.is_edge[order], words),
-        **_endings(game, states, graph.is_over[order], words),
+        "endings": _endings(game, states, graph.is_over[order], words),
         "repetition": _repetition(root, words),
-        **_pictures(rules, positions, words),
+        **_pictures(rules, bits, positions, words),
+        "writing": writing,
+        "tails": _shared(tails),
         "words": panel_words(game, words) | _page_words(words),
     }
 
 
+def _shared(values: Iterable[Hashable]) -> dict[str, list[Any]]:
+    numbers: dict[Hashable, int] = {}
+    chosen = [numbers.setdefault(value, len(numbers)) for value in values]
+    return {"choices": list(numbers), "chosen": chosen}
+
+
 def _moves(
-    rules: Rules, positions: Array, states: list[State], parents: Array, children: Array
+    rules: Rules, bits: PositionBits, positions: Array, parents: Array, changes: Array
 ) -> dict[str, Any]:
-    counts = np.bincount(parents, minlength=len(states))
-    if getattr(rules, "local_moves", False):
-        named = list(rules.name_moves(positions[parents], positions[children]))
+    counts, before = np.bincount(parents, minlength=len(positions)), positions[parents]
+    if merges_images(rules):
+        # The name follows from the bits, so a few examples and their images give every move.
+        examples, played = distinct_rows(np.hstack([changes, changes & before]))
+        before, after = bits.images(before[examples]), bits.images(before[examples] ^ changes[examples])
+        examples, numbers = distinct_rows(np.hstack([before ^ after, before & ~after]))
+        played = numbers[played * rules.max_images]
+        names = _shared(map(str, rules.name_moves(before[examples], after[examples])))
     else:
-        after, ends = [states[child] for child in children.tolist()], np.cumsum(counts).tolist()
-        listed = zip(states, [0, *ends], ends, strict=False)
-        named = [name for state, a, b in listed if a < b for name in rules.name_children(state, after[a:b])]
-    examples = dict(zip(named, range(len(named)), strict=True))  # for each name, one move that has it
-    numbers = {name: number for number, name in enumerate(examples)}
-    names = np.array([numbers[name] for name in named], np.int64)
-
-    by_name = np.argsort(names, kind="stable")
-    distances, is_first = (children - parents)[by_name], np.diff(names[by_name], prepend=-1) != 0
-    steps = np.empty_like(distances)
-    steps[by_name] = np.where(is_first, distances, np.diff(distances, prepend=0))
-
-    drawer = drawer_for(rules)
+        after = before ^ changes
+        names = _shared(_names(rules, positions, counts, after))
+        examples, played = distinct_rows(np.column_stack([names["chosen"], changes]))
+        names["chosen"] = np.array(names["chosen"])[examples].tolist()
+    before, after = before[examples], after[examples]
+    drawer, states, children = drawer_for(rules), as_states(before), as_states(after)
+    move_named = {number: move for move, number in enumerate(names["chosen"])}
     clicks = [
-        {"move": name} | drawer.clicks(states[parents[move]], states[children[move]], name)._asdict()
-        for name, move in examples.items()
+        {"move": name} | drawer.clicks(states[move_named[n]], children[move_named[n]], name)._asdict()
+        for n, name in enumerate(names["choices"])
     ]
-    return {"counts": counts.tolist(), "names": names.tolist(), "steps": steps.tolist(), "clicks": clicks}
+    clears = bits.hexes(before & ~after) if merges_images(rules) else []
+    moves = {"flips": bits.hexes(before ^ after), "clears": clears, "names": names["chosen"]}
+    return {"counts": counts.tolist(), "played": played.tolist(), "moves": moves, "clicks": clicks}
+
+
+def _names(rules: Rules, positions: Array, counts: Array, children: Array) -> Iterable[str]:
+    ends = np.cumsum(counts).tolist()
+    for state, start, end in zip(as_states(positions), [0, *ends], ends, strict=False):
+        if start < end:
+            yield from rules.name_children(state, as_states(children[start:end]))
 
 
 def _worths(game: Game, arrivals: Array, own: Array, is_edge: Array, words: Language) -> dict[str, Any]:
@@ -124,12 +153,11 @@ def _side(game: Game, side: str, worths: list[str], words: Language) -> dict[str
 
 
 def _endings(game: Game, states: list[State], is_over: Array, words: Language) -> dict[str, Any]:
-    endings: dict[tuple[str, ...], int] = {}
-    ends, seats = [0] * len(states), range(len(game.sides))
-    for node in np.flatnonzero(is_over).tolist():
-        sentences = tuple(ending_sentence(Position(game, states[node], seat), words) for seat in seats)
-        ends[node] = 1 + endings.setdefault(sentences, len(endings))
-    return {"ends": ends, "endings": list(endings)}
+    seats = range(len(game.sides))
+    return _shared(
+        tuple(ending_sentence(Position(game, state, seat), words) for seat in seats) if has_ended else None
+        for state, has_ended in zip(states, is_over.tolist(), strict=True)
+    )
 
 
 def _repetition(root: Position, words: Language) -> dict[str, Any] | None:
@@ -145,15 +173,19 @@ def _repetition(root: Position, words: Language) -> dict[str, Any] | None:
     return None
 
 
-def _pictures(rules: Rules, positions: Array, words: Language) -> dict[str, Any]:
-    ground, layers = layered(rules, positions, words)
+def _pictures(rules: Rules, bits: PositionBits, positions: Array, words: Language) -> dict[str, Any]:
+    ground, layers, legends = layered(rules, positions, bits.images, words)
     opening, closing, _ = ground.svg(min(max(_WIDTH / ground.width, 1), _LARGEST_SCALE)).rpartition("</svg>")
     return {
         "frame": [opening, closing],
         "layers": [
-            {"choices": choices, "chosen": chosen.tolist() if len(choices) > 1 else []}
-            for choices, chosen in layers
+            {
+                "mask": bits.hexes(word_array([mask]))[0],
+                "choices": dict(zip(bits.hexes(keys), choices, strict=True)),
+            }
+            for mask, keys, choices in layers
         ],
+        "legends": _shared(legends),
     }
 
 

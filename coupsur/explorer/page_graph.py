@@ -1,17 +1,33 @@
 """The positions and moves that a page holds: all that can follow one, or the first few plies."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from coupsur.games.compiling.jit import Array
 from coupsur.games.contract.rules import Rules, State, words
+from coupsur.games.families.grid.rules import GridRules, grid_images
 from coupsur.games.grouping import distinct_rows
 from coupsur.solvers.general.best_moves import moves_of
+from coupsur.solvers.general.exhaustive.retrograde import EVERY_SYMMETRY, least_images
 from coupsur.solvers.runtime.run import Run
 
-MOST_POSITIONS, MOST_MOVES = 150_000, 1_500_000
+
+class GraphSize(NamedTuple):
+    positions: int
+    moves: int
+
+
+def is_plain_board(rules: Rules) -> bool:
+    """Whether a position is written cell by cell from its masks, as `GridRules` does it."""
+    kind = type(rules)
+    return issubclass(kind, GridRules) and kind.write is GridRules.write and kind.marks is GridRules.marks
+
+
+def merges_images(rules: Rules) -> bool:
+    """Whether one position can stand for its turns and reflections: the page must be able to turn its moves."""
+    return is_plain_board(rules) and getattr(rules, "local_moves", False) and rules.images is grid_images
 
 
 @dataclass(frozen=True)
@@ -22,6 +38,9 @@ class PageGraph:
     plies: Array  # of each position
     parents: Array  # of each move, ascending; the moves of one position keep the order of the rules
     children: Array  # of each move
+    changes: (
+        Array  # of each move: the bits that it flips in its parent, which give the child or an image of it
+    )
     is_over: Array  # for each position
 
     @property
@@ -34,57 +53,66 @@ class PageGraph:
         """The plies that an opening book covers. None for a whole game."""
         return int(self.plies[-1]) if self.is_edge.any() else None
 
-    def cut(self, depth: int) -> Self:
-        """The book of the first plies."""
-        count = int(np.searchsorted(self.plies, depth, "right"))
-        kept = self.plies[self.parents] < depth
+    def cut(self, most: GraphSize) -> Self:
+        """The book of as many plies as fit, and of one at least."""
+        plies = self.plies[self.parents]
+        too_deep = [*self.plies[most.positions :][:1], *plies[most.moves :][:1] + 1]
+        if not too_deep:
+            return self
+        depth = max(int(min(too_deep)) - 1, 1)
+        nodes, moves = self.plies <= depth, plies < depth
         return type(self)(
-            self.positions[:count],
-            self.plies[:count],
-            self.parents[kept],
-            self.children[kept],
-            self.is_over[:count],
+            self.positions[nodes],
+            self.plies[nodes],
+            self.parents[moves],
+            self.children[moves],
+            self.changes[moves],
+            self.is_over[nodes],
         )
 
 
-def page_graph(rules: Rules, root: State, depth: int | None, run: Run) -> PageGraph:
-    """As many whole plies as fit the size of a page, and no more than `depth`."""
-    layers = [words([root])]
+def page_graph(rules: Rules, root: State, depth: int | None, most: GraphSize, run: Run) -> PageGraph:
+    """As many whole plies as fit, and no more than `depth`."""
+    layers = [_standing_for(rules, words([root]))]
     numbers = {layers[0].tobytes(): 0}
-    parents, children = [np.zeros(0, np.int64)], [np.zeros(0, np.int64)]
+    parents, children, changes = [np.zeros(0, np.int64)], [np.zeros(0, np.int64)], [layers[0][:0]]
     first = 0  # the number of the last layer's first position
-    while len(layers[-1]) and len(layers) - 1 != depth:
-        run.check_time()
-        found = _next_ply(rules, layers[-1], numbers, MOST_MOVES - sum(map(len, parents)))
-        if found is None:
-            break
-        parents.append(first + found[0])
-        children.append(found[1])
-        first += len(layers[-1])
-        layers.append(found[2])
+    with run.progress.task("Following moves, positions") as task:
+        while len(layers[-1]) and len(layers) - 1 != depth:
+            run.check_time()
+            room = most._replace(moves=most.moves - sum(map(len, parents)))
+            if (found := _next_ply(rules, layers[-1], numbers, room)) is None:
+                break
+            rows, reached, flipped, fresh = found
+            parents.append(first + rows)
+            children.append(reached)
+            changes.append(flipped)
+            first += len(layers[-1])
+            layers.append(fresh)
+            task.advance(len(fresh))
     positions, sources = np.concatenate(layers), np.concatenate(parents)
     is_over = np.bincount(sources, minlength=len(positions)) == 0
     for rows, _ in moves_of(rules, layers[-1]):
         is_over[first + rows] = False
     plies = np.repeat(np.arange(len(layers)), list(map(len, layers)))
-    return PageGraph(positions, plies, sources, np.concatenate(children), is_over)
+    return PageGraph(positions, plies, sources, np.concatenate(children), np.concatenate(changes), is_over)
 
 
-def _next_ply(
-    rules: Rules, layer: Array, numbers: dict[bytes, int], room: int
-) -> tuple[Array, Array, Array] | None:
-    """The row and the child's number for each move, and the positions that are new. None if they do not fit."""
-    known, rows, children, fresh = len(numbers), [], [], []
-    for parents, after in moves_of(rules, layer):
-        if (room := room - len(parents)) < 0:
+def _standing_for(rules: Rules, positions: Array) -> Array:
+    return least_images(rules, EVERY_SYMMETRY, positions) if merges_images(rules) else positions
+
+
+def _next_ply(rules: Rules, layer: Array, numbers: dict[bytes, int], room: GraphSize) -> list[Array] | None:
+    """For each move, its row, its child's number and its change; then the new positions. None if they do not fit."""
+    batches, moves = [], 0
+    for rows, after in moves_of(rules, layer):
+        if (moves := moves + len(rows)) > room.moves:
             return None
-        examples, groups = distinct_rows(after)
-        keys = after[examples].view(f"V{8 * rules.width}").ravel().tolist()
+        known, children = len(numbers), _standing_for(rules, after)
+        examples, groups = distinct_rows(children)
+        keys = children[examples].view(f"V{8 * rules.width}").ravel().tolist()
         found = np.array([numbers.setdefault(key, len(numbers)) for key in keys], np.int64)
-        if len(numbers) > MOST_POSITIONS:
+        if len(numbers) > room.positions:
             return None
-        rows.append(parents)
-        children.append(found[groups])
-        fresh.append(after[examples[found >= known]])
-        known = len(numbers)
-    return np.concatenate(rows), np.concatenate(children), np.concatenate(fresh)
+        batches.append((rows, found[groups], after ^ layer[rows], children[examples[found >= known]]))
+    return list(map(np.concatenate, zip(*batches, strict=True)))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from coupsur.explorer.page_graph import MOST_MOVES, MOST_POSITIONS, PageGraph, page_graph
+from coupsur.explorer.page_graph import GraphSize, PageGraph, page_graph
 from coupsur.explorer.thinking import searches
 from coupsur.frames.endless import under_rules
 from coupsur.games.compiling.jit import Array
@@ -18,11 +18,14 @@ from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.scores import END, UNKNOWN, backed_up
 from coupsur.solvers.selection import engine_for
 
-MOST_SEARCHED = 3000  # positions of a book for which each needs a search of its own, unless a depth is asked
+LARGEST_PAGE = GraphSize(750_000, 6_000_000)
+USUAL_BOOK = GraphSize(150_000, 1_000_000)  # unless a depth is asked
+USUAL_SEARCHED_BOOK = GraphSize(3000, 30_000)  # where each position needs a search of its own
+_REACH_SLACK = 10  # a game's guess at its own size may be so many times too high
 
 
 class ScoredGraph(NamedTuple):
-    """Each array has a row for each seat, and a column for each position."""
+    """Each array has a row for each seat, or one row that serves them all, and a column for each position."""
 
     graph: PageGraph
     own: Array  # the score of the position, if the seat is to move in it
@@ -30,20 +33,21 @@ class ScoredGraph(NamedTuple):
 
 
 def scored_graph(rules: Rules, root: State, depth: int | None, run: Run) -> ScoredGraph:
-    graph = page_graph(rules, root, depth, run)
+    may_fit = (rules.reach(root) or 0) <= _REACH_SLACK * LARGEST_PAGE.positions
+    graph = page_graph(rules, root, depth, LARGEST_PAGE if depth or may_fit else USUAL_BOOK, run)
     if graph.depth is not None and graph.depth < (depth or 1):
         fitting = f"Use --depth {graph.depth}, or none." if graph.depth else "Start from a smaller position."
         raise LimitError(
-            f"a page holds at most {MOST_POSITIONS:,} positions and {MOST_MOVES:,} moves, "
+            f"a page holds at most {LARGEST_PAGE.positions:,} positions and {LARGEST_PAGE.moves:,} moves, "
             f"and ply {graph.depth + 1} takes more. {fitting}"
         )
     engine = engine_for(rules, root, run, "auto")
-    if searches(engine) and graph.depth is None:
-        engine = engine_for(rules, root, run, "exhaustive")
+    if graph.depth is not None:
+        graph = graph if depth else graph.cut(USUAL_SEARCHED_BOOK if searches(engine) else USUAL_BOOK)
+        if searches(engine):
+            return _for_each_seat(rules, graph, _searched(engine, graph))
     elif searches(engine):
-        if depth is None and len(graph.positions) > MOST_SEARCHED:
-            graph = graph.cut(max(int(graph.plies[MOST_SEARCHED]) - 1, 1))
-        return _for_each_seat(rules, graph, _searched(engine, graph))
+        engine = engine_for(rules, root, run, "exhaustive")
     engine.scores([root])  # whose table holds all the rest
     states = as_states(graph.positions)
     return _for_each_seat(
@@ -84,6 +88,8 @@ def _searched(engine: Engine, graph: PageGraph) -> Array:
 def _for_each_seat(rules: Rules, graph: PageGraph, scores: Array) -> ScoredGraph:
     is_shared = _seats_asked(rules) == [None]
     arrivals = backed_up(scores, len(rules.sides) > 1) if is_shared else backed_up(-scores, True)
+    if rules.endless_winner is None:
+        return ScoredGraph(graph, scores, arrivals)
     endless = np.array([[under_rules(rules, seat, 0)] for seat in range(len(rules.sides))])
     return ScoredGraph(
         graph, np.where(scores == 0, endless, scores), np.where(arrivals == 0, endless, arrivals)

@@ -4,12 +4,13 @@ A picture is one choice from each layer. On a board, a layer is one cell, so Nim
 two shapes for each of 16 cells.
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
 from coupsur.games.compiling.jit import Array
-from coupsur.games.contract.rules import Rules, as_states
+from coupsur.games.contract.rules import Rules, State, as_states, words
 from coupsur.games.grouping import distinct_rows
 from coupsur.languages.language import Language
 from coupsur.render.drawers.registry import drawer_for
@@ -18,22 +19,43 @@ from coupsur.render.shapes import Picture
 
 
 class MarkupLayer(NamedTuple):
-    choices: list[str]
-    chosen: Array  # for each position
+    mask: State
+    keys: Array  # each pattern that positions have under the mask
+    choices: list[str]  # the markup for each
 
 
-def layered(rules: Rules, positions: Array, words: Language) -> tuple[Picture, list[MarkupLayer]]:
-    """A ground large enough for every position, and the layers that lie on it. The cells are clickable."""
+class LayeredPictures(NamedTuple):
+    ground: Picture  # large enough for every position
+    layers: list[MarkupLayer]
+    legends: list[str]  # the markup under the board, for each position
+
+
+def layered(
+    rules: Rules, positions: Array, images: Callable[[Array], Array], speech: Language
+) -> LayeredPictures:
+    """Clickable pictures of the positions, and of all that `images` gives of them."""
     drawer, layers, width, height = drawer_for(rules), [], 0.0, 0.0
-    for keys, draw in drawer.layers(positions):
-        examples, chosen = distinct_rows(keys)
-        parts = list(map(draw, as_states(positions[examples])))
+    drawn = list(drawer.layers(positions.shape[1]))
+    # A symmetry takes the cells of one layer to those of another, so the images of these show every pattern.
+    masks = {layer.mask for layer in drawn}
+    examples = images(positions[np.unique(np.concatenate([_examples(positions, mask) for mask in masks]))])
+    for mask, draw in drawn:
+        shown = examples[_examples(examples, mask)]
+        parts = list(map(draw, as_states(shown)))
         width = max(width, *(part.width for part in parts))
         height = max(height, *(part.height for part in parts))
-        layers.append(MarkupLayer(["".join([*p.shapes, *click_targets(p.spots)]) for p in parts], chosen))
+        choices = ["".join([*part.shapes, *click_targets(part.spots)]) for part in parts]
+        layers.append(MarkupLayer(mask, shown & words(mask), choices))
 
-    legends: dict[tuple[str, ...], int] = {}
-    numbers = [legends.setdefault(tuple(drawer.legend(s, words)), len(legends)) for s in as_states(positions)]
-    footers = [footer(lines, width, height) for lines in legends]
-    layers.append(MarkupLayer(["".join(one.shapes) for one in footers], np.array(numbers)))
-    return Picture([ground()], max(one.width for one in footers), max(one.height for one in footers)), layers
+    legends = [tuple(drawer.legend(state, speech)) for state in as_states(positions)]
+    footers = {lines: footer(lines, width, height) for lines in set(legends)}
+    markups = {lines: "".join(picture.shapes) for lines, picture in footers.items()}
+    size = max(one.width for one in footers.values()), max(one.height for one in footers.values())
+    return LayeredPictures(Picture([ground()], *size), layers, [markups[lines] for lines in legends])
+
+
+def _examples(positions: Array, mask: State) -> Array:
+    """The row of one position for each pattern under the mask. Shifted down, most patterns need no sorting."""
+    used = [word for word, bits in enumerate(mask) if bits]
+    shifts = np.array([(mask[word] & -mask[word]).bit_length() - 1 for word in used], np.int64)
+    return distinct_rows((positions[:, used] & words(mask)[used]) >> shifts)[0]

@@ -4,13 +4,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Generic, NamedTuple, TypeVar
 
-from coupsur.games.compiling.jit import Array
 from coupsur.games.contract.errors import InputError
 from coupsur.games.contract.rules import Rules, State
 from coupsur.languages.language import Language
 from coupsur.render.shapes import Markup, Spot
 
 STEP = 40  # pixels from cell to cell
+WHOLE_WORD = (1 << 64) - 1
 
 DrawnRules = TypeVar("DrawnRules", bound=Rules)
 
@@ -25,9 +25,9 @@ class Diagram(NamedTuple):
 
 
 class DiagramLayer(NamedTuple):
-    """One part of the diagrams of many positions. It looks the same in positions that have the same key."""
+    """One part of a diagram. It looks the same in all positions that agree on the bits of its mask."""
 
-    keys: Array  # a row for each position
+    mask: State
     draw: Callable[[State], Diagram]
 
 
@@ -72,9 +72,9 @@ class Drawer(ABC, Generic[DrawnRules]):
     @abstractmethod
     def draw(self, state: State) -> Diagram: ...
 
-    def layers(self, positions: Array) -> Iterable[DiagramLayer]:
-        """What `draw` gives for each of many positions, from the bottom up, in parts that they can share."""
-        return [DiagramLayer(positions, self.draw)]
+    def layers(self, width: int) -> Iterable[DiagramLayer]:
+        """What `draw` gives for positions of so many words, from the bottom up, in parts that they can share."""
+        return [DiagramLayer((WHOLE_WORD,) * width, self.draw)]
 
     def legend(self, state: State, words: Language) -> list[str]:
         """Short lines under the diagram, for what it does not show."""

@@ -4,12 +4,9 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, partial
 
-import numpy as np
-
-from coupsur.games.compiling.jit import Array
 from coupsur.games.contract.errors import InputError
-from coupsur.games.contract.rules import State, as_states
-from coupsur.games.equipment.board import EMPTY, letters
+from coupsur.games.contract.rules import State
+from coupsur.games.equipment.board import EMPTY, letters, mask_of
 from coupsur.games.families.grid.rules import GridRules
 from coupsur.languages.language import Language
 from coupsur.render.colours import FAINT, GROUND, INK, TOKENS, WHITE
@@ -39,30 +36,21 @@ class GridDrawer(Drawer[GridRules]):
         spots = dict(zip(self.rules.board.names, self.spots, strict=True))
         return self._bare._replace(shapes=[*self._bare.shapes, *painted], spots=spots)
 
-    def layers(self, positions: Array) -> Iterator[DiagramLayer]:
-        rules = self.rules
+    def layers(self, width: int) -> Iterator[DiagramLayer]:
+        rules, kinds = self.rules, len(self.rules.pieces)
+        if type(rules).marks is not GridRules.marks:  # a cell's mark may then depend on anything
+            yield from super().layers(width)
+            return
         spots = dict(zip(rules.board.names, self.spots, strict=True))
-        yield DiagramLayer(positions[:, :0], lambda _: self._bare._replace(spots=spots))
+        yield DiagramLayer((0,) * width, lambda _: self._bare._replace(spots=spots))
 
         def drawn(paint: Painter, cell: int, state: State) -> Diagram:
             return self._bare._replace(shapes=list(paint(cell, rules.marks(state))))
 
-        marks = self._coded_marks(positions)
         for paint in self.painters():
             for cell in range(rules.board.size):
-                yield DiagramLayer(marks[:, self.seen_from(cell)], partial(drawn, paint, cell))
-
-    def _coded_marks(self, positions: Array) -> Array:
-        """A number for the mark on each cell of each position."""
-        rules = self.rules
-        if type(rules).marks is not GridRules.marks:
-            marks = np.array([rules.marks(state) for state in as_states(positions)])
-            return np.unique(marks, return_inverse=True)[1].reshape(marks.shape)
-        codes = np.zeros((len(positions), rules.board.size), np.int16, order="F")
-        for kind in range(len(rules.pieces)):
-            for cell in range(rules.board.size):
-                codes[positions[:, kind] >> cell & 1 == 1, cell] = kind + 1
-        return codes
+                mask = (mask_of(self.seen_from(cell)),) * kinds + (0,) * (width - kinds)
+                yield DiagramLayer(mask, partial(drawn, paint, cell))
 
     @cached_property
     def _bare(self) -> Diagram:

@@ -9,11 +9,10 @@ from collections.abc import Iterable
 from functools import partial
 from string import digits
 
-from coupsur.games.compiling.jit import Array
 from coupsur.games.contract.rules import State
 from coupsur.games.equipment.board import letters
 from coupsur.games.families.heaps import Heaps
-from coupsur.render.drawers.contract import STEP, Diagram, DiagramLayer, Drawer
+from coupsur.render.drawers.contract import STEP, WHOLE_WORD, Diagram, DiagramLayer, Drawer
 from coupsur.render.drawers.tokens import token
 from coupsur.render.shapes import lettering
 
@@ -30,9 +29,9 @@ class HeapsDrawer(Drawer[Heaps]):
         spots = {cell: spot for row in rows for cell, spot in row.spots.items()}
         return Diagram(shapes, spots, max(row.width for row in rows), rows[-1].height)
 
-    def layers(self, positions: Array) -> list[DiagramLayer]:
-        rows = range(positions.shape[1])
-        return [DiagramLayer(positions[:, [row]], partial(self._row, row)) for row in rows]
+    def layers(self, width: int) -> list[DiagramLayer]:
+        masks = (tuple(WHOLE_WORD * (word == row) for word in range(width)) for row in range(width))
+        return [DiagramLayer(mask, partial(self._row, row)) for row, mask in enumerate(masks)]
 
     def _row(self, row: int, state: State) -> Diagram:
         """It is as wide as the start at least, so that the picture keeps its size as the counters go."""
