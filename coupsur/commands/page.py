@@ -30,7 +30,10 @@ from coupsur.commands.shared import (
 def page_command(
     name: str, position: tuple[str, ...], rules: dict[str, str], out: str, as_json: bool, **options: Any
 ) -> None:
-    """Write one web page on which to play against perfect play, or to explore, offline."""
+    """Write one web page on which to play against perfect play, or to explore, offline.
+
+    It holds the whole game if that has at most 1,000,000 positions and 6,000,000 moves, and else an opening book.
+    """
     from coupsur.solvers.runtime.progress import size_text
 
     with opened(name, rules) as game:

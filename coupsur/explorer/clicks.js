@@ -45,12 +45,18 @@ function afterClick(moves, selected, cell) {
 
 // For each cell that may be clicked next, the best move that the click leads to. `moves` come best first.
 // A draw is not known to be the best while another move there is unproven, so the cell then shows that one.
+// A click that plays a move leads to no other, even if a better one has that cell too.
 function bestByCell(moves, selected) {
   const best = new Map();
-  for (const move of moves) {
-    for (const cell of nextCells(move, selected) ?? []) {
+  const begun = movesBegun(moves, selected);
+  for (const move of begun) {
+    for (const cell of nextCells(move, selected)) {
       if (!best.has(cell) || (move.value === "open" && best.get(cell).value === "draw")) best.set(cell, move);
     }
+  }
+  for (const cell of [...best.keys(), ...selected.slice(-1)]) {
+    const { move } = afterClick(begun, selected, cell);
+    if (move) best.set(cell, move);
   }
   return best;
 }

@@ -15,6 +15,7 @@ function button(className, onPress, text = "") {
 function howToMove({ moves, words }) {
   const most = (some) => some.reduce((count, move) => Math.max(count, move.cells.length), 0);
   if (most(moves) < 2) return most(moves) ? words.byCell : words.byButton;
+  if (moves.some((move) => move.ends.length)) return `${words.byEnds} ${words.toEnd}`;
   if (!moves.some((move) => move.ordered)) return `${words.bySet} ${words.toEnd}`;
   return most(moves) > 2 ? `${words.byPath} ${words.toEnd}` : words.byPath;
 }

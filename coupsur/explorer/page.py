@@ -9,6 +9,8 @@ from html import escape
 from pathlib import Path
 from typing import Any, Unpack
 
+import numpy as np
+
 from coupsur.explorer.front_end import SHARED_SCRIPTS, joined
 from coupsur.explorer.page_data import page_data
 from coupsur.explorer.page_scores import ScoredGraph, scored_graph
@@ -20,7 +22,7 @@ from coupsur.languages.language import Language, language
 from coupsur.model.game import Position
 from coupsur.model.limits import Limits, start_run
 from coupsur.model.loading import GameLike, root_of
-from coupsur.solvers.scores import UNKNOWN, are_settled
+from coupsur.solvers.scores import UNKNOWN, UNTIMED
 
 _POLICY = (
     "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'"  # so it can fetch nothing
@@ -38,7 +40,8 @@ def export_page(
 ) -> dict[str, Any]:
     """Write one `.html` file on which to play against perfect play, or to explore with every move's value.
 
-    It holds the whole game if that has at most 750,000 positions and 6,000,000 moves, and else an opening book.
+    It holds the whole game if that has at most 1,000,000 positions and 6,000,000 moves, and else an opening book.
+    A game that is drawn as text may have 100,000 positions and 1,000,000 moves.
     `depth` sets the plies of the book, and `lang` is `en` or `fr`. Return what was written.
     """
     root, words, run = root_of(game_or_position, position), language(lang), start_run(limits)
@@ -77,13 +80,16 @@ def _check(root: Position, out: str | os.PathLike[str], depth: int | None, value
 def _facts(rules: Rules, scored: ScoredGraph) -> dict[str, Any]:
     graph = scored.graph
     scores = scored.arrivals[:, graph.children]
+    is_open = (scores == UNKNOWN) | (
+        traits_of(rules).points & (np.abs(scores) == UNTIMED)
+    )  # or its margin is
     return {
         "whole": graph.depth is None,
         "depth": graph.depth,
         "positions": len(graph.positions),
         "moves": len(graph.children),
-        "unproven_moves": int((scores == UNKNOWN).any(axis=0).sum()),
-        "basis": "proof" if are_settled(scores, traits_of(rules).points) else "search",
+        "unproven_moves": int(is_open.any(axis=0).sum()),
+        "basis": "search" if is_open.any() else "proof",
     }
 
 

@@ -38,14 +38,12 @@ class PositionBits:
         return all_images(rules, positions).reshape(-1, rules.width) if merges_images(rules) else positions
 
     def symmetries(self) -> list[list[int]]:
-        """For each symmetry but the identity, where it takes each bit."""
+        """For each of a position's `images` but the first, which is itself, the bit that each of its bits came from."""
         if not (rules := self._board_rules) or not merges_images(rules):
             return []
-        unmoved = list(range(self._shifts[len(rules.pieces) - 1]))
         shifts = self._shifts[: len(rules.pieces)][::-1]
-        return [
-            unmoved + [shift + cell for shift in shifts for cell in turn] for turn in rules.symmetries[1:]
-        ]
+        sources = [np.argsort(turn).tolist() for turn in rules.symmetries[1:]]
+        return [[*range(shifts[0]), *(shift + cell for shift in shifts for cell in back)] for back in sources]
 
     def writing(self, positions: Array) -> tuple[dict[str, Any], list[str]]:
         """How the board is written from the bits, and the rest of each position's text."""

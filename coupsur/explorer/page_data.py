@@ -6,9 +6,10 @@ positions, so a node lists only the numbers of its moves.
 
     root, seat        the first position, and the seat to move in it
     gaps              between each position of the list and the one before
-    symmetries        where each takes each bit
-    counts, played    how many moves each node has, and their numbers in `moves`; none at an end or at a book's edge
-    moves             the bits that each `flips`, those of them that it `clears`, and its number in `clicks`
+    symmetries        for each image of a node, where to take each bit to get the node back
+    counts, played    how many moves each node has, and their numbers in `kinds`; none at an end or at a book's edge
+    kinds             the number of a move in the node itself, and then in each image
+    flips, names      the bits that each move flips, and its number in `clicks`
     clicks            each name of a move, with the cells that play it
     seats             by node, the seat to move; null where the sides simply take turns
     worths            all that a move can be worth, best first; `unproven` is the number of the open one
@@ -83,29 +84,33 @@ def _shared(values: Iterable[Hashable]) -> dict[str, list[Any]]:
 def _moves(
     rules: Rules, bits: PositionBits, positions: Array, parents: Array, changes: Array
 ) -> dict[str, Any]:
+    """Moves that have the same name and change the same bits are of one kind, so one example gives their images."""
     counts, before = np.bincount(parents, minlength=len(positions)), positions[parents]
-    if merges_images(rules):
-        # The name follows from the bits, so a few examples and their images give every move.
+    if merges_images(rules) and getattr(rules, "local_moves", False):  # the name follows from the bits
         examples, played = distinct_rows(np.hstack([changes, changes & before]))
-        before, after = bits.images(before[examples]), bits.images(before[examples] ^ changes[examples])
-        examples, numbers = distinct_rows(np.hstack([before ^ after, before & ~after]))
-        played = numbers[played * rules.max_images]
-        names = _shared(map(str, rules.name_moves(before[examples], after[examples])))
     else:
-        after = before ^ changes
-        names = _shared(_names(rules, positions, counts, after))
-        examples, played = distinct_rows(np.column_stack([names["chosen"], changes]))
-        names["chosen"] = np.array(names["chosen"])[examples].tolist()
-    before, after = before[examples], after[examples]
-    drawer, states, children = drawer_for(rules), as_states(before), as_states(after)
-    move_named = {number: move for move, number in enumerate(names["chosen"])}
-    clicks = [
-        {"move": name} | drawer.clicks(states[move_named[n]], children[move_named[n]], name)._asdict()
-        for n, name in enumerate(names["choices"])
-    ]
-    clears = bits.hexes(before & ~after) if merges_images(rules) else []
-    moves = {"flips": bits.hexes(before ^ after), "clears": clears, "names": names["chosen"]}
-    return {"counts": counts.tolist(), "played": played.tolist(), "moves": moves, "clicks": clicks}
+        named = _shared(_names(rules, positions, counts, before ^ changes))
+        examples, played = distinct_rows(np.column_stack([named["chosen"], changes]))
+    before, after = bits.images(before[examples]), bits.images(before[examples] ^ changes[examples])
+    if merges_images(rules):
+        names = _shared(map(str, rules.name_moves(before, after)))
+    else:
+        names = {"choices": named["choices"], "chosen": np.array(named["chosen"])[examples].tolist()}
+    distinct, images = distinct_rows(np.column_stack([names["chosen"], before ^ after]))
+    drawer, shown = drawer_for(rules), np.unique(names["chosen"], return_index=True)[1]
+    return {
+        "counts": counts.tolist(),
+        "played": played.tolist(),
+        "kinds": images.reshape(len(examples), -1).tolist(),
+        "flips": bits.hexes((before ^ after)[distinct]),
+        "names": np.array(names["chosen"])[distinct].tolist(),
+        "clicks": [
+            {"move": name} | drawer.clicks(state, child, name)._asdict()
+            for name, state, child in zip(
+                names["choices"], as_states(before[shown]), as_states(after[shown]), strict=True
+            )
+        ],
+    }
 
 
 def _names(rules: Rules, positions: Array, counts: Array, children: Array) -> Iterable[str]:

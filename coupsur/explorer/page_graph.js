@@ -17,18 +17,10 @@ function permuted(number, places) {
   return result;
 }
 
-function inverse(places) {
-  const back = [];
-  places.forEach((place, bit) => (back[place] = bit));
-  return back;
-}
-
 function readGraph(game) {
   let sum = 0n, listed = 0;
   const sorted = game.gaps.split(" ").map((gap) => (sum += fromHex(gap)));
   const starts = game.counts.map((count) => (listed += count) - count);
-  const { flips, clears, names } = game.moves;
-  const moveByBits = new Map(clears.map((cleared, move) => [`${flips[move]} ${cleared}`, move]));
   const chosen = ({ choices, chosen }, node) => choices[chosen[node]];
 
   function nodeOf(position) {
@@ -41,22 +33,20 @@ function readGraph(game) {
     return sorted[low] === position ? low : -1;
   }
 
-  // The position with its node, and the symmetry, if any, that takes it to the node's own position.
+  // The position with its node, and which of the node's images it is.
   function place(position) {
-    for (const symmetry of [null, ...game.symmetries]) {
-      const node = nodeOf(symmetry ? permuted(position, symmetry) : position);
-      if (node >= 0) return { position, node, symmetry };
+    for (let image = 0; image <= game.symmetries.length; image++) {
+      const node = nodeOf(image ? permuted(position, game.symmetries[image - 1]) : position);
+      if (node >= 0) return { position, node, image };
     }
   }
 
   // Each move has what clicks.js needs, and the place that it leads `to`.
-  function moves({ position, node, symmetry }) {
-    const back = symmetry && inverse(symmetry);
-    const turned = (bits) => permuted(fromHex(bits), back).toString(16);
+  function moves({ position, node, image }) {
     return game.played
       .slice(starts[node], starts[node] + game.counts[node])
-      .map((move) => (back ? moveByBits.get(`${turned(flips[move])} ${turned(clears[move])}`) : move))
-      .map((move) => ({ ...game.clicks[names[move]], to: place(position ^ fromHex(flips[move])) }));
+      .map((kind) => game.kinds[kind][image])
+      .map((move) => ({ ...game.clicks[game.names[move]], to: place(position ^ fromHex(game.flips[move])) }));
   }
 
   function svg({ position, node }) {

@@ -27,7 +27,8 @@ def is_plain_board(rules: Rules) -> bool:
 
 def merges_images(rules: Rules) -> bool:
     """Whether one position can stand for its turns and reflections: the page must be able to turn its moves."""
-    return is_plain_board(rules) and getattr(rules, "local_moves", False) and rules.images is grid_images
+    has_own_names = type(rules).name_children is not Rules.name_children  # which depend on the moves' order
+    return is_plain_board(rules) and rules.images is grid_images and not has_own_names
 
 
 @dataclass(frozen=True)

@@ -12,16 +12,22 @@ from coupsur.games.compiling.jit import Array
 from coupsur.games.contract.errors import LimitError, TimeUp
 from coupsur.games.contract.rules import Rules, State, as_states
 from coupsur.games.contract.traits import traits_of
+from coupsur.games.families.pegs import Pegs
+from coupsur.render.layers import is_drawn_whole
 from coupsur.solvers.contract import Engine
 from coupsur.solvers.general.sizes import DEFAULT_SECONDS
 from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.scores import END, UNKNOWN, backed_up
 from coupsur.solvers.selection import engine_for
 
-LARGEST_PAGE = GraphSize(750_000, 6_000_000)
+LARGEST_PAGE = GraphSize(1_000_000, 6_000_000)
+LARGEST_PAGE_OF_PICTURES = GraphSize(100_000, 1_000_000)  # where each position needs a picture of its own
 USUAL_BOOK = GraphSize(150_000, 1_000_000)  # unless a depth is asked
 USUAL_SEARCHED_BOOK = GraphSize(3000, 30_000)  # where each position needs a search of its own
 _REACH_SLACK = 10  # a game's guess at its own size may be so many times too high
+_CENSUS_HOLES = (
+    33  # up to here, the census of a game of pegs takes seconds, and a search for each loss takes as long
+)
 
 
 class ScoredGraph(NamedTuple):
@@ -33,21 +39,24 @@ class ScoredGraph(NamedTuple):
 
 
 def scored_graph(rules: Rules, root: State, depth: int | None, run: Run) -> ScoredGraph:
-    may_fit = (rules.reach(root) or 0) <= _REACH_SLACK * LARGEST_PAGE.positions
-    graph = page_graph(rules, root, depth, LARGEST_PAGE if depth or may_fit else USUAL_BOOK, run)
+    largest = LARGEST_PAGE_OF_PICTURES if is_drawn_whole(rules) else LARGEST_PAGE
+    may_fit = (rules.reach(root) or 0) <= _REACH_SLACK * largest.positions
+    graph = page_graph(rules, root, depth, largest if depth or may_fit else min(largest, USUAL_BOOK), run)
     if graph.depth is not None and graph.depth < (depth or 1):
         fitting = f"Use --depth {graph.depth}, or none." if graph.depth else "Start from a smaller position."
         raise LimitError(
-            f"a page holds at most {LARGEST_PAGE.positions:,} positions and {LARGEST_PAGE.moves:,} moves, "
+            f"a page of {rules.name} holds at most {largest.positions:,} positions and {largest.moves:,} moves, "
             f"and ply {graph.depth + 1} takes more. {fitting}"
         )
     engine = engine_for(rules, root, run, "auto")
-    if graph.depth is not None:
-        graph = graph if depth else graph.cut(USUAL_SEARCHED_BOOK if searches(engine) else USUAL_BOOK)
-        if searches(engine):
-            return _for_each_seat(rules, graph, _searched(engine, graph))
-    elif searches(engine):
+    has_census = isinstance(rules, Pegs) and rules.board.size <= _CENSUS_HOLES
+    if searches(engine) and graph.depth is not None and not has_census:
+        graph = graph if depth else graph.cut(USUAL_SEARCHED_BOOK)
+        return _for_each_seat(rules, graph, _searched(engine, graph))
+    if searches(engine):
         engine = engine_for(rules, root, run, "exhaustive")
+    if graph.depth is not None and not depth:
+        graph = graph.cut(USUAL_BOOK)
     engine.scores([root])  # whose table holds all the rest
     states = as_states(graph.positions)
     return _for_each_seat(

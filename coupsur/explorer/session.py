@@ -20,14 +20,16 @@ from coupsur.games.contract.rules import State
 from coupsur.games.families.heaps import Heaps
 from coupsur.languages.language import language
 from coupsur.model.game import Position
+from coupsur.render.drawers.contract import MoveClicks
 from coupsur.render.drawers.registry import drawer_for
-from coupsur.render.positions import compose
+from coupsur.render.positions import picture
 from coupsur.solvers.odds_contract import Sampling
 from coupsur.solvers.runtime.run import Run
 
 _GAMES_A_POSITION = 2000  # where the odds are simulated
 _MOST_LISTED = 20_000  # moves
 _LONGER = 4  # times, for each press of "Think longer"
+_SCALE = 1.2
 _ENGLISH = language("en")
 
 
@@ -55,6 +57,7 @@ class Session:
         self._draft: PositionDraft | None = None
         self._searching: _Step | None = None
         self._was_cut = False  # whether the round in hand has been cut short
+        self._is_closed = False
         self._error = ""
         self._serial = 0  # counts the actions, so that the browser knows which of its own a view answers
         self._start_from(root)
@@ -107,9 +110,19 @@ class Session:
                     self._set_up(self._draft, action, text, typed, dial)
             except CoupsurError as error:
                 self._error = str(error)
-            if self._searching is not None and self._searching is not self._trail[-1]:
-                self._was_cut = True
-                cut_short(self._searching.analyst)
+            if self._searching is not self._trail[-1]:
+                self._cut_search()
+
+    def close(self) -> None:
+        """Think no more."""
+        with self.lock:
+            self._is_closed = True
+            self._cut_search()
+
+    def _cut_search(self) -> None:
+        if self._searching is not None:
+            self._was_cut = True
+            cut_short(self._searching.analyst)
 
     def _explore(self, action: str, text: str, typed: str | None) -> None:
         step = self._trail[-1]
@@ -152,7 +165,7 @@ class Session:
 
     def think(self, publish: Callable[[], None] = lambda: None) -> None:
         """Value the position on show, and any that follows it meanwhile. Only one thread may think at a time."""
-        while (step := self._trail[-1]).needs_thought:
+        while (step := self._trail[-1]).needs_thought and not self._is_closed:
             try:
                 self._think_round(step)
             except Exception as error:  # a thread has no caller to tell, so the panel says it
@@ -168,7 +181,7 @@ class Session:
             with closing(appraisals(step.analyst, step.position, seconds)) as stages:
                 for found in stages:
                     with self.lock:
-                        if step is not self._trail[-1] or self._was_cut:
+                        if step is not self._trail[-1] or self._was_cut or self._is_closed:
                             return
                         self._searching = step if seconds else None
                         if found:
@@ -185,7 +198,7 @@ class Session:
             step, draft = self._trail[-1], self._draft
             state = draft.state if draft else step.position.state
             return {
-                "svg": compose(self._rules, state, clickable=True).svg(scale=1.2),
+                "svg": picture(self._rules, state, badges={}, scale=_SCALE),
                 "position": self._rules.write(state),
                 **(self._draft_view(draft) if draft else self._step_view(step)),
                 "played": " ".join(self.moves),
@@ -196,13 +209,22 @@ class Session:
                 "words": panel_words(self._game, _ENGLISH),
             }
 
+    def still(self) -> str:
+        """The board with its labels drawn in, for where no script runs."""
+        with self.lock:
+            step, badges = self._trail[-1], dict[str, str]()
+            for move in self._step_view(step)["moves"]:
+                for cell in move["cells"][: 1 if move["ordered"] else None] if move["label"] else ():
+                    badges.setdefault(cell, move["label"])
+            return picture(self._rules, step.position.state, badges=badges, scale=_SCALE)
+
     def _step_view(self, step: _Step) -> dict[str, Any]:
         position, found = step.position, step.appraisal
         moves = list(step.moves.values())
         if found:
             status, worth = found.status, step.analyst.worth
             moves = [
-                step.moves.get(row["move"], {"move": row["move"], "cells": [], "ends": []})
+                step.moves.get(row["move"], {"move": row["move"]} | MoveClicks([])._asdict())
                 | {
                     "value": row.get("value", "chance") or "open",
                     "text": worth(row),

@@ -31,9 +31,10 @@ function render({ model, el }) {
 
   explorer.controls.append(edit, cancel, clear, think);
   explorer.controls.after(dials);
-  explorer.input.title = "Type a position, and press Enter.";
+  explorer.input.title = "Type a position, and press Enter. Escape puts back the one on show.";
   explorer.input.addEventListener("keydown", (event) => {
     if (event.key === "Enter") explorer.act({ action: "set", text: explorer.input.value });
+    if (event.key === "Escape") explorer.input.value = model.get("view").position;
   });
   // Or the notebook would take the keys as its own shortcuts.
   el.dataset.lmSuppressShortcuts = "true";

@@ -23,8 +23,8 @@ class Explorer(anywidget.AnyWidget):
     )
 
     def __init__(self, session: Session) -> None:
-        super().__init__(view=session.view())
         self._session = session
+        super().__init__(view=session.view())
         self._solver_lock = threading.Lock()  # a solver serves one thread at a time
         self.on_msg(self._receive)
         self._start_thinking()
@@ -38,6 +38,11 @@ class Explorer(anywidget.AnyWidget):
     def moves(self) -> list[str]:
         """The moves played so far."""
         return list(self._session.moves)
+
+    def close(self) -> None:
+        """Take the widget away, and end its search."""
+        self._session.close()
+        super().close()
 
     def _receive(self, _widget: Any, message: dict[str, Any], _buffers: Any) -> None:
         try:
@@ -65,5 +70,5 @@ class Explorer(anywidget.AnyWidget):
         content, metadata = super()._repr_mimebundle_(**arguments) or ({}, {})
         return content | {
             "text/plain": f"<explorer of {self.position!r}>",
-            "image/svg+xml": self.view["svg"],
+            "image/svg+xml": self._session.still(),
         }, metadata

@@ -5,6 +5,7 @@ from typing import Any
 
 from coupsur.games.contract.payoffs import final_margin
 from coupsur.games.contract.traits import traits_of
+from coupsur.games.families.heaps import Heaps
 from coupsur.languages.language import Language
 from coupsur.model.game import Game, Position
 
@@ -19,9 +20,12 @@ def panel_words(game: Game, words: Language) -> dict[str, str]:
         "position": words.say("Position"),
         "board": words.say("The board. The arrow keys go from cell to cell, and Enter clicks."),
         "byButton": words.say("To move, click one of the buttons."),
-        "byCell": words.say("To move, click a cell."),
+        "byCell": words.say("To move, click a counter. You take it and all those to its right.")
+        if isinstance(game.definition, Heaps)
+        else words.say("To move, click a cell."),
         "byPath": words.say("To move a piece, click it and then each cell that it goes to."),
         "bySet": words.say("To move, click each cell of the move."),
+        "byEnds": words.say("To move, click the two ends of a run, or each of its cells in turn."),
         "toEnd": words.say("If the move could go on, end it with a second click on its last cell."),
         "key": _key(game, words),
     }

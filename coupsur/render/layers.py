@@ -13,6 +13,7 @@ from coupsur.games.compiling.jit import Array
 from coupsur.games.contract.rules import Rules, State, as_states, words
 from coupsur.games.grouping import distinct_rows
 from coupsur.languages.language import Language
+from coupsur.render.drawers.contract import WHOLE_WORD
 from coupsur.render.drawers.registry import drawer_for
 from coupsur.render.positions import click_targets, footer, ground
 from coupsur.render.shapes import Picture
@@ -28,6 +29,13 @@ class LayeredPictures(NamedTuple):
     ground: Picture  # large enough for every position
     layers: list[MarkupLayer]
     legends: list[str]  # the markup under the board, for each position
+
+
+def is_drawn_whole(rules: Rules) -> bool:
+    """Whether each position has a picture of its own, which shares nothing with the others."""
+    return all(
+        all(word == WHOLE_WORD for word in layer.mask) for layer in drawer_for(rules).layers(rules.width)
+    )
 
 
 def layered(
@@ -47,7 +55,7 @@ def layered(
         choices = ["".join([*part.shapes, *click_targets(part.spots)]) for part in parts]
         layers.append(MarkupLayer(mask, shown & words(mask), choices))
 
-    legends = [tuple(drawer.legend(state, speech)) for state in as_states(positions)]
+    legends = [(*drawer.legend(state), *drawer.reserves(state, speech)) for state in as_states(positions)]
     footers = {lines: footer(lines, width, height) for lines in set(legends)}
     markups = {lines: "".join(picture.shapes) for lines, picture in footers.items()}
     size = max(one.width for one in footers.values()), max(one.height for one in footers.values())

@@ -1,7 +1,9 @@
-"""Draw a position as SVG: the board that its drawer gives, then the move, the legend and the caption.
+"""Draw a position as SVG: the board that its drawer gives, then the move, the badges and the caption.
 
 Each picture has its own light ground, so it reads the same in a light or a dark theme. Pieces differ by
-letter and by lightness, and a move is an arrow or a ring, so nothing rests on colour alone.
+letter and by lightness, and a move is an arrow or a ring, so nothing rests on colour alone. In a picture
+with badges, every cell carries its name as `data-cell`, for the explorer to make it clickable, and the pieces
+in hand are counted under the board.
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -9,12 +11,13 @@ from itertools import pairwise
 
 from coupsur.games.contract.rules import Rules, State
 from coupsur.languages.language import language
-from coupsur.render.colours import GROUND, WHITE
+from coupsur.render.colours import FAINT, GROUND, WHITE
 from coupsur.render.drawers.contract import STEP, spot_at
 from coupsur.render.drawers.registry import drawer_for
 from coupsur.render.shapes import Markup, Picture, Spot, circle, lettering, path, rectangle, square
 
 _MOVE = "#c2410c"
+_BADGES = {"W": "#166534", "D": "#57534e", "L": "#b91c1c"}
 _LETTERS_AN_EM = 1.9  # about how many letters fit in a width equal to the size of their font
 
 
@@ -24,11 +27,12 @@ def picture(
     *,
     move: str | None = None,
     caption: str = "",
+    selected: Sequence[str] = (),
+    badges: Mapping[str, str] | None = None,
     scale: float = 1,
-    lang: str = "en",
 ) -> str:
-    """A position as an SVG document."""
-    return compose(rules, state, move=move, caption=caption, lang=lang).svg(scale)
+    """A position as an SVG document. `badges` gives cells a short label that starts with W, D or L."""
+    return compose(rules, state, move=move, caption=caption, selected=selected, badges=badges).svg(scale)
 
 
 def compose(
@@ -37,22 +41,28 @@ def compose(
     *,
     move: str | None = None,
     caption: str = "",
-    clickable: bool = False,
-    lang: str = "en",
+    selected: Sequence[str] = (),
+    badges: Mapping[str, str] | None = None,
 ) -> Picture:
-    """What `picture` draws, with its size, for a caller that lays several out. `lang` is that of the legend."""
+    """What `picture` draws, with its size, for a caller that lays several out."""
     drawer = drawer_for(rules)
     board, spots, width, height = drawer.draw(state)
-    shapes = [ground(), *board]
+    shapes, lines = [ground(), *board], drawer.legend(state)
     if move and drawer.is_path(move):
         shapes += _arrows([spots[cell] for cell in drawer.move_cells(move)])
     elif move:
-        ringed = [spots[cell] for cell in drawer.ringed_cells(state, move) if cell in spots]
-        shapes += [circle(spot, 18, fill="none", stroke=_MOVE, stroke_width=4) for spot in ringed]
-    if clickable:
+        selected = [*drawer.ringed_cells(state, move), *selected]
+    shapes += [
+        circle(spots[cell], 18, fill="none", stroke=_MOVE, stroke_width=4)
+        for cell in selected
+        if cell in spots
+    ]
+    if badges is not None:
+        shapes += [shape for cell in badges if cell in spots for shape in _badge(spots[cell], badges[cell])]
         shapes += click_targets(spots)
-    lines, width, height, _ = footer([*drawer.legend(state, language(lang)), caption], width, height)
-    return Picture([*shapes, *lines], width, height, rules.write(state))
+        lines = [*lines, *drawer.reserves(state, language("en"))]
+    below = footer([*lines, caption], width, height)
+    return Picture([*shapes, *below.shapes], below.width, below.height, rules.write(state))
 
 
 def ground() -> Markup:
@@ -87,3 +97,9 @@ def _arrows(spots: Sequence[Spot]) -> Iterator[Markup]:
             yield path(
                 [shaft], [head], fill=colour, stroke=colour, stroke_width=width, stroke_linejoin="round"
             )
+
+
+def _badge(spot: Spot, label: str) -> Iterator[Markup]:
+    width, x, y = 6 + 7 * len(label), spot[0], spot[1] + 12
+    yield rectangle((x - width / 2, y - 7), width, 14, rx=4, stroke=WHITE, fill=_BADGES.get(label[0], FAINT))
+    yield lettering((x, y), label, 10, WHITE)

@@ -232,7 +232,7 @@ def test_a_users_words_stay_text(browser, tmp_path):
     awkward = "</script><b>&amp;$'"
     source = (EXAMPLES / "countdown.py").read_text().replace('f"take{', f'f"{awkward}{{')
     source = source.replace("Take one,", awkward).replace(
-        '"countdown"', f'"countdown"\n    sides = ("<i>", "b")'
+        '"countdown"', '"countdown"\n    sides = ("<i>", "b")'
     )
     (tmp_path / "game.py").write_text(source)
     with screen(browser, "desktop") as panel:

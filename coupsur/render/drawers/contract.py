@@ -40,19 +40,34 @@ class MoveClicks(NamedTuple):
 
 
 class Dial(NamedTuple):
-    """A number in a position that no cell shows, such as the side to move. It is one byte of a word."""
+    """A number in a position that no cell shows, such as the side to move. It is some bits of one word."""
 
     label: str
     choices: Sequence[str]  # the name of each value, from 0
     word: int
-    byte: int = 0
+    shift: int = 0
+    bits: int = 8
 
     def read(self, state: State) -> int:
-        return state[self.word] >> 8 * self.byte & 0xFF
+        return state[self.word] >> self.shift & (1 << self.bits) - 1
 
     def turned(self, state: State, value: int) -> State:
-        word = state[self.word] ^ (self.read(state) ^ value) << 8 * self.byte
+        word = state[self.word] ^ (self.read(state) ^ value) << self.shift
         return (*state[: self.word], word, *state[self.word + 1 :])
+
+
+def counts_to(most: int) -> list[str]:
+    """The choices of a dial that counts."""
+    return list(map(str, range(most + 1)))
+
+
+def left_to_drop(rules: Rules, side: int, count: int, words: Language) -> list[str]:
+    name = words.side(rules, rules.sides[side])
+    return [words.say("{side}: {count} left to drop", side=name, count=count)] if count > 0 else []
+
+
+def pieces_left(letters: str, words: Language) -> list[str]:
+    return [words.say("pieces left: {letters}", letters=" ".join(letters))] if letters else []
 
 
 def spot_at(point: complex) -> Spot:
@@ -76,8 +91,12 @@ class Drawer(ABC, Generic[DrawnRules]):
         """What `draw` gives for positions of so many words, from the bottom up, in parts that they can share."""
         return [DiagramLayer((WHOLE_WORD,) * width, self.draw)]
 
-    def legend(self, state: State, words: Language) -> list[str]:
+    def legend(self, state: State) -> list[str]:
         """Short lines under the diagram, for what it does not show."""
+        return []
+
+    def reserves(self, state: State, words: Language) -> list[str]:
+        """Further lines for a board that is played on, for what a player would have to count: the pieces in hand."""
         return []
 
     # Moves, each given by its name

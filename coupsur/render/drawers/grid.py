@@ -8,7 +8,6 @@ from coupsur.games.contract.errors import InputError
 from coupsur.games.contract.rules import State
 from coupsur.games.equipment.board import EMPTY, letters, mask_of
 from coupsur.games.families.grid.rules import GridRules
-from coupsur.languages.language import Language
 from coupsur.render.colours import FAINT, GROUND, INK, TOKENS, WHITE
 from coupsur.render.drawers.contract import STEP, Diagram, DiagramLayer, Dial, Drawer, MoveClicks
 from coupsur.render.drawers.tokens import token
@@ -105,7 +104,7 @@ class GridDrawer(Drawer[GridRules]):
             return _BY_INITIAL[mark]
         return TOKENS[pieces.index(mark) % len(TOKENS)] if len(pieces) > 1 else None
 
-    def legend(self, state: State, words: Language) -> list[str]:
+    def legend(self, state: State) -> list[str]:
         return self.rules.legend(state)
 
     def move_cells(self, move: str) -> list[str]:
@@ -141,7 +140,5 @@ class GridDrawer(Drawer[GridRules]):
         return (0,) * kinds + state[kinds:]
 
     def dials(self) -> list[Dial]:
-        """In a game of teams, the turn is a player's, and only the notation names the players."""
-        rules, marks = self.rules, self.rules.side_marks()
-        movers = rules.sides if len(marks) == len(rules.sides) else marks
-        return [Dial("To move", movers, len(rules.pieces))] if rules.turns and len(movers) > 1 else []
+        rules = self.rules
+        return [Dial("To move", rules.sides, len(rules.pieces))] * (rules.turns and len(rules.sides) > 1)

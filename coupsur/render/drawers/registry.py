@@ -13,19 +13,28 @@ DRAWERS = {
     "heaps": "heaps:HeapsDrawer",
     "horses": "horses:HorsesDrawer",
     "hunt": "hunt:HuntDrawer",
+    "lights": "lights:LightsDrawer",
     "packing": "tiles:PiecesDrawer",
     "placement": "tiles:PiecesDrawer",
     "race": "lanes:LanesDrawer",
     "take-away": "changes:ChangedCellsDrawer",
     "tangram": "tangram:TangramDrawer",
-    "towers": "tiles:TilesDrawer",
+    "towers": "towers:TowersDrawer",
     "track": "track:TrackDrawer",
+}
+# A family with no solver of its own has no `Rules.family`, so it is known by the module of its class.
+_BY_MODULE = {
+    "coupsur.games.families.alignment": "alignment:AlignmentDrawer",
+    "coupsur.games.families.armies.halma": "halma:HalmaDrawer",
+    "coupsur.games.families.marbles.rules": "marbles:MarblesDrawer",
 }
 
 
 def drawer_for(rules: Rules) -> Drawer[Any]:
     """The family's drawer. A game without one is drawn from its board if it has one, and else from `show`."""
     fallback = "grid:GridDrawer" if isinstance(rules, GridRules) else "text:TextDrawer"
+    modules = (kind.__module__ for kind in type(rules).__mro__)
+    fallback = next((_BY_MODULE[module] for module in modules if module in _BY_MODULE), fallback)
     return _load(DRAWERS.get(rules.family or "", fallback))(rules)
 
 

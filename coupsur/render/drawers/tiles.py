@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 from coupsur.games.contract.rules import State
 from coupsur.games.equipment.board import EMPTY, ORTHOGONAL, Point, mask_of
 from coupsur.games.families.packing import Tiling
+from coupsur.languages.language import Language
 from coupsur.render.colours import FAINT, INK, WHITE, tile_fill
 from coupsur.render.drawers.changes import ChangedCellsDrawer
-from coupsur.render.drawers.contract import STEP
+from coupsur.render.drawers.contract import STEP, pieces_left
 from coupsur.render.drawers.grid import Painter
 from coupsur.render.shapes import Markup, lettering, path, square
 
@@ -48,6 +49,14 @@ class TilesDrawer(ChangedCellsDrawer):
 
 class PiecesDrawer(TilesDrawer):
     """Where a position records each piece, it is set up a whole piece at a time."""
+
+    def reserves(self, state: State, words: Language) -> list[str]:
+        rules = self.rules
+        left = [int(not mask) for mask in state]
+        if isinstance(rules, Tiling):
+            kinds = zip(rules.piece_set, state, strict=True)
+            left = [piece.copies - mask.bit_count() // piece.size for piece, mask in kinds]
+        return pieces_left("".join(letter * n for letter, n in zip(rules.pieces, left, strict=True)), words)
 
     def additions(self, state: State) -> list[State]:
         return self.rules.children(state)

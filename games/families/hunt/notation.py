@@ -41,16 +41,8 @@ class HuntNotation(GridRules):
             return
         raise ImpossiblePosition(f"impossible position: {why}")
 
-    def tally(self, state: State) -> tuple[int, int]:
-        """How many of the prey are left to drop, and how many are captured. Both are 0 in a game with no drops."""
-        if not self.chase.drops:
-            return 0, 0
-        return max(self.chase.drops - state[PREY].bit_count() - state[CAPTURED], 0), state[CAPTURED]
-
     def legend(self, state: State) -> list[str]:
-        counts = zip(self.tally(state), ("left to drop", "captured"), strict=True)
-        line = ", ".join(f"{count} {what}" for count, what in counts if count)
-        return [line] if line else []
+        return [f"{state[CAPTURED]} captured"] if self.chase.drops and state[CAPTURED] else []
 
     def suffix(self, state: State) -> str:
         return super().suffix(state) + (f" {state[CAPTURED]}" if self.chase.drops else "")
