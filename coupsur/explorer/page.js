@@ -64,7 +64,7 @@ function startPage(root, game) {
       status: ended || status,
       note: isAtEdge ? words.edge : "",
       moves,
-      last: here.move?.cells,
+      last: game.ringsLast ? here.move?.cells : [],
       played: trail.slice(1).map((step) => step.move.move).join(" "),
       undoable: lastOwnTurn() >= 0,
       serial: ++serial,

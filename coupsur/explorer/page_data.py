@@ -19,6 +19,7 @@ positions, so a node lists only the numbers of its moves.
     repetition        how many times a position comes before play ends, and the sentence for it
     frame, layers     a picture is the frame around a choice from each layer, made by the bits under its `mask`,
     legends           and the node's legend
+    ringsLast         whether the cells of the move just played can be marked
     writing, tails    a position's text is the empty board with a mark for each set bit, and the node's tail
 
 `endings`, `legends` and `tails` hold their distinct `choices`, and for each node the number of the one `chosen`.
@@ -191,6 +192,7 @@ def _pictures(rules: Rules, bits: PositionBits, positions: Array, words: Languag
             for mask, keys, choices in layers
         ],
         "legends": _shared(legends),
+        "ringsLast": drawer_for(rules).keeps_cells,
     }
 
 

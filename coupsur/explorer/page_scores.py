@@ -24,6 +24,7 @@ LARGEST_PAGE = GraphSize(1_000_000, 6_000_000)
 LARGEST_PAGE_OF_PICTURES = GraphSize(100_000, 1_000_000)  # where each position needs a picture of its own
 USUAL_BOOK = GraphSize(150_000, 1_000_000)  # unless a depth is asked
 USUAL_SEARCHED_BOOK = GraphSize(3000, 30_000)  # where each position needs a search of its own
+_BYTES = GraphSize(600, 120)  # of memory for each, while the page is written
 _REACH_SLACK = 10  # a game's guess at its own size may be so many times too high
 _CENSUS_HOLES = (
     33  # up to here, the census of a game of pegs takes seconds, and a search for each loss takes as long
@@ -48,6 +49,8 @@ def scored_graph(rules: Rules, root: State, depth: int | None, run: Run) -> Scor
             f"a page of {rules.name} holds at most {largest.positions:,} positions and {largest.moves:,} moves, "
             f"and ply {graph.depth + 1} takes more. {fitting}"
         )
+    needed = _BYTES.positions * len(graph.positions) + _BYTES.moves * len(graph.children)
+    run.require("this page", memory=needed, advice="A smaller --depth needs less.")
     engine = engine_for(rules, root, run, "auto")
     has_census = isinstance(rules, Pegs) and rules.board.size <= _CENSUS_HOLES
     if searches(engine) and graph.depth is not None and not has_census:

@@ -10,7 +10,7 @@ import coupsur
 from coupsur.answers.solution import value_text
 from coupsur.explorer import page_scores
 from coupsur.explorer.page_graph import GraphSize
-from coupsur.render.positions import compose
+from coupsur.render.positions import picture
 from tests.screens import SCREENS, screen
 
 expect = pytest.importorskip("playwright.sync_api").expect
@@ -29,8 +29,12 @@ KINDS = {
     "book": ("bagh-chal", SMALL_HUNT, None, 3),
     "user's board": (EXAMPLES / "tic_tac_toe.py", {}, None, None),
     "points": (EXAMPLES / "kalah.py", {"pits": 3, "seeds": 2}, None, None),
-    "three sides": ("pile-ou-face-1", {"side": 2, "players": 3, "marbles": 1}, None, None),
+    "three sides": ("pile-ou-face-3", {"side": 2, "players": 3, "marbles": 1, "rim": "open"}, None, None),
+    "chains of captures": ("saut-des-puces", {}, "W_._./_.W._/__B__/_.B._/._._. w", None),
+    "figure": ("tangram", {}, "L:a3c3c5", None),
 }
+
+QUICK = ("heaps", "symmetry", "puzzle", "endless play loses", "searched book", "points", "chains of captures")
 
 # Plays seeded lines through the page's own buttons, and gives all that it showed at each step.
 WANDER = """([lines, plies]) => {
@@ -88,7 +92,9 @@ def shapes(svg):
     return sorted((shape for shape in found if not shape[0].endswith(("title", "defs"))), key=str)
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize(
+    "kind", [pytest.param(kind, marks=[] if kind in QUICK else pytest.mark.long) for kind in KINDS]
+)
 def test_random_lines_agree_with_the_rules_and_the_solver(kind, browser, tmp_path):
     name, rules, start, depth = KINDS[kind]
     root = coupsur.game(name, **rules).position(start)
@@ -101,14 +107,16 @@ def test_random_lines_agree_with_the_rules_and_the_solver(kind, browser, tmp_pat
         position = root
         for ply, step in enumerate(line):
             assert step["position"] == str(position)
-            drawn = compose(root.game.definition, position.state, clickable=True).svg()
+            drawn = picture(root.game.definition, position.state, badges={})
             assert kind in ("heaps", "points") or shapes(step["svg"]) == shapes(drawn)
             rows = solution._analyst.move_rows(position)
             if position.is_over:
                 assert step["moves"] == []
                 assert len(root.game.sides) == 1 or (position.winner or "a draw") in step["status"]
                 break
-            assert step["status"] == solution._analyst.status(position, rows)
+            status = solution._analyst.status(position, rows)
+            # At the edge of a book, a search may have proven the value and not the remoteness.
+            assert step["status"] in (status, step["note"] and re.sub(r" in \d+", "", status))
             if step["note"]:
                 assert "book ends here" in step["note"] and ply >= depth and step["moves"] == []
                 break
@@ -174,6 +182,20 @@ def test_a_label_is_the_best_move_through_its_cell(browser, tmp_path):
         assert [panel.labels()[cell] for cell in ("a1", "b1", "c1", "d1")] == ["W2"] * 4
 
 
+def test_a_label_on_the_far_end_of_a_run_is_the_move_that_it_plays(browser, tmp_path):
+    """The whole row wins, but a click on c1 after a1 plays a1-c1, which loses."""
+    with screen(browser, "desktop") as panel:
+        visit(panel, tmp_path, "nimbi", "o.../..../..../oooo")
+        panel.click("a1")
+        assert {cell: label[0] for cell, label in panel.labels().items()}.items() >= {
+            "b1": "W",
+            "c1": "L",
+            "d1": "W",
+        }.items()
+        panel.click("c1")
+        expect(panel.status).to_contain_text("Second to move: win")
+
+
 def test_the_keyboard_plays_and_keeps_its_focus(browser, tmp_path):
     with screen(browser, "desktop") as panel:
         visit(panel, tmp_path, EXAMPLES / "tic_tac_toe.py")
@@ -210,12 +232,12 @@ def test_endless_play_ends_as_the_rules_say(browser, tmp_path):
 def test_a_book_says_where_it_ends_in_french(width, browser, tmp_path):
     with screen(browser, width) as panel:
         visit(panel, tmp_path, coupsur.game("bagh-chal", **SMALL_HUNT), depth=1, lang="fr", mode="Explorer")
-        expect(panel.tab.locator("header")).to_contain_text("s’arrête au demi-coup 1")
-        expect(panel.board).to_contain_text("à poser : 4")
+        expect(panel.tab.locator("header")).to_contain_text("s'arrête au demi-coup 1")
+        expect(panel.board).to_contain_text("4 à poser")
         assert {label[0] for label in panel.labels().values()} <= set("GNP")
         panel.click("b3")
-        expect(panel.note).to_contain_text("s’arrête ici")
-        expect(panel.board).to_contain_text("à poser : 3")
+        expect(panel.note).to_contain_text("s'arrête ici")
+        expect(panel.board).to_contain_text("3 à poser")
         expect(panel.moves).to_have_count(0)
 
 
@@ -244,13 +266,13 @@ def test_a_users_words_stay_text(browser, tmp_path):
 
 
 def test_a_game_that_does_not_fit_gets_the_plies_that_do(run, ask, tmp_path, monkeypatch):
-    """Tic-tac-toe has 1, 9, 72, 252 and 756 positions after 0 to 4 plies."""
-    monkeypatch.setattr(page_scores, "LARGEST_PAGE", GraphSize(2000, 10_000))
-    monkeypatch.setattr(page_scores, "USUAL_BOOK", GraphSize(400, 10_000))
+    """Up to symmetry, tic-tac-toe has 1, 3, 12, 38, 108 and 174 positions after 0 to 5 plies."""
+    monkeypatch.setattr(page_scores, "LARGEST_PAGE", GraphSize(200, 10_000))
+    monkeypatch.setattr(page_scores, "USUAL_BOOK", GraphSize(60, 10_000))
     command = ["page", EXAMPLES / "tic_tac_toe.py", "--out", tmp_path / "t.html"]
     facts = ask(*command)
-    assert (facts["whole"], facts["depth"], facts["positions"]) == (False, 3, 1 + 9 + 72 + 252)
-    assert "an opening book that ends at ply 4, with 1,090 positions" in run(*command, "--depth", 4).stdout
+    assert (facts["whole"], facts["depth"], facts["positions"]) == (False, 3, 1 + 3 + 12 + 38)
+    assert "an opening book that ends at ply 4, with 162 positions" in run(*command, "--depth", 4).stdout
     kept = (tmp_path / "t.html").read_bytes()
     assert "Use --depth 4" in run(*command, "--depth", 5, status=coupsur.LimitError.exit_status).stderr
     assert (tmp_path / "t.html").read_bytes() == kept

@@ -81,6 +81,8 @@ def test_setting_up_changes_only_what_was_changed(width, browser):
         panel.press("Done")
         expect(panel.error).to_contain_text("it has 2 ranks")
         expect(panel.position).to_have_value("oo/oo")
+        panel.position.press("Escape")
+        expect(panel.position).to_have_value(".oo/..o/.oo")
         panel.position.fill("oo./.../...")
         panel.click("c3")
         panel.press("Done")
@@ -103,7 +105,8 @@ def test_the_side_and_the_captures_are_set_up(browser):
         panel.tab.get_by_label("Captured").select_option("1")
         panel.press("Done")
         expect(panel.status).to_contain_text("Bears to move")
-        expect(panel.board).to_contain_text("2 left to drop, 1 captured")
+        expect(panel.board).to_contain_text("goats: 2 left to drop")
+        expect(panel.board).to_contain_text("1 captured")
         assert str(explorer.position) == "B.B/.G./B.B b 1"
         panel.press("Set up")
         panel.press("Clear")
@@ -144,8 +147,8 @@ def test_the_board_answers_while_the_solver_is_held_up(browser, monkeypatch):
         explorer = show(panel, "dames", time=0.2)
         with explorer._solver_lock:
             panel.tab.evaluate(
-                """(cells) => cells.forEach((cell) =>
-                    document.querySelector(`[data-cell=${cell}]`).dispatchEvent(new Event("click", { bubbles: true })))""",
+                """(cells) => cells.forEach((cell) => document.querySelector(`[data-cell=${cell}]`)
+                    .dispatchEvent(new Event("click", { bubbles: true })))""",
                 ["c3", "d4", "b6", "a5", "g3", "h4"],
             )
             expect(panel.played).to_have_text("Played: c3-d4 b6-a5 g3-h4")
@@ -179,6 +182,19 @@ def test_a_move_cuts_a_long_search_short(monkeypatch):
     thinker.join(60)
     assert not thinker.is_alive()
     assert (explored.view()["status"], explored.view()["error"]) == ("White to move: win in 1.", "")
+
+
+def test_a_closed_explorer_thinks_no_more():
+    explored = Session(coupsur.game("nim").start, start_run({}))
+    explored.act("play", "d2")
+    explored.close()
+    explored.think()
+    assert {move["label"] for move in explored.view()["moves"]} == {""}
+
+
+def test_a_notebook_without_a_kernel_shows_the_labels():
+    content, _ = coupsur.explore("nim", "2")._repr_mimebundle_()
+    assert re.findall(r">([WL]\d)<", content["image/svg+xml"]) == ["W2", "L1"]
 
 
 def test_a_limit_met_in_the_background_is_shown(monkeypatch):

@@ -79,6 +79,7 @@ class Drawer(ABC, Generic[DrawnRules]):
     """Only `draw` is required. The defaults suit a game whose moves are played on no cell."""
 
     is_editable = False  # whether `edited` can set a position up
+    keeps_cells = True  # whether a cell's name means the same place in every position
     card_scale = 0.45  # how wide a card of a booklet is, as a part of the picture's own width
 
     def __init__(self, rules: DrawnRules) -> None:

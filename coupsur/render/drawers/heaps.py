@@ -21,6 +21,8 @@ _NUMBER_WIDTH = 6  # in counters
 
 
 class HeapsDrawer(Drawer[Heaps]):
+    keeps_cells = False
+
     card_scale = 0.25
 
     def draw(self, state: State) -> Diagram:
