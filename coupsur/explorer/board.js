@@ -45,14 +45,14 @@ function createBoard(click) {
   let markup, cursor, marks;
 
   function drawMarks() {
-    const ring = (className) => (cell) =>
-      shape("circle", { class: className, cx: spots.get(cell).x, cy: spots.get(cell).y, r: 18 });
+    const ring = (className, r = 18) => (cell) =>
+      shape("circle", { class: className, cx: spots.get(cell).x, cy: spots.get(cell).y, r });
     const onBoard = (cells) => [...cells].filter((cell) => spots.has(cell));
     const labelled = onBoard(marks.next.keys()).filter((cell) => marks.next.get(cell).label);
     const { x, y } = spots.get(cursor) ?? {};
     overlay.replaceChildren(
       ...onBoard(marks.last).map(ring("coupsur-last")),
-      ...onBoard(marks.selected.length ? marks.next.keys() : []).map(ring("coupsur-next")),
+      ...onBoard(marks.selected.length ? marks.next.keys() : []).map(ring("coupsur-next", 17)),
       ...onBoard(marks.selected).map(ring("coupsur-selected")),
       ...labelled.map((cell) => badge(cell, spots.get(cell), marks.next.get(cell))),
       ...(cursor ? [shape("rect", { class: "coupsur-cursor", x: x - 20, y: y - 20, width: 40, height: 40 })] : []),
