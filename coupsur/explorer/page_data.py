@@ -64,7 +64,7 @@ def page_data(root: Position, rules: Rules, scored: ScoredGraph, words: Language
         "seat": game.sides.index(root.to_move),
         "gaps": " ".join(f"{after - before:x}" for before, after in pairwise([0, *bits.numbers(positions)])),
         "symmetries": bits.symmetries(),
-        **_moves(rules, bits, positions, nodes[graph.parents[moves]], graph.changes[moves]),
+        **_moves(rules, bits, positions, nodes[graph.parents[moves]], graph.changes[moves], words),
         "seats": list(map(rules.side_to_move, states)) if says_turn else None,
         **_worths(game, scored.arrivals[:, order], scored.own[:, order], graph.is_edge[order], words),
         "endings": _endings(game, states, graph.is_over[order], words),
@@ -83,7 +83,7 @@ def _shared(values: Iterable[Hashable]) -> dict[str, list[Any]]:
 
 
 def _moves(
-    rules: Rules, bits: PositionBits, positions: Array, parents: Array, changes: Array
+    rules: Rules, bits: PositionBits, positions: Array, parents: Array, changes: Array, words: Language
 ) -> dict[str, Any]:
     """Moves that have the same name and change the same bits are of one kind, so one example gives their images."""
     counts, before = np.bincount(parents, minlength=len(positions)), positions[parents]
@@ -106,7 +106,7 @@ def _moves(
         "flips": bits.hexes((before ^ after)[distinct]),
         "names": np.array(names["chosen"])[distinct].tolist(),
         "clicks": [
-            {"move": name} | drawer.clicks(state, child, name)._asdict()
+            {"move": words.move(rules, name)} | drawer.clicks(state, child, name)._asdict()
             for name, state, child in zip(
                 names["choices"], as_states(before[shown]), as_states(after[shown]), strict=True
             )
@@ -180,7 +180,7 @@ def _repetition(root: Position, words: Language) -> dict[str, Any] | None:
 
 
 def _pictures(rules: Rules, bits: PositionBits, positions: Array, words: Language) -> dict[str, Any]:
-    ground, layers, legends = layered(rules, positions, bits.images, words)
+    ground, layers, legends = layered(words.worded(rules), positions, bits.images, words)
     opening, closing, _ = ground.svg(min(max(_WIDTH / ground.width, 1), _LARGEST_SCALE)).rpartition("</svg>")
     return {
         "frame": [opening, closing],

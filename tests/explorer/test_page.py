@@ -241,6 +241,22 @@ def test_a_book_says_where_it_ends_in_french(width, browser, tmp_path):
         expect(panel.moves).to_have_count(0)
 
 
+def test_a_french_page_has_french_sides_legends_and_rules(browser, tmp_path):
+    with screen(browser, "phone") as panel:
+        visit(
+            panel,
+            tmp_path,
+            coupsur.game("bagh-chal", **SMALL_HUNT),
+            "B.B/.G./B.B b 1",
+            lang="fr",
+            mode="Explorer",
+        )
+        expect(panel.status).to_contain_text("au trait : gain en 3")
+        assert not re.search(
+            r"\b(the|to|move|goats|bears|captured|win)\b", panel.tab.inner_text("body").lower()
+        )
+
+
 def test_a_search_that_proves_nothing_claims_nothing(browser, tmp_path):
     with screen(browser, "phone") as panel:
         facts = visit(panel, tmp_path, "dames", depth=1, time=0.05)
