@@ -130,10 +130,6 @@ class Drawer(ABC, Generic[DrawnRules]):
 
     # Setting up. The rules may not allow the positions that these give
 
-    def edited(self, state: State, cell: str) -> State:
-        """The position after a click on a cell."""
-        raise InputError(f"a position of {self.rules.name} cannot be set up by clicking")
-
     def cleared(self, state: State) -> State:
         """The position with no piece on the board."""
         return state
@@ -144,6 +140,10 @@ class Drawer(ABC, Generic[DrawnRules]):
 
     def dials(self) -> list[Dial]:
         return []
+
+    def edited(self, state: State, cell: str) -> State:
+        """The position after a click on a cell."""
+        raise InputError(f"a position of {self.rules.name} cannot be set up by clicking")
 
     # Booklets, in which one card stands for all the positions that are equivalent to its own
 

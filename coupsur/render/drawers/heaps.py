@@ -21,9 +21,9 @@ _NUMBER_WIDTH = 6  # in counters
 
 
 class HeapsDrawer(Drawer[Heaps]):
-    keeps_cells = False
-
     card_scale = 0.25
+
+    keeps_cells = False  # a counter's name counts from the right of its row
 
     def draw(self, state: State) -> Diagram:
         rows = [self._row(row, state) for row in range(len(state))]
