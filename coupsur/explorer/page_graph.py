@@ -54,13 +54,14 @@ class PageGraph:
         """The plies that an opening book covers. None for a whole game."""
         return int(self.plies[-1]) if self.is_edge.any() else None
 
-    def cut(self, most: GraphSize) -> Self:
-        """The book of as many plies as fit, and of one at least."""
+    def plies_within(self, most: GraphSize) -> int:
+        """As many as fit, and one at least."""
+        too_deep = [*self.plies[most.positions :][:1], *self.plies[self.parents[most.moves :][:1]] + 1]
+        return max(int(min(too_deep, default=self.plies[-1] + 1)) - 1, 1)
+
+    def cut(self, depth: int) -> Self:
+        """The book of so many plies."""
         plies = self.plies[self.parents]
-        too_deep = [*self.plies[most.positions :][:1], *plies[most.moves :][:1] + 1]
-        if not too_deep:
-            return self
-        depth = max(int(min(too_deep)) - 1, 1)
         nodes, moves = self.plies <= depth, plies < depth
         return type(self)(
             self.positions[nodes],
@@ -80,7 +81,7 @@ def page_graph(rules: Rules, root: State, depth: int | None, most: GraphSize, ru
     first = 0  # the number of the last layer's first position
     with run.progress.task("Following moves, positions") as task:
         while len(layers[-1]) and len(layers) - 1 != depth:
-            run.check_time()
+            run.progress.refresh()  # the size bounds this work, so the time limit is left to the solver
             room = most._replace(moves=most.moves - sum(map(len, parents)))
             if (found := _next_ply(rules, layers[-1], numbers, room)) is None:
                 break

@@ -17,7 +17,7 @@ from coupsur.render.layers import is_drawn_whole
 from coupsur.solvers.contract import Engine
 from coupsur.solvers.general.sizes import DEFAULT_SECONDS
 from coupsur.solvers.runtime.run import Run
-from coupsur.solvers.scores import END, UNKNOWN, backed_up
+from coupsur.solvers.scores import END, UNKNOWN, are_settled, backed_up
 from coupsur.solvers.selection import engine_for
 
 LARGEST_PAGE = GraphSize(1_000_000, 6_000_000)
@@ -51,15 +51,16 @@ def scored_graph(rules: Rules, root: State, depth: int | None, run: Run) -> Scor
         )
     needed = _BYTES.positions * len(graph.positions) + _BYTES.moves * len(graph.children)
     run.require("this page", memory=needed, advice="A smaller --depth needs less.")
-    engine = engine_for(rules, root, run, "auto")
+    engine, is_book = engine_for(rules, root, run, "auto"), graph.depth is not None
+    if is_book and not depth:
+        graph = graph.cut(graph.plies_within(USUAL_BOOK))
     has_census = isinstance(rules, Pegs) and rules.board.size <= _CENSUS_HOLES
-    if searches(engine) and graph.depth is not None and not has_census:
-        graph = graph if depth else graph.cut(USUAL_SEARCHED_BOOK)
-        return _for_each_seat(rules, graph, _searched(engine, graph))
+    if searches(engine) and is_book and not has_census:
+        return _for_each_seat(
+            rules, *_searched(engine, graph, depth or graph.plies_within(USUAL_SEARCHED_BOOK))
+        )
     if searches(engine):
         engine = engine_for(rules, root, run, "exhaustive")
-    if graph.depth is not None and not depth:
-        graph = graph.cut(USUAL_BOOK)
     engine.scores([root])  # whose table holds all the rest
     states = as_states(graph.positions)
     return _for_each_seat(
@@ -76,25 +77,44 @@ def _scores(engine: Engine, seat: int | None, states: list[State]) -> Array:
     return engine.scores(states) if seat is None else engine.scores_for(seat, states)
 
 
-def _searched(engine: Engine, graph: PageGraph) -> Array:
-    """The plies share the time limit. The root needs no search, since it is worth its best move."""
-    run, seats, plies = engine.run, _seats_asked(engine.rules), range(1, int(graph.plies[-1]) + 1)
+def _searched(engine: Engine, graph: PageGraph, depth: int) -> tuple[PageGraph, Array]:
+    """So many plies share the time limit, and the book goes on for as many more as the time left can prove.
+
+    The root needs no search, since it is worth its best move.
+    """
+    rules, run, seats = engine.rules, engine.run, _seats_asked(engine.rules)
     scores = np.full((len(seats), len(graph.positions)), UNKNOWN, np.int32)
     if seats == [None]:
         ended = np.flatnonzero(graph.is_over)
-        scores[0, ended] = [engine.rules.result(state) * END for state in as_states(graph.positions[ended])]
-    started = run.elapsed()
-    run.seconds = (run.seconds or DEFAULT_SECONDS) / (len(plies) * len(seats))
-    for ply in plies:
-        held = np.flatnonzero(graph.plies == ply)
+        scores[0, ended] = [rules.result(state) * END for state in as_states(graph.positions[ended])]
+    before, limit, spent = run.elapsed(), run.seconds or DEFAULT_SECONDS, 0.0
+
+    def search(ply: int, seconds: float) -> float:
+        held, run.seconds = np.flatnonzero(graph.plies == ply), seconds / len(seats)
+        taken = 0.0
         for row, seat in enumerate(seats):
             run.begin()
             with suppress(TimeUp):
-                scores[row, held] = _scores(engine, seat, as_states(graph.positions[held]))
-            started += run.elapsed()
+                for start in range(0, len(held), USUAL_SEARCHED_BOOK.positions):
+                    some = held[start : start + USUAL_SEARCHED_BOOK.positions]
+                    scores[row, some] = _scores(engine, seat, as_states(graph.positions[some]))
+                    run.check_time()
+            taken += run.elapsed()
+        return taken
+
+    def is_proven(plies: int) -> bool:
+        return are_settled(scores[:, 1:][:, graph.plies[1:] <= plies], traits_of(rules).points)
+
+    for ply in range(1, depth + 1):
+        spent += search(ply, limit / depth)
+    while depth < graph.plies[-1] and spent < limit and is_proven(depth):
+        spent += search(depth + 1, limit - spent)
+        if not is_proven(depth + 1):
+            break
+        depth += 1
     run.seconds = None
-    run.begin(spent=started)
-    return scores
+    run.begin(spent=before + spent)
+    return graph.cut(depth), scores[:, graph.plies <= depth]
 
 
 def _for_each_seat(rules: Rules, graph: PageGraph, scores: Array) -> ScoredGraph:

@@ -24,7 +24,9 @@ def panel_words(game: Game, words: Language) -> dict[str, str]:
         if isinstance(game.definition, Heaps)
         else words.say("To move, click a cell."),
         "byPath": words.say("To move a piece, click it and then each cell that it goes to."),
-        "bySet": words.say("To move, click each cell of the move."),
+        "bySet": words.say("To lay a piece, click each of its corners.")
+        if game.definition.family == "tangram"
+        else words.say("To move, click each cell of the move."),
         "byEnds": words.say("To move, click the two ends of a run, or each of its cells in turn."),
         "toEnd": words.say("If the move could go on, end it with a second click on its last cell."),
         "key": _key(game, words),

@@ -266,6 +266,15 @@ def test_a_search_that_proves_nothing_claims_nothing(browser, tmp_path):
         assert set(panel.labels().values()) == {"?"}
 
 
+def test_a_searched_book_goes_on_while_its_plies_are_proven(tmp_path, monkeypatch):
+    game = coupsur.game("golomb", size="4x5")
+    two_plies = coupsur.export_page(game, tmp_path / "asked.html", depth=2)
+    monkeypatch.setattr(page_scores, "LARGEST_PAGE", GraphSize(two_plies["positions"], 10**6))
+    monkeypatch.setattr(page_scores, "USUAL_SEARCHED_BOOK", GraphSize(100, 10**6))
+    assert coupsur.export_page(game, tmp_path / "found.html", time="1h")["depth"] == 2
+    assert (tmp_path / "found.html").read_bytes() == (tmp_path / "asked.html").read_bytes()
+
+
 def test_a_users_words_stay_text(browser, tmp_path):
     awkward = "</script><b>&amp;$'"
     source = (EXAMPLES / "countdown.py").read_text().replace('f"take{', f'f"{awkward}{{')
