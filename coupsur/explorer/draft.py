@@ -80,7 +80,7 @@ class PositionDraft:
         ]
 
     def choose(self, label: str, choice: str) -> None:
-        choices = next((dial["choices"] for dial in self.dials() if dial["label"] == label), [])
+        choices: list[str] = next((dial["choices"] for dial in self.dials() if dial["label"] == label), [])
         if choice not in choices:
             raise InputError(f"{excerpt(label)} cannot be {excerpt(choice)}")
         if self._keeps_turn:

@@ -238,7 +238,7 @@ class Session:
             status = ending_sentence(position, _ENGLISH)
         return {
             "status": status,
-            "note": " ".join(filter(None, [found and found.estimate, step.needs_thought and "Thinking…"])),
+            "note": f"{found.estimate if found else ''} {'Thinking…' * step.needs_thought}".strip(),
             "moves": moves,
             "thinking": step.needs_thought,
             "unsettled": bool(found and not found.is_settled and not step.needs_thought),

@@ -1,6 +1,6 @@
 """Value the moves of one position, in rounds that each improve on the last and can be cut short."""
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
@@ -44,7 +44,9 @@ def is_unlimited(seconds: float | None) -> bool:
     return seconds in (None, _LONGEST_ROUND)
 
 
-def appraisals(analyst: Analyst, position: Position, seconds: float | None) -> Iterator[Appraisal | None]:
+def appraisals(
+    analyst: Analyst, position: Position, seconds: float | None
+) -> Generator[Appraisal | None, None, None]:
     """One round. It starts the clock and yields None before each piece of work, and yields its result last.
 
     A caller that stops at a None never starts that work, and one that calls `cut_short` after it ends the work.

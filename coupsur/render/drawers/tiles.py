@@ -67,7 +67,8 @@ class PiecesDrawer(TilesDrawer):
         pieces = list(state)
         if isinstance(rules, Tiling):  # the copies of a piece share one mask
             pieces = [
-                mask_of(board.at[point] for point in points) for _, points in rules.figure(state).placed
+                mask_of(board.at[row, column] for row, column in points)
+                for _, points in rules.figure(state).placed
             ]
         bit = self.bit_of(cell)
         lifted = sum(piece for piece in pieces if piece >> bit & 1)
