@@ -19,6 +19,7 @@ from .answers.match import Match
 from .answers.odds import Odds
 from .answers.solution import Solution
 from .explorer import explore
+from .explorer.page import export_page
 from .frames.counts import stats
 from .frames.lookup import values
 from .games.contract.dice import (
@@ -108,6 +109,7 @@ __all__ = [
     "check",
     "dice",
     "explore",
+    "export_page",
     "export_strategy",
     "export_table",
     "first_moves",

@@ -19,6 +19,7 @@ COMMANDS = {
     "table": "outcomes",
     "strategy": "strategy",
     "graph": "strategy",
+    "page": "page",
     "sweep": "sweep",
     "play": "play",
     "review": "review",
