@@ -24,6 +24,7 @@ from .answers.match import Match
 from .answers.odds import Odds
 from .answers.solution import Solution
 from .explorer import explore
+from .explorer.page import export_page
 from .frames.counts import stats
 from .frames.lookup import values
 from .games.contract.dice import (
@@ -117,6 +118,7 @@ __all__ = [
     "dice",
     "estimate_strategy",
     "explore",
+    "export_page",
     "export_puzzles",
     "export_strategy",
     "export_table",

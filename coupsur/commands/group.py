@@ -21,6 +21,7 @@ COMMANDS = {
     "strategy": "strategy",
     "puzzles": "puzzles",
     "graph": "strategy",
+    "page": "page",
     "sweep": "sweep",
     "play": "play",
     "review": "review",

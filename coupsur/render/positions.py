@@ -2,13 +2,15 @@
 
 Each picture has its own light ground, so it reads the same in a light or a dark theme. Pieces differ by
 letter and by lightness, and a move is an arrow or a ring, so nothing rests on colour alone. In a picture
-with badges, every cell carries its name as `data-cell`, for the explorer to make it clickable.
+with badges, every cell carries its name as `data-cell`, for the explorer to make it clickable, and the pieces
+in hand are counted under the board.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 
 from coupsur.games.contract.rules import Rules, State
+from coupsur.languages.language import language
 from coupsur.render.colours import FAINT, GROUND, WHITE
 from coupsur.render.drawers.contract import STEP, spot_at
 from coupsur.render.drawers.registry import drawer_for
@@ -45,7 +47,7 @@ def compose(
     """What `picture` draws, with its size, for a caller that lays several out."""
     drawer = drawer_for(rules)
     board, spots, width, height = drawer.draw(state)
-    shapes = [rectangle((0, 0), "100%", "100%", rx=8, fill=GROUND), *board]
+    shapes, lines = [ground(), *board], drawer.legend(state)
     if move and drawer.is_path(move):
         shapes += _arrows([spots[cell] for cell in drawer.move_cells(move)])
     elif move:
@@ -57,16 +59,32 @@ def compose(
     ]
     if badges is not None:
         shapes += [shape for cell in badges if cell in spots for shape in _badge(spots[cell], badges[cell])]
-        shapes += [
-            square(spot, STEP, data_cell=cell, fill="none", pointer_events="all")
-            for cell, spot in spots.items()
-        ]
-    for line in filter(None, [*drawer.legend(state), caption]):
+        shapes += click_targets(spots)
+        lines = [*lines, *drawer.reserves(state, language("en"))]
+    below = footer([*lines, caption], width, height)
+    return Picture([*shapes, *below.shapes], below.width, below.height, rules.write(state))
+
+
+def ground() -> Markup:
+    return rectangle((0, 0), "100%", "100%", rx=8, fill=GROUND)
+
+
+def click_targets(spots: Mapping[str, Spot]) -> list[Markup]:
+    """An unseen square on each cell, with its name as `data-cell`. They tell the explorer where the cells are."""
+    return [
+        square(spot, STEP, data_cell=cell, fill="none", pointer_events="all") for cell, spot in spots.items()
+    ]
+
+
+def footer(lines: Iterable[str], width: float, height: float) -> Picture:
+    """Lines of text under a diagram of this size, and the size of the two together."""
+    shapes = []
+    for line in filter(None, lines):
         size = min(14, max(9, int(_LETTERS_AN_EM * (width - 8) / len(line))))
         width = max(width, size * len(line) / _LETTERS_AN_EM + 8)
         shapes.append(lettering((width / 2, height + 6), line, size))
         height += 22
-    return Picture(shapes, width, height, rules.write(state))
+    return Picture(shapes, width, height)
 
 
 def _arrows(spots: Sequence[Spot]) -> Iterator[Markup]:

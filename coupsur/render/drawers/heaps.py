@@ -6,12 +6,13 @@ in the second row.
 
 import re
 from collections.abc import Iterable
+from functools import partial
 from string import digits
 
 from coupsur.games.contract.rules import State
 from coupsur.games.equipment.board import letters
 from coupsur.games.families.heaps import Heaps
-from coupsur.render.drawers.contract import STEP, Diagram, Drawer
+from coupsur.render.drawers.contract import STEP, WHOLE_WORD, Diagram, DiagramLayer, Drawer
 from coupsur.render.drawers.tokens import token
 from coupsur.render.shapes import lettering
 
@@ -22,21 +23,28 @@ _NUMBER_WIDTH = 6  # in counters
 class HeapsDrawer(Drawer[Heaps]):
     card_scale = 0.22
 
+    keeps_cells = False  # a counter's name counts from the right of its row
+
     def draw(self, state: State) -> Diagram:
-        shapes, spots = [], {}
-        for row, heap in enumerate(state):
-            letter, y = letters(row), (row + 0.6) * STEP
-            shapes.append(lettering((16, y), letter, 18))
-            if heap > _LONGEST_DRAWN:
-                shapes.append(lettering((3.5 * STEP, y), f"{heap:,}", 16))
-                continue
-            for counter in range(heap):
-                spots[f"{letter}{heap - counter}"] = spot = (counter + 1.3) * STEP, y
-                shapes.append(token(spot))
-        across = max(
-            heap if heap <= _LONGEST_DRAWN else _NUMBER_WIDTH for heap in (*state, *self.rules.start)
-        )
-        return Diagram(shapes, spots, (across + 1) * STEP, (len(state) + 0.2) * STEP)
+        rows = [self._row(row, state) for row in range(len(state))]
+        shapes = [shape for row in rows for shape in row.shapes]
+        spots = {cell: spot for row in rows for cell, spot in row.spots.items()}
+        return Diagram(shapes, spots, max(row.width for row in rows), rows[-1].height)
+
+    def layers(self, width: int) -> list[DiagramLayer]:
+        masks = (tuple(WHOLE_WORD * (word == row) for word in range(width)) for row in range(width))
+        return [DiagramLayer(mask, partial(self._row, row)) for row, mask in enumerate(masks)]
+
+    def _row(self, row: int, state: State) -> Diagram:
+        """It is as wide as the start at least, so that the picture keeps its size as the counters go."""
+        heap, letter, y = state[row], letters(row), (row + 0.6) * STEP
+        counters = range(heap if heap <= _LONGEST_DRAWN else 0)
+        spots = {f"{letter}{heap - counter}": ((counter + 1.3) * STEP, y) for counter in counters}
+        shapes = [lettering((16, y), letter, 18), *map(token, spots.values())]
+        if heap > _LONGEST_DRAWN:
+            shapes.append(lettering((3.5 * STEP, y), f"{heap:,}", 16))
+        across = max(its if its <= _LONGEST_DRAWN else _NUMBER_WIDTH for its in (heap, *self.rules.start))
+        return Diagram(shapes, spots, (across + 1) * STEP, (row + 1.2) * STEP)
 
     def move_cells(self, move: str) -> list[str]:
         return [move]

@@ -1,0 +1,120 @@
+"""The positions and moves that a page holds: all that can follow one, or the first few plies."""
+
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from coupsur.games.compiling.jit import Array
+from coupsur.games.contract.rules import Rules, State, words
+from coupsur.games.families.grid.rules import GridRules, grid_images
+from coupsur.games.grouping import distinct_rows
+from coupsur.solvers.general.best_moves import moves_of
+from coupsur.solvers.general.exhaustive.retrograde import EVERY_SYMMETRY, least_images
+from coupsur.solvers.runtime.run import Run
+
+
+class GraphSize(NamedTuple):
+    positions: int
+    moves: int
+
+
+def is_plain_board(rules: Rules) -> bool:
+    """Whether a position is written cell by cell from its masks, as `GridRules` does it."""
+    kind = type(rules)
+    return issubclass(kind, GridRules) and kind.write is GridRules.write and kind.marks is GridRules.marks
+
+
+def merges_images(rules: Rules) -> bool:
+    """Whether one position can stand for its turns and reflections: the page must be able to turn its moves."""
+    has_own_names = type(rules).name_children is not Rules.name_children  # which depend on the moves' order
+    return is_plain_board(rules) and rules.images is grid_images and not has_own_names
+
+
+@dataclass(frozen=True)
+class PageGraph:
+    """Positions are numbered by the ply at which they first arise, so the root is 0."""
+
+    positions: Array
+    plies: Array  # of each position
+    parents: Array  # of each move, ascending; the moves of one position keep the order of the rules
+    children: Array  # of each move
+    changes: (
+        Array  # of each move: the bits that it flips in its parent, which give the child or an image of it
+    )
+    is_over: Array  # for each position
+
+    @property
+    def is_edge(self) -> Array:
+        """For each position, whether the game goes on from it, but the graph does not."""
+        return ~self.is_over & (np.bincount(self.parents, minlength=len(self.positions)) == 0)
+
+    @property
+    def depth(self) -> int | None:
+        """The plies that an opening book covers. None for a whole game."""
+        return int(self.plies[-1]) if self.is_edge.any() else None
+
+    def plies_within(self, most: GraphSize) -> int:
+        """As many as fit, and one at least."""
+        too_deep = [*self.plies[most.positions :][:1], *self.plies[self.parents[most.moves :][:1]] + 1]
+        return max(int(min(too_deep, default=self.plies[-1] + 1)) - 1, 1)
+
+    def cut(self, depth: int) -> Self:
+        """The book of so many plies."""
+        plies = self.plies[self.parents]
+        nodes, moves = self.plies <= depth, plies < depth
+        return type(self)(
+            self.positions[nodes],
+            self.plies[nodes],
+            self.parents[moves],
+            self.children[moves],
+            self.changes[moves],
+            self.is_over[nodes],
+        )
+
+
+def page_graph(rules: Rules, root: State, depth: int | None, most: GraphSize, run: Run) -> PageGraph:
+    """As many whole plies as fit, and no more than `depth`."""
+    layers = [_standing_for(rules, words([root]))]
+    numbers = {layers[0].tobytes(): 0}
+    parents, children, changes = [np.zeros(0, np.int64)], [np.zeros(0, np.int64)], [layers[0][:0]]
+    first = 0  # the number of the last layer's first position
+    with run.progress.task("Following moves, positions") as task:
+        while len(layers[-1]) and len(layers) - 1 != depth:
+            run.progress.refresh()  # the size bounds this work, so the time limit is left to the solver
+            room = most._replace(moves=most.moves - sum(map(len, parents)))
+            if (found := _next_ply(rules, layers[-1], numbers, room)) is None:
+                break
+            rows, reached, flipped, fresh = found
+            parents.append(first + rows)
+            children.append(reached)
+            changes.append(flipped)
+            first += len(layers[-1])
+            layers.append(fresh)
+            task.advance(len(fresh))
+    positions, sources = np.concatenate(layers), np.concatenate(parents)
+    is_over = np.bincount(sources, minlength=len(positions)) == 0
+    for rows, _ in moves_of(rules, layers[-1]):
+        is_over[first + rows] = False
+    plies = np.repeat(np.arange(len(layers)), list(map(len, layers)))
+    return PageGraph(positions, plies, sources, np.concatenate(children), np.concatenate(changes), is_over)
+
+
+def _standing_for(rules: Rules, positions: Array) -> Array:
+    return least_images(rules, EVERY_SYMMETRY, positions) if merges_images(rules) else positions
+
+
+def _next_ply(rules: Rules, layer: Array, numbers: dict[bytes, int], room: GraphSize) -> list[Array] | None:
+    """For each move, its row, its child's number and its change; then the new positions. None if they do not fit."""
+    batches, moves = [], 0
+    for rows, after in moves_of(rules, layer):
+        if (moves := moves + len(rows)) > room.moves:
+            return None
+        known, children = len(numbers), _standing_for(rules, after)
+        examples, groups = distinct_rows(children)
+        keys = children[examples].view(f"V{8 * rules.width}").ravel().tolist()
+        found = np.array([numbers.setdefault(key, len(numbers)) for key in keys], np.int64)
+        if len(numbers) > room.positions:
+            return None
+        batches.append((rows, found[groups], after ^ layer[rows], children[examples[found >= known]]))
+    return list(map(np.concatenate, zip(*batches, strict=True)))
