@@ -62,7 +62,7 @@ def paragraphs(texts: Iterable[str]) -> list[Html]:
 
 def board(rules: "Rules", state: "State", spoken: Language, move: str | None = None) -> Picture:
     """A position, with the lines under it in the reader's language."""
-    return compose(spoken.worded(rules), state, move=move, lang=spoken.code)
+    return compose(spoken.worded(rules), state, move=move)
 
 
 def figure(picture: Picture, caption: Iterable[Html]) -> Html:

@@ -102,7 +102,9 @@ class Replay:
                 rows = reader(moves)
                 for start in range(0, len(rows.scores), _SLICE):
                     if not self._run.stop[0]:
-                        work(Claims(*(its if its is None else its[start : start + _SLICE] for its in rows)))
+                        work(
+                            Claims._make(its if its is None else its[start : start + _SLICE] for its in rows)
+                        )
                         task.advance(len(rows.scores[start : start + _SLICE]))
 
             self._run.map(read, readers)

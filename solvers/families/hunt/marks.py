@@ -255,7 +255,7 @@ class TierMarks(Marks):
         is_new = np.empty(len(positions), bool)
         _set(self._bits, self._waiting, self._keys.of(positions, self._side), is_new)
         with self._lock:
-            self._size += np.count_nonzero(is_new)
+            self._size += int(np.count_nonzero(is_new))
         return is_new
 
     def drain(self, work: Callable[[Array], None]) -> None:
@@ -287,8 +287,8 @@ class TierMarks(Marks):
         before, batches = self._counts_before(), list[Callable[[], Array]]()
         for stage, span in self._keys.spans.items():
             counts = before[span.start // SEGMENT : span.stop // SEGMENT + 1]
-            cuts = np.searchsorted(counts, np.arange(counts[0], counts[-1], size), side="right") - 1
-            cuts = [*np.unique(cuts * _LINE).tolist(), len(span) // 64]
+            lines = np.searchsorted(counts, np.arange(counts[0], counts[-1], size), side="right") - 1
+            cuts = [*np.unique(lines * _LINE).tolist(), len(span) // 64]
             batches += [partial(self._between, stage, *ends) for ends in pairwise(cuts)]
         return batches
 
