@@ -1,5 +1,6 @@
 """Turn the rows of a strategy's file back into positions, moves and scores."""
 
+import re
 from collections.abc import Mapping
 from typing import NoReturn
 
@@ -17,6 +18,10 @@ from coupsur.solvers.strategies.replay import NOTHING, Claims
 
 _SIGNS = {"loss": -1, "draw": 0, "win": 1}
 _TRUTHS = {"true": 1, "vrai": 1, "1": 1, "false": 0, "faux": 0, "0": 0, "": 0}
+_BLANKS = ("", "na", "nan", "<na>")  # as R and pandas write them
+_NUMBER = re.compile(
+    r"[+-]?[0-9]{1,9}([.,]0{1,2}|([.,][0-9]+)?e\+?[0-9]{1,2})?", re.IGNORECASE
+)  # 1.000 is ambiguous
 
 
 class ClaimReader:
@@ -85,13 +90,19 @@ class ClaimReader:
         if name not in frame or (column := frame[name]).isna().all():
             return np.full(len(frame), np.nan)
         codes, texts = _labels(column)
-        written = pd.Series(texts, dtype=object).str.replace(r"[.,]0{1,2}$", "", regex=True)
-        numbers = pd.to_numeric(written.where(written.str.fullmatch("[+-]?[0-9]{1,9}"))).to_numpy(float)
-        if (is_bad := ((written != "").to_numpy() & ~((least <= numbers) & (numbers <= most)))[codes]).any():
+        numbers = np.array([_whole_number(text) for text in texts])
+        is_blank = np.array([text.lower() in _BLANKS for text in texts])
+        if (is_bad := ~(is_blank | ((least <= numbers) & (numbers <= most)))[codes]).any():
             row = int(is_bad.argmax())
             why = f"its {name} is {excerpt(texts[codes[row]])}, and not a whole number from {least:,} to {most:,}"
             self._refuse(column, row, why)
         return numbers[codes]
+
+
+def _whole_number(text: str) -> float:
+    """NaN if it is none."""
+    number = float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else np.nan
+    return number if number.is_integer() else np.nan
 
 
 def _labels(column: pd.Series) -> tuple[Array, list[str]]:

@@ -142,7 +142,7 @@ class Replay:
 
     def _are_ours(self, children: Array, was_ours: bool) -> Array:
         if self._reads_turn:
-            return children[:, self._rules.turn_word] == self._side
+            return children[:, self._rules.turn_word] % len(self._rules.sides) == self._side
         return np.full(len(children), not was_ours or len(self._rules.sides) == 1)
 
     def _worths(self, positions: Array, are_ours: Array, owners: Array, turns: int) -> Array:

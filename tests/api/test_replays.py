@@ -130,6 +130,18 @@ def test_points_in_any_order_of_turns(tmp_path):
             assert (found["value"], found.get("margin")) == (written["value"], written.get("margin"))
 
 
+@pytest.mark.parametrize("name", ["pile-ou-face-1", "pile-ou-face-3"])
+def test_three_sides(tmp_path, name):
+    rules = {"side": 3} if name == "pile-ou-face-1" else {"side": 2, "rim": "open"}
+    game = coupsur.game(name, players=3, marbles=1, **rules)
+    starts = coupsur.table(game).dropna(subset="best_move").groupby("value", observed=True).tail(2)
+    for start in starts["position"]:
+        for side in game.sides:
+            written = coupsur.export_strategy(game, tmp_path / "s.parquet", side, start)
+            assert coupsur.verify_strategy(written["out"])["value"] == written["value"]
+    assert starts["value"].nunique() > 1
+
+
 def test_an_opponent_that_may_never_yield_the_turn_is_refused(tmp_path):
     path, outcomes = variant(tmp_path, "extra_turns=True", cycles=True), set()
     for seed in range(12):
@@ -146,6 +158,13 @@ def test_a_file_as_a_spreadsheet_saves_it(tmp_path, ask):
     text = table.rename(columns=str.upper).to_csv(sep=";", decimal=",", index=False, lineterminator="\r\n")
     (path := tmp_path / "s.csv").write_bytes(f"My table\r\n\r\n{text};;;;\r\n".encode("utf-16"))
     assert ask("verify", "nim", "--strategy", path, "--side", "second")["value"] == "win"
+
+
+def test_a_file_as_r_saves_it(tmp_path):
+    game = coupsur.game("bagh-chal", board="B../.../..B", goats=5, captures=3)
+    table = coupsur.strategy(game, "bears").astype({"remoteness": float})
+    table.to_csv(tmp_path / "s.csv", na_rep="NA", float_format="%.2E")  # the first column has no name
+    assert coupsur.verify_strategy(tmp_path / "s.csv", game)["value"] == "draw"
 
 
 def test_a_later_start(tmp_path, run):
