@@ -9,7 +9,7 @@ from coupsur.formats.strategy_files import Part, open_strategy
 from coupsur.frames.claims import ClaimReader
 from coupsur.frames.columns import about
 from coupsur.frames.endless import under_rules
-from coupsur.frames.value_strategies import walk_from
+from coupsur.frames.value_strategies import history_note, walk_from
 from coupsur.games.catalogue import find
 from coupsur.games.contract.errors import BadProof, InputError, UnknownGame, excerpt
 from coupsur.games.contract.rules import as_states
@@ -36,7 +36,7 @@ def verify_strategy(
     A Parquet file names its own game, side and start. Any other needs the game, and `position` unless it is the
     usual start. Its side is by default the one to move in its first row.
     """
-    run, file = start_run(limits), open_strategy(path)
+    file = open_strategy(path, (run := start_run(limits)).check_time)
     facts, chosen = file.facts, _game_of(path, file.facts, name)
     with paused():
         check_promises(require_kind(chosen.definition, "value"), needs_unmoves=lambda: False)
@@ -64,6 +64,7 @@ def verify_strategy(
         **({"margin": margin_of(score)} if traits_of(rules).points else {}),
         "rows": file.rows,
         "searched": replay.searched,
+        **history_note(rules),
         "seconds": round(run.elapsed(), 6),
     }
 

@@ -121,22 +121,22 @@ def estimate_strategy(
     with TemporaryDirectory() as folder:
         sizes = {
             "rows": found.rows,
-            "estimated_bytes": _estimated_bytes(found, Path(folder, "sample" + suffix)),
+            "estimated_bytes": _estimated_bytes(found, Path(folder, "sample" + suffix), run),
         }
     return found.facts | {"format": suffix, **sizes, "seconds": round(run.elapsed(), 6)}
 
 
 def _announce(found: StrategyRows, draft: Path, run: Run) -> None:
-    size = _estimated_bytes(found, draft)
+    size = _estimated_bytes(found, draft, run)
     about = f"strategy has {found.rows:,} rows, and its file will take about {size_text(size)}"
     if size > (free := shutil.disk_usage(draft).free):
         raise LimitError(f"the {about}, but only {size_text(free)} is free. Parquet is the smallest format.")
     run.progress.say(f"The {about}.")
 
 
-def _estimated_bytes(found: StrategyRows, scratch: Path) -> int:
+def _estimated_bytes(found: StrategyRows, scratch: Path, run: Run) -> int:
     """Write some of the parts, evenly spread. Only Parquet packs a long run of rows better than a short one."""
     most = None if scratch.suffix.lower() == ".parquet" else _SAMPLED_ROWS
-    step = max(len(found.parts) // _MOST_SAMPLED, min(len(found.parts), _LEAST_STEP))
-    rows = write_batches((part()[:most] for part in found.parts[step // 2 :: step]), scratch, found.facts)
+    step = max(len(found.parts) // _MOST_SAMPLED, _LEAST_STEP if len(found.parts) > _LEAST_STEP else 1)
+    rows = write_batches(run.ahead(lambda part: part()[:most], found.parts[::step]), scratch, found.facts)
     return scratch.stat().st_size * max(found.rows, 1) // max(rows, 1)

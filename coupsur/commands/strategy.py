@@ -1,6 +1,5 @@
 """`coupsur strategy` and `coupsur graph`."""
 
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -24,7 +23,7 @@ from coupsur.games.contract.errors import InputError
 if TYPE_CHECKING:
     from coupsur.model.game import Game
 
-_ONLY_DRAWS = "To stay small, the table keeps the game from being lost on the board, and may let a win go."
+_ONLY_DRAWS = "This side holds a draw by following the table. To stay small, the table may let a win go."
 _STOPS_EARLY = (
     "To stay small, the table stops at won positions that a short search finishes. `ends_here` marks them."
 )
@@ -58,6 +57,7 @@ def strategy_command(
 ) -> None:
     """What to play in each position that can arise when one side follows the table."""
     from coupsur.analysis.strategies import listed_strategy
+    from coupsur.formats.exports import checked_suffix
 
     with opened(name, rules) as game:
         root = given_position(game, position)
@@ -67,7 +67,7 @@ def strategy_command(
             show_lesson(root, out, lang, as_json, **options)
             return
         if estimate:
-            ending = ".parquet" if out is None else Path(out).suffix
+            ending = ".parquet" if out is None else checked_suffix(out)
             facts = coupsur.estimate_strategy(game, position=root, ending=ending, **options)
         elif out is not None:
             facts = coupsur.export_strategy(game, out, position=root, lang=lang, **options)
@@ -90,12 +90,14 @@ def _print_strategy(game: "Game", facts: dict[str, Any]) -> None:
     else:
         click.echo(f"The strategy of {heading(game)}{whose} has {facts['rows']:,} rows.")
         click.echo(f"As {facts['format']}, it would take about {size_text(facts['estimated_bytes'])}.")
-    if facts.get("only_draws"):
+    if facts.get("only_draws") and facts["value"] == "draw":
         click.echo(_ONLY_DRAWS)
     elif facts.get("stops_early"):
         click.echo(_STOPS_EARLY)
     elif sentence := outlook(game.definition, facts.get("value")):
         click.echo(sentence)
+    if "note" in facts:
+        click.echo(facts["note"])
 
 
 @click.command("graph")

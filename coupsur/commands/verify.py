@@ -125,3 +125,5 @@ def _print_replay(result: dict[str, Any]) -> None:
     click.echo(f"Rows replayed against every defence: {result['rows']:,}.")
     if result["searched"]:
         click.echo(f"Positions searched again, where it stops: {result['searched']:,}.")
+    if "note" in result:
+        click.echo(result["note"])

@@ -19,6 +19,7 @@ from coupsur.games.contract.errors import InputError
 NEEDED = ("position", "best_move", "value")
 _COLUMNS = (*NEEDED, "remoteness", "margin", "secured", "ends_here")
 _ROWS_A_PART = 1 << 16
+_LINES_A_CHECK = 1 << 12
 
 # Told whether the moves are wanted. The index numbers the rows for a message, as `unit` says.
 Part = Callable[[bool], pd.DataFrame]
@@ -31,16 +32,16 @@ class StrategyFile(NamedTuple):
     unit: str
 
 
-def open_strategy(path: str | os.PathLike[str]) -> StrategyFile:
+def open_strategy(path: str | os.PathLike[str], check_time: Callable[[], None]) -> StrategyFile:
     if (suffix := Path(path).suffix.lower()) == ".parquet":
         return _parquet(os.path.expanduser(path))
     if suffix == ".html":
         raise InputError(
             f"{path} is a booklet. Write the strategy as .parquet, .csv, .xlsx or .jsonl to check it"
         )
-    lines = ((n, line) for n, line in enumerate(read_lines(path, MOST_BYTES), start=1) if line.strip())
+    lines = _lines(path, check_time)
     head = list(islice(lines, HEADER_LINES))
-    is_json = bool(head) and head[0][1].lstrip().startswith("{")
+    is_json = head[0][1].lstrip().startswith("{") if head else suffix == ".jsonl"
     records = dict(_objects(path, chain(head, lines)) if is_json else _cells(path, head, lines))
     frame = (
         pd.DataFrame(list(records.values()), list(records), dtype=object)
@@ -50,6 +51,14 @@ def open_strategy(path: str | os.PathLike[str]) -> StrategyFile:
     frame = frame[_known(path, list(frame))].astype("string")
     starts = range(0, len(frame), _ROWS_A_PART)
     return StrategyFile({}, len(frame), [partial(_slice, frame, start) for start in starts], "line")
+
+
+def _lines(path: str | os.PathLike[str], check_time: Callable[[], None]) -> Iterator[NumberedLine]:
+    for number, line in enumerate(read_lines(path, MOST_BYTES), start=1):
+        if number % _LINES_A_CHECK == 0:
+            check_time()
+        if line.strip():
+            yield number, line
 
 
 def _slice(frame: pd.DataFrame, start: int, _moves: bool) -> pd.DataFrame:
@@ -69,9 +78,13 @@ def _objects(
 ) -> Iterator[tuple[int, dict[str, Any]]]:
     for number, line in lines:
         try:
-            yield number, dict(json.loads(line).items())
+            cells = dict(json.loads(line).items())
+            "".join(map(str, cells.values())).encode()  # JSON can escape half a character
+            yield number, cells
         except (ValueError, AttributeError, RecursionError):
-            raise InputError(f"line {number} of {path} is not a JSON object") from None
+            raise InputError(
+                f"line {number} of {path} is not a JSON object of plain text and numbers"
+            ) from None
 
 
 def _cells(
@@ -94,7 +107,8 @@ def _parquet(path: str) -> StrategyFile:
     with _refusing_damage(path):
         layout = parquet.read_metadata(path)
         facts = dict(json.loads((layout.metadata or {}).get(b"PANDAS_ATTRS", b"{}")))
-    columns = _known(path, layout.schema.names)
+        fields = layout.schema.to_arrow_schema()
+    columns = _known(path, [field.name for field in fields if not arrow.types.is_nested(field.type)])
     labels = [name for name in ("best_move", "value", "secured") if name in columns]
     types = {arrow.string(): pd.StringDtype("pyarrow"), arrow.large_string(): pd.StringDtype("pyarrow")}
 
@@ -105,6 +119,7 @@ def _parquet(path: str) -> StrategyFile:
         ):
             wanted = [name for name in columns if moves or name != "best_move"]
             table = file.read_row_group(group, wanted, use_threads=False)
+            table.validate(full=True)
             frame = table.to_pandas(use_threads=False, ignore_metadata=True, types_mapper=types.get)
         return frame.set_axis(pd.RangeIndex(first, first + len(frame)))
 

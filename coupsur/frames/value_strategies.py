@@ -12,6 +12,7 @@ from coupsur.frames.endless import under_rules
 from coupsur.frames.strategy_rows import StrategyRows, room_in_a_frame
 from coupsur.frames.texts import move_column, position_column
 from coupsur.games.contract.errors import InputError
+from coupsur.games.contract.rules import Rules
 from coupsur.games.contract.traits import traits_of
 from coupsur.model.game import Position, side_named
 from coupsur.solvers.admission import check_promises
@@ -55,6 +56,7 @@ def value_strategy_rows(
     facts |= {"margin": margin_of(at_root)} if has_points else {}
     facts |= {"only_draws": True} if book.only_draws else {}
     facts |= {"stops_early": True} if book.is_followed else {}
+    facts |= history_note(rules)
     none = np.zeros((0, rules.width), np.int64)
     batches = book.batches or [partial(Choices, none, none, np.zeros(0, np.int32))]
     return StrategyRows(
@@ -62,6 +64,14 @@ def value_strategy_rows(
         book.rows,
         [partial(_frame, brief, book, batch) for batch in batches],
     )
+
+
+def history_note(rules: Rules) -> dict[str, str]:
+    if type(rules).forbids is Rules.forbids:
+        return {}
+    return {
+        "note": "A strategy knows no earlier moves, so the rule that bars a move because of them is left out."
+    }
 
 
 def _frame(brief: Brief, book: Playbook, batch: Callable[[], Choices]) -> pd.DataFrame:

@@ -5,6 +5,7 @@ at least that well, or comes to a row that claims as much. A win in N plies must
 win with no count must not come round to itself. A loss claims nothing, but its row must still be answered.
 """
 
+import threading
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -12,9 +13,10 @@ import numpy as np
 
 from coupsur.games.compiling.addresses import judge
 from coupsur.games.compiling.jit import Array, kernel
-from coupsur.games.contract.errors import BadProof, LimitError
+from coupsur.games.contract.errors import BadProof, LimitError, TimeUp
 from coupsur.games.contract.rules import LOSS, ONGOING, as_states, margins_of, words
 from coupsur.games.contract.traits import traits_of
+from coupsur.games.grouping import distinct_rows
 from coupsur.solvers.general.best_moves import best_of_each, moves_of
 from coupsur.solvers.general.calls import Kernels, bind
 from coupsur.solvers.general.multiplayer import contest
@@ -58,6 +60,7 @@ class Replay:
         self._reads_turn = len(walk.rules.sides) > 2 or traits_of(walk.rules).reads_turn
         self._own, self._answered = self._marks(side), self._marks(1 - side)
         self._searched: list[int] = []
+        self._noting = threading.Lock()
         self._links: list[Array] | None = None  # from row to row, where a win could go round in a circle
 
     def _marks(self, side: int) -> Marks:
@@ -83,7 +86,7 @@ class Replay:
         if len(seen) > 1:
             kind = np.min_scalar_type(len(seen))
             self._run.require("the replay", memory=len(self._own) * kind.itemsize)
-            self._codes = np.zeros(len(self._own) + 1, kind)  # the last is for the number -1
+            self._codes = np.full(len(self._own) + 1, len(seen) - 1, kind)  # the last is for the number -1
             self._each("Reading the values", readers, False, self._note)
         if self._rules.can_cycle and self._drawn <= 0 and any(0 < claim <= UNTIMED for claim in seen):
             self._links = [np.zeros((2, 0), np.int64)]
@@ -110,7 +113,10 @@ class Replay:
             self._run.map(read, readers)
 
     def _note(self, rows: Claims) -> None:
-        self._codes[self._own.numbers(rows.positions)] = np.searchsorted(self._claims, rows.scores)
+        """A player may follow any row of a position, or of its images, so the least of their claims counts."""
+        numbers, codes = self._own.numbers(rows.positions), np.searchsorted(self._claims, rows.scores)
+        with self._noting:
+            np.minimum.at(self._codes, numbers, codes.astype(self._codes.dtype))
 
     def _check(self, rows: Claims) -> None:
         assert rows.children is not None
@@ -152,12 +158,21 @@ class Replay:
         worths, theirs = np.empty(len(positions), np.int32), np.flatnonzero(~are_ours)
         if are_ours.any():
             worths[are_ours] = self._claimed(positions[are_ours], owners[are_ours])
-        for some in np.split(theirs, range(_SLICE, len(theirs), _SLICE)):
+        distinct = alike = theirs
+        if turns:  # the opponents move again, and may come to one position in many orders
+            keys = np.column_stack([positions[theirs], owners[theirs] * (self._links is not None)])
+            examples, groups = distinct_rows(keys)
+            alike = (distinct := theirs[examples])[groups]
+        for some in np.split(distinct, range(_SLICE, len(distinct), _SLICE)):
             worths[some] = self._least(positions.take(some, 0), owners[some], turns + 1)
+        worths[theirs] = worths[alike]
         return worths
 
     def _least(self, positions: Array, owners: Array, turns: int) -> Array:
         """The worst that an opponent's move can lead to."""
+        self._run.check_time()
+        if self._run.stop[0]:
+            raise TimeUp("the replay was stopped")
         if turns > _MOST_TURNS:
             raise LimitError(
                 f"the opponent can move more than {_MOST_TURNS} times running, which is the limit"

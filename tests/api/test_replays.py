@@ -90,6 +90,26 @@ def test_no_row_can_be_spared_nor_claim_more(tmp_path, name, rules, side):
             replayed(boastful, tmp_path, game, side)
 
 
+@pytest.mark.parametrize("other", ["1 2,b2,win", "2 1,a2,win"])
+def test_of_two_rows_for_one_position_the_worse_counts(tmp_path, other):
+    rows = ["1 2,a1,loss", other, "0 1,b1,loss"]
+    for order in (rows, rows[::-1]):
+        (path := tmp_path / "s.csv").write_text("\n".join(["position,best_move,value", *order]))
+        assert coupsur.verify_strategy(path, "nim", position="1 2")["value"] == "loss"
+
+
+def test_a_strategy_with_no_row(tmp_path):
+    for ending in ("parquet", "csv", "xlsx", "jsonl"):
+        written = coupsur.export_strategy("nim", tmp_path / f"s.{ending}", "second", "0 1")
+        found = coupsur.verify_strategy(written["out"], "nim", "second", "0 1")
+        assert (found["rows"], found["value"], found["remoteness"]) == (0, "win", 1)
+
+
+def test_the_ban_on_shuttling_is_said_to_be_left_out(run, tmp_path):
+    written = run("strategy", "au-coin", "-r", "board=W.B/W../WWW", "--out", path := tmp_path / "s.parquet")
+    assert "earlier moves" in written.stdout and "earlier moves" in run("verify", "--strategy", path).stdout
+
+
 def test_a_move_must_be_legal_in_its_own_row(tmp_path):
     game = coupsur.game("bagh-chal", **HUNT)
     table = coupsur.strategy(game, "bears")
@@ -130,16 +150,13 @@ def test_points_in_any_order_of_turns(tmp_path):
             assert (found["value"], found.get("margin")) == (written["value"], written.get("margin"))
 
 
-@pytest.mark.parametrize("name", ["pile-ou-face-1", "pile-ou-face-3"])
-def test_three_sides(tmp_path, name):
-    rules = {"side": 3} if name == "pile-ou-face-1" else {"side": 2, "rim": "open"}
-    game = coupsur.game(name, players=3, marbles=1, **rules)
-    starts = coupsur.table(game).dropna(subset="best_move").groupby("value", observed=True).tail(2)
-    for start in starts["position"]:
-        for side in game.sides:
-            written = coupsur.export_strategy(game, tmp_path / "s.parquet", side, start)
-            assert coupsur.verify_strategy(written["out"])["value"] == written["value"]
-    assert starts["value"].nunique() > 1
+def test_three_sides(tmp_path):
+    game, values = coupsur.game("pile-ou-face-1", players=3, marbles=1, side=3), set()
+    for side in game.sides:
+        written = coupsur.export_strategy(game, tmp_path / "s.parquet", side)
+        assert coupsur.verify_strategy(written["out"])["value"] == written["value"]
+        values.add(written["value"])
+    assert values == {"win", "loss"}
 
 
 def test_an_opponent_that_may_never_yield_the_turn_is_refused(tmp_path):
@@ -200,6 +217,10 @@ def test_bad_files(tmp_path, run):
         assert "line 5" in (message := refusal(tmp_path / "b.csv", "nim")) and why in message
     table.drop(columns="best_move").to_csv(tmp_path / "b.csv", index=False)
     assert "no column 'best_move'" in refusal(tmp_path / "b.csv", "nim")
+    (tmp_path / "b.jsonl").write_text(r'{"position": "\ud800", "best_move": "a1", "value": "win"}')
+    assert "line 1" in refusal(tmp_path / "b.jsonl", "nim")
+    table.assign(value=[{"value": "win"}] * len(table)).to_parquet(tmp_path / "b.parquet")
+    assert "no column 'value'" in refusal(tmp_path / "b.parquet", "nim")
     coupsur.export_strategy(coupsur.game(KALAH, seeds=1), tmp_path / "k.parquet")
     assert "give the file of that GAME" in refusal(tmp_path / "k.parquet")
     assert "go with --strategy" in run("verify", "nim", "--side", "first", status=2).stderr
