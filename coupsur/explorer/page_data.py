@@ -32,7 +32,7 @@ from typing import Any
 import numpy as np
 
 from coupsur.explorer.page_bits import PositionBits
-from coupsur.explorer.page_graph import merges_images
+from coupsur.explorer.page_graph import merges_images, names_by_order
 from coupsur.explorer.page_scores import ScoredGraph
 from coupsur.explorer.wording import ending_sentence, label, panel_words, turn_sentence, winner_sentence
 from coupsur.games.compiling.jit import Array
@@ -87,13 +87,14 @@ def _moves(
 ) -> dict[str, Any]:
     """Moves that have the same name and change the same bits are of one kind, so one example gives their images."""
     counts, before = np.bincount(parents, minlength=len(positions)), positions[parents]
-    if merges_images(rules) and getattr(rules, "local_moves", False):  # the name follows from the bits
+    is_local = getattr(rules, "local_moves", False) and not names_by_order(rules)
+    if is_local:  # the name follows from the bits
         examples, played = distinct_rows(np.hstack([changes, changes & before]))
     else:
         named = _shared(_names(rules, positions, counts, before ^ changes))
         examples, played = distinct_rows(np.column_stack([named["chosen"], changes]))
     before, after = bits.images(before[examples]), bits.images(before[examples] ^ changes[examples])
-    if merges_images(rules):
+    if is_local or merges_images(rules):
         names = _shared(map(str, rules.name_moves(before, after)))
     else:
         names = {"choices": named["choices"], "chosen": np.array(named["chosen"])[examples].tolist()}

@@ -7,7 +7,8 @@ import numpy as np
 
 from coupsur.games.compiling.jit import Array
 from coupsur.games.contract.rules import Rules, State, words
-from coupsur.games.families.grid.rules import GridRules, grid_images
+from coupsur.games.families.grid.plainness import is_plain
+from coupsur.games.families.grid.rules import grid_images
 from coupsur.games.grouping import distinct_rows
 from coupsur.solvers.general.best_moves import moves_of
 from coupsur.solvers.general.exhaustive.retrograde import EVERY_SYMMETRY, least_images
@@ -21,14 +22,17 @@ class GraphSize(NamedTuple):
 
 def is_plain_board(rules: Rules) -> bool:
     """Whether a position is written cell by cell from its masks, as `GridRules` does it."""
-    kind = type(rules)
-    return issubclass(kind, GridRules) and kind.write is GridRules.write and kind.marks is GridRules.marks
+    return is_plain(rules, "write") and is_plain(rules, "marks")
 
 
 def merges_images(rules: Rules) -> bool:
     """Whether one position can stand for its turns and reflections: the page must be able to turn its moves."""
-    has_own_names = type(rules).name_children is not Rules.name_children  # which depend on the moves' order
-    return is_plain_board(rules) and rules.images is grid_images and not has_own_names
+    return is_plain_board(rules) and rules.images is grid_images and not names_by_order(rules)
+
+
+def names_by_order(rules: Rules) -> bool:
+    """Whether the name of a move may depend on the others that are listed with it."""
+    return type(rules).name_children is not Rules.name_children
 
 
 @dataclass(frozen=True)

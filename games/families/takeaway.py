@@ -18,6 +18,7 @@ from coupsur.games.equipment.board import Board
 from coupsur.games.equipment.islands import Islands
 from coupsur.games.equipment.subsets import unrank_subsets
 from coupsur.games.families import takeaway_wide
+from coupsur.games.families.grid.plainness import BoardMethod, is_plain
 from coupsur.games.families.grid.rules import OWN, GridRules
 
 LAST = Option("last", "loses", "What happens to whoever takes the last counter.", ("loses", "wins"))
@@ -162,3 +163,9 @@ class TakeAway(GridRules):
 
     def reach(self, state: State) -> int:
         return (1 << min(mask_in(state).bit_count(), _VAST)) // self.max_images
+
+
+@is_plain.register
+def _(rules: TakeAway, method: BoardMethod) -> bool:
+    """The family's own methods differ only on a board of several words."""
+    return rules.width == 1 and getattr(type(rules), method) is getattr(TakeAway, method)

@@ -88,3 +88,15 @@ def test_each_side_has_its_own_captures():
 def test_the_pieces_in_hand_are_shown(name, moves, lines):
     position = coupsur.game(name).start.play(*moves.split())
     assert drawer_for(position.game.definition).reserves(position.state, language("en")) == lines
+
+
+def test_a_board_of_several_words_is_set_up_and_clicked():
+    game = coupsur.game("nimbi", size="2x40")
+    draft = PositionDraft(game.start)
+    for cell in ("an1", "a2", "am1", "am1"):
+        draft.click(cell)
+    assert str(draft.finished()) == f".{'o' * 39}/{'o' * 39}."
+    draft.clear()
+    assert str(draft.finished()) == f"{'.' * 40}/{'.' * 40}"
+    clicks = drawer_for(game.definition).clicks(game.start.state, game.start.play("z1-ac1").state, "z1-ac1")
+    assert (clicks.cells, clicks.ends) == (["z1", "aa1", "ab1", "ac1"], ["z1", "ac1"])

@@ -9,7 +9,10 @@ import pytest
 import coupsur
 from coupsur.answers.solution import value_text
 from coupsur.explorer import page_scores
-from coupsur.explorer.page_graph import GraphSize
+from coupsur.explorer.page_graph import GraphSize, merges_images
+from coupsur.games.contract.rules import words
+from coupsur.games.families.grid.bulk_writing import written
+from coupsur.render.layers import is_drawn_whole
 from coupsur.render.positions import picture
 from tests.screens import SCREENS, screen
 
@@ -21,6 +24,7 @@ SMALL_HUNT = {"size": "3x3", "goats": 4, "captures": 2}
 KINDS = {
     "heaps": ("nim", {}, "2 9 4 1 3", None),
     "symmetry": ("nimbi", {}, None, None),
+    "several words": ("nimbi", {"size": "2x34"}, f"oo{'.' * 26}ooo.../{'.' * 30}o.oo", None),
     "cycles": ("queue-leu-leu", {}, None, None),
     "puzzle": ("solitaire", {"board": "triangle"}, None, None),
     "endless play loses": ("ours-et-chevres", SMALL_HUNT, None, None),
@@ -34,7 +38,16 @@ KINDS = {
     "figure": ("tangram", {}, "L:a3c3c5", None),
 }
 
-QUICK = ("heaps", "symmetry", "puzzle", "endless play loses", "searched book", "points", "chains of captures")
+QUICK = (
+    "heaps",
+    "symmetry",
+    "several words",
+    "puzzle",
+    "endless play loses",
+    "searched book",
+    "points",
+    "chains of captures",
+)
 
 # Plays seeded lines through the page's own buttons, and gives all that it showed at each step.
 WANDER = """([lines, plies]) => {
@@ -102,7 +115,7 @@ def test_random_lines_agree_with_the_rules_and_the_solver(kind, browser, tmp_pat
         facts = visit(panel, tmp_path, root, depth=depth)
         lines = panel.tab.evaluate(WANDER, [6, 16])
     assert (facts["whole"], facts["depth"], facts["basis"]) == (depth is None, depth, "proof")
-    solution = coupsur.solve(root, method="exhaustive" if kind == "tiles" else "auto")
+    solution = coupsur.solve(root, method="exhaustive" if kind in ("tiles", "several words") else "auto")
     for line in lines:
         position = root
         for ply, step in enumerate(line):
@@ -315,3 +328,11 @@ def test_what_is_refused(arguments, message, run, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     assert message in run("page", "--out", "game.html", *arguments, status=2).stderr
     assert not list(tmp_path.glob("*.*"))
+
+
+def test_nimbi_is_drawn_and_written_as_a_plain_board():
+    """Its own methods, which serve boards of several words, must not cost it the bulk forms."""
+    rules = coupsur.game("nimbi", size="3x3").definition
+    assert merges_images(rules) and not is_drawn_whole(rules)
+    assert written(rules, words([rules.start]))[0].tobytes() == b"ooo/ooo/ooo"
+    assert not merges_images(coupsur.game("nimbi", size="9x9").definition)

@@ -7,6 +7,7 @@ from functools import cached_property, partial
 from coupsur.games.contract.errors import InputError
 from coupsur.games.contract.rules import State
 from coupsur.games.equipment.board import EMPTY, letters, mask_of
+from coupsur.games.families.grid.plainness import is_plain
 from coupsur.games.families.grid.rules import GridRules
 from coupsur.render.colours import FAINT, GROUND, INK, TOKENS, WHITE
 from coupsur.render.drawers.contract import STEP, Diagram, DiagramLayer, Dial, Drawer, MoveClicks
@@ -36,8 +37,8 @@ class GridDrawer(Drawer[GridRules]):
         return self._bare._replace(shapes=[*self._bare.shapes, *painted], spots=spots)
 
     def layers(self, width: int) -> Iterator[DiagramLayer]:
-        rules, kinds = self.rules, len(self.rules.pieces)
-        if type(rules).marks is not GridRules.marks:  # a cell's mark may then depend on anything
+        rules = self.rules
+        if not self.has_plain_marks():
             yield from super().layers(width)
             return
         spots = dict(zip(rules.board.names, self.spots, strict=True))
@@ -48,8 +49,16 @@ class GridDrawer(Drawer[GridRules]):
 
         for paint in self.painters():
             for cell in range(rules.board.size):
-                mask = (mask_of(self.seen_from(cell)),) * kinds + (0,) * (width - kinds)
-                yield DiagramLayer(mask, partial(drawn, paint, cell))
+                yield DiagramLayer(self.bits_of(self.seen_from(cell), width), partial(drawn, paint, cell))
+
+    def has_plain_marks(self) -> bool:
+        """Whether a cell's mark depends on `bits_of` it alone. A game's own `marks` may read anything."""
+        return is_plain(self.rules, "marks")
+
+    def bits_of(self, cells: Iterable[int], width: int) -> State:
+        """Those of a position that say what stands on these cells."""
+        kinds = len(self.rules.pieces)
+        return (mask_of(cells),) * kinds + (0,) * (width - kinds)
 
     @cached_property
     def _bare(self) -> Diagram:

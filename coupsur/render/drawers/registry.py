@@ -17,7 +17,7 @@ DRAWERS = {
     "packing": "tiles:PiecesDrawer",
     "placement": "tiles:PiecesDrawer",
     "race": "lanes:LanesDrawer",
-    "take-away": "changes:ChangedCellsDrawer",
+    "take-away": "takeaway:TakeAwayDrawer",
     "tangram": "tangram:TangramDrawer",
     "towers": "towers:TowersDrawer",
     "track": "track:TrackDrawer",

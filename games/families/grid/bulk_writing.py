@@ -6,6 +6,7 @@ from coupsur.games.compiling.bits import lowest, mix
 from coupsur.games.compiling.jit import Array, kernel
 from coupsur.games.contract.rules import Lines, Rules, as_states
 from coupsur.games.equipment.board import EMPTY
+from coupsur.games.families.grid.plainness import is_plain
 from coupsur.games.families.grid.rules import GridRules, are_local
 
 _SLOTS = 1 << 16
@@ -68,7 +69,7 @@ def _write(
 
 def written(rules: Rules, positions: Array) -> tuple[Array, Array] | None:
     """The UTF-8 of `write_many`, end to end, and the bounds of its texts. None for a notation of the game's own."""
-    if not isinstance(rules, GridRules) or type(rules).write_many is not GridRules.write_many:
+    if not isinstance(rules, GridRules) or not is_plain(rules, "write_many"):
         return None
     if not rules.pieces.isascii() or not len(positions):
         return None
