@@ -69,13 +69,15 @@ class ArrayRows(ValueRows):
         """With the frames that they are made from. A list of moves is counted as it is made."""
         start = words([self._rules.start])
         row = self._of_positions(start, np.zeros(1, np.int32)) | self._blank_masks(1)
-        return sum(array.nbytes for array in row.values()) + 2 * (start.nbytes + 12)
+        grundy = sum(array.itemsize for array in self._grundy.arrays(start[:0]).values())
+        return sum(array.nbytes for array in row.values()) + grundy + 2 * (start.nbytes + 12)
 
     def _arrays(self, frame: pd.DataFrame) -> Arrays:
         positions = np.ascontiguousarray(frame[list(range(self._rules.width))].to_numpy(np.int64))
         if max((count.longest or 0 for count in self._table.census()), default=0) >= np.iinfo(np.int16).max:
             self._plies = np.int32
         found = self._of_positions(positions, frame[_SCORE].to_numpy(np.int32))
+        found |= self._grundy.arrays(positions)
         if self._form != "none":
             found |= self._of_moves(positions)
         facts = self.facts | {"rules": json.dumps(self.facts["rules"])}

@@ -39,8 +39,11 @@ class GrundyColumn:
         values = self._solver.column(positions)
         return {NAME: np.where(values == UNDEFINED, np.nan, values) if UNDEFINED in values else values}
 
+    def arrays(self, positions: Array) -> dict[str, Array]:
+        return {NAME: self._solver.column(positions).astype(np.int64)} if self._solver else {}
+
     def cells(self, positions: Array) -> dict[str, Any]:
-        if not self._solver:
-            return {}
-        values = self._solver.column(positions).astype(np.int64)
-        return {NAME: pd.arrays.IntegerArray(values, values == UNDEFINED)}
+        return {
+            name: pd.arrays.IntegerArray(its, its == UNDEFINED)
+            for name, its in self.arrays(positions).items()
+        }

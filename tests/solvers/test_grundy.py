@@ -56,10 +56,18 @@ def test_the_column_and_the_answer_agree_with_the_definition(name, rules):
     game = coupsur.game(name, last="wins", **rules)
     table, value = coupsur.table(game), naive_grundy(name, game.rules)
     assert table.grundy.tolist() == list(map(value, table.position))
+    assert coupsur.arrays(game, moves="none")["grundy"].tolist() == table.grundy.tolist()
     assert ((table.grundy == 0) == (table.value == "loss")).all()
     assert coupsur.table(game, "grundy == 1").position.tolist() == table.position[table.grundy == 1].tolist()
     for position in table.position.sample(8, random_state=1):
         assert coupsur.solve(game, position).grundy == value(position)
+
+
+def test_arrays_have_the_values_of_a_few_counters_on_a_large_board():
+    game = coupsur.game("nimbi", size="6x6", last="wins")
+    found = coupsur.arrays(game, "counters <= 2 and grundy == 2", moves="none")
+    assert found["grundy"].tolist() == [2] * 60  # the dominoes
+    assert "grundy" not in coupsur.arrays(coupsur.game("nimbi", size="3x3"), moves="none")
 
 
 def test_there_is_none_where_the_last_taker_loses_or_the_sides_differ(ask, run):
