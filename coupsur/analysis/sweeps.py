@@ -1,6 +1,8 @@
 """Compare variants of a game's rules."""
 
+import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import partial
 from typing import TYPE_CHECKING, Any, Unpack
 
@@ -18,6 +20,8 @@ if TYPE_CHECKING:
     import pandas as pd
 
 Varied = Mapping[str, Iterable[Any] | str]
+
+_SLOW_SECONDS = 5.0
 
 
 def sweep(
@@ -54,9 +58,29 @@ def sweep_rows(
         name, options = base.name, tuple(kept | given for given in options)
     if run.cluster and provenance_of(base):
         rows = _rows_of_own_game(name, position, run, options)
-    else:
+    elif run.cluster:
         rows = run.spread(partial(_row, name, position), options)
+    else:
+        rows = []
+        for variant, given in zip(variants, options, strict=True):
+            with _named_if_slow(variant, len(rows) + 1, len(options), run):
+                rows.append(_row(name, position, run, given))
     return [{"game": base.name, "varied": variant} | row for variant, row in zip(variants, rows, strict=True)]
+
+
+@contextmanager
+def _named_if_slow(variant: Mapping[str, Any], number: int, total: int, run: Run) -> Iterator[None]:
+    """Rows are shown only at the end, and a solver's own progress does not say which one it is on."""
+    which = " ".join(f"{key}={value}" for key, value in variant.items())
+    advice = " A time limit, which is for each row, would leave it open and go on." * (run.seconds is None)
+    timer = threading.Timer(
+        _SLOW_SECONDS, run.progress.say, [f"Still solving row {number:,} of {total:,}, {which}.{advice}"]
+    )
+    timer.start()
+    try:
+        yield
+    finally:
+        timer.cancel()
 
 
 def _rows_of_own_game(

@@ -1,10 +1,13 @@
 """`all` in a sweep."""
 
 import json
+import threading
 
 import pytest
 
 import coupsur
+from coupsur.analysis import sweeps
+from coupsur.solvers.runtime.progress import Progress
 from tests.naive.main import solitaire as naive
 from tests.naive.solver import solve_game
 
@@ -52,3 +55,21 @@ def test_too_many_combinations_are_refused_before_any_is_solved():
     boards = ["/".join(["#" * width] * 7) for width in (7, 8, 9)] + ["hexagon61"]
     with pytest.raises(coupsur.LimitError, match="10,000"):
         coupsur.sweep("solitaire", {"board": boards, "vacancy": "all", "finish": "all"})
+
+
+def test_a_slow_row_is_named_while_it_runs(run, monkeypatch):
+    said, has_spoken = [], threading.Event()
+    monkeypatch.setattr(sweeps, "_SLOW_SECONDS", 0)
+    monkeypatch.setattr(Progress, "say", lambda _, text: (said.append(text), has_spoken.set()))
+
+    def slow_row(*_):
+        assert has_spoken.wait(60)
+        has_spoken.clear()
+        return {"value": "win"}
+
+    monkeypatch.setattr(sweeps, "_row", slow_row)
+    run("sweep", "nim", "--vary", "last=all")
+    assert [text.split(".")[0] for text in said] == [
+        "Still solving row 1 of 2, last=loses",
+        "Still solving row 2 of 2, last=wins",
+    ]
