@@ -13,6 +13,24 @@ from coupsur.games.contract.errors import WriteError
 @contextmanager
 def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
     """Give a temporary path that takes the place of `path` only if the block succeeds."""
+    with _draft_for(path) as (draft, target):
+        yield draft
+        with draft.open("ab") as file:  # or a power cut could leave neither the old file nor the new
+            os.fsync(file.fileno())
+        with suppress(OSError):
+            shutil.copymode(target, draft)
+        draft.replace(target)
+
+
+def check_writable(path: str | os.PathLike[str]) -> None:
+    """Fail now where `replacing` would, and leave nothing behind."""
+    with _draft_for(path):
+        pass
+
+
+@contextmanager
+def _draft_for(path: str | os.PathLike[str]) -> Iterator[tuple[Path, Path]]:
+    """An empty file that lasts for the block, and the real path beside which it lies."""
     try:
         target = Path(os.path.realpath(os.path.expanduser(path)))
         if target.exists() and not target.is_file():
@@ -22,12 +40,7 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
         draft = target.with_name(f".{uuid.uuid4().hex}{Path(path).suffix}")
         draft.touch()
         try:
-            yield draft
-            with draft.open("ab") as file:  # or a power cut could leave neither the old file nor the new
-                os.fsync(file.fileno())
-            with suppress(OSError):
-                shutil.copymode(target, draft)
-            draft.replace(target)
+            yield draft, target
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:

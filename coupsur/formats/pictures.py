@@ -9,7 +9,7 @@ from typing import Any
 from xml.etree import ElementTree
 
 from coupsur.formats.extras import extra
-from coupsur.formats.output import replacing
+from coupsur.formats.output import check_writable, replacing
 from coupsur.games.contract.errors import InputError
 
 PICTURES = (".png", ".svg", ".pdf")
@@ -25,9 +25,10 @@ def picture_suffix(out: str | os.PathLike[str], also: str = "") -> str:
 
 
 def check_saving(out: str | os.PathLike[str], also: str = "") -> str:
-    """Find out before any work that `save_picture` cannot write this format. Return the ending."""
+    """Find out before any work that `save_picture` cannot write this file. Return the ending."""
     if (suffix := picture_suffix(out, also)) != ".svg":
         _converter()
+    check_writable(out)
     return suffix
 
 

@@ -123,3 +123,9 @@ def test_every_cell_of_a_box_shows_in_the_layers_that_are_lifted_apart(tmp_path)
                     x, y = 13.8 + column + 0.2 - 0.5 * (row + 0.5), 2.95 * layer + 0.55 * (row + 0.5)
                     colour = image.getpixel((round(20 + 80 * x), round(20 + 80 * y)))
                     assert f"#{bytes(colour[:3]).hex()}" == tile_fill(mark)
+
+
+@pytest.mark.parametrize("command", [("solve", "nim"), ("pack", "3x20"), ("pack", "3x20", "--all")])
+def test_a_missing_folder_is_refused_before_the_work(command, run, tmp_path):
+    result = run(*command, "--out", tmp_path / "absent" / "picture.svg", status=1)
+    assert "cannot write" in result.stderr and not result.stdout
