@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from coupsur.games.contract.errors import LimitError
 from coupsur.games.contract.moves import branches
-from coupsur.games.contract.rules import State
+from coupsur.games.contract.rules import Rules, State
 from coupsur.model.game import Position
 
 if TYPE_CHECKING:
@@ -34,7 +34,7 @@ def _kept(position: Position, rows: Sequence[Mapping[str, Any]]) -> dict[int, di
     rules, members = position.game.definition, dict[State, list[int]]()
     children = _children(position, [row["move"] for row in rows])
     for index, row in enumerate(rows):
-        members.setdefault(rules.class_of(children[row["move"]]), []).append(index)
+        members.setdefault(_class_of(rules, children[row["move"]]), []).append(index)
     kept: dict[int, dict[str, Any]] = {}
     for alike in members.values():
         first, *others = sorted(alike, key=lambda index: not rows[index].get("proven", True))
@@ -42,6 +42,16 @@ def _kept(position: Position, rows: Sequence[Mapping[str, Any]]) -> dict[int, di
         if "probability" in rows[first]:
             kept[first]["probability"] = sum(rows[index]["probability"] for index in alike)
     return dict(sorted(kept.items()))
+
+
+def _class_of(rules: Rules, state: State) -> State:
+    """The kernels of a take-away board that has no table know no symmetry, but the board has its own."""
+    from coupsur.games.equipment.board import permuted
+    from coupsur.games.families.takeaway import TakeAway, mask_in
+
+    if isinstance(rules, TakeAway) and not rules.has_table:
+        return rules.state_with(min(permuted(mask_in(state), its) for its in rules.board.symmetries))
+    return rules.class_of(state)
 
 
 def _children(position: Position, moves: Sequence[str]) -> dict[str, State]:

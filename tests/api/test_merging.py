@@ -71,3 +71,9 @@ def test_throws_that_lead_the_same_way_add_their_chances(run):
     assert len(merged) == len(chances) < len(every)
     assert merged.probability.tolist() == pytest.approx(chances[merged.position].tolist())
     assert "stands_for" in run("analyse", "peur-du-3", "--merge").stdout
+
+
+def test_a_board_past_the_table_merges_too():
+    frame = coupsur.solve(coupsur.game("nimbi", size="1x70", most=1)).analyse(merge=True)
+    assert frame.stands_for.tolist() == [2] * 35
+    assert frame.set_index("move").images["a1"] == ["br1"]
