@@ -81,14 +81,15 @@ def _print_strategy(game: "Game", facts: dict[str, Any]) -> None:
     from coupsur.solvers.runtime.progress import size_text
 
     whose = f" for {facts['side']}" if facts.get("side") else ""
+    plural = "" if facts.get("rows") == 1 else "s"
     if "strategy" in facts:
         click.echo(f"{heading(game)}: strategy{whose}\n")
         print_rows(facts["strategy"])
         click.echo()
     elif "out" in facts:
-        click.echo(f"Wrote {facts['rows']:,} positions of {heading(game)}{whose} to {facts['out']}.")
+        click.echo(f"Wrote {facts['rows']:,} position{plural} of {heading(game)}{whose} to {facts['out']}.")
     else:
-        click.echo(f"The strategy of {heading(game)}{whose} has {facts['rows']:,} rows.")
+        click.echo(f"The strategy of {heading(game)}{whose} has {facts['rows']:,} row{plural}.")
         click.echo(f"As {facts['format']}, it would take about {size_text(facts['estimated_bytes'])}.")
     if facts.get("only_draws") and facts["value"] == "draw":
         click.echo(_ONLY_DRAWS)

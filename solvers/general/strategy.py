@@ -3,7 +3,7 @@
 import heapq
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from graphlib import TopologicalSorter
 from itertools import islice
 from typing import NamedTuple
@@ -32,7 +32,15 @@ class Step(NamedTuple):
 class Strategy:
     """A target is the class of positions that a chosen move leads to."""
 
-    def __init__(self, engine: Engine, walk: Walk, side: int, smallest: bool) -> None:
+    def __init__(
+        self,
+        engine: Engine,
+        walk: Walk,
+        side: int,
+        smallest: bool,
+        require: Callable[[int], None] | None = None,
+    ) -> None:
+        """`require` may refuse a number of rows, and hears of each ply's before its moves are chosen."""
         self._engine, self._walk, self._side, self._rules = engine, walk, side, walk.rules
         self._traits = traits_of(self._rules)
         alternates = len(self._rules.sides) == 2 and not self._traits.reads_turn
@@ -41,6 +49,7 @@ class Strategy:
         # Where play cannot cycle, any win will do, unless its margin counts.
         # Elsewhere only the quickest surely make progress.
         self._takes_any_win = smallest and not self._rules.can_cycle and not self._traits.points
+        self._require = None if smallest else require  # the smallest has fewer rows than the first plan
         self._targets = self._plan(self._best)
         if smallest:
             self._options: dict[State, list[State]] = {}
@@ -119,6 +128,8 @@ class Strategy:
 
     def _best(self, states: list[State], children: list[list[State]]) -> list[State]:
         """A whole table is read in bulk. An opening book is short enough to rank its drawing moves too."""
+        if self._require:
+            self._require(len(self._scores) + len(states))
         if self._is_table and self._walk.depth is None:
             each = self._move_scores(states, children)
             return [listed[int(scores.argmax())] for listed, scores in zip(children, each, strict=True)]

@@ -8,7 +8,7 @@ from coupsur.solvers.contract import Engine
 from coupsur.solvers.general.strategy import Strategy
 from coupsur.solvers.registry import family_of, load
 from coupsur.solvers.scores import are_settled
-from coupsur.solvers.strategies.contract import Brief, Choices, Playbook
+from coupsur.solvers.strategies.contract import PLAIN_POSITIONS, Brief, Choices, Playbook
 from coupsur.solvers.strategies.whole import held_playbook, playbook_of
 
 
@@ -21,7 +21,9 @@ def playbook_for(engine: Engine, brief: Brief) -> Playbook:
         has_own_classes = brief.images and type(rules).class_of is not Rules.class_of
         if engine.method == "exhaustive" and not brief.smallest and not has_own_classes:
             return held_playbook(engine, brief)
-    steps = Strategy(engine, walk, brief.side, brief.smallest).steps(brief.images)
+    if brief.room.rows < PLAIN_POSITIONS:  # no smallest strategy for a booklet is worth a longer walk
+        walk = walk._replace(most=PLAIN_POSITIONS)
+    steps = Strategy(engine, walk, brief.side, brief.smallest, brief.room.require).steps(brief.images)
     brief.room.require(len(steps))
     states, children = (words([step[n] for step in steps]).reshape(-1, rules.width) for n in (0, 1))
     scores = np.array([step.score for step in steps], np.int32)

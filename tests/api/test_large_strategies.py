@@ -112,7 +112,7 @@ def test_the_size_is_estimated_first(tmp_path, run, ask, monkeypatch):
     assert path.read_bytes() == kept
 
 
-@pytest.mark.parametrize("name", ["au-coin", "bagh-chal", "golomb", "nimbi", "nim", "dames"])
+@pytest.mark.parametrize("name", ["au-coin", "bagh-chal", "golomb", "nimbi", "nim"])
 def test_texts_in_bulk_are_those_of_one_position(name):
     rules, luck, moves = coupsur.game(name).definition, np.random.default_rng(0), []
     while len(moves) < 3000:

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 import coupsur
+from coupsur.solvers.strategies.contract import Room
 from tests.naive import rules_of
 from tests.naive.solver import solve_game
 
@@ -134,6 +135,14 @@ def test_endless_play_goes_to_the_side_that_the_rules_name():
         coupsur.strategy(coupsur.game(n, **rules), "bears") for n in ("bagh-chal", "ours-et-chevres")
     )
     assert ruled["value"].tolist() == drawn["value"].replace("draw", "win").tolist()
+
+
+@pytest.mark.parametrize("more", [[], ["--depth", 9]])
+def test_too_long_a_booklet_is_refused_before_its_rows_are_made(run, tmp_path, monkeypatch, more):
+    monkeypatch.setattr("coupsur.analysis.strategies._ROOMS", {".html": Room(10, "which is too many.")})
+    monkeypatch.delattr("coupsur.solvers.general.strategy.Strategy.steps")
+    monkeypatch.delattr("coupsur.solvers.strategies.whole.playbook_of")
+    assert "more than 10 rows" in run("strategy", "nim", "--out", tmp_path / "s.html", *more, status=3).stderr
 
 
 def test_bad_requests(run, tmp_path, monkeypatch):
