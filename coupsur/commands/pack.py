@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from coupsur.packing import Packing
     from coupsur.packing.answers import PackingAnswer
 
-_RULES = ("size", "board", "pieces", "flips")
+_RULES = ("size", "board", "pieces", "flips", "gaps")
 
 
 @click.command("pack")
@@ -57,7 +57,7 @@ def pack_command(
 
     FIGURE is a rectangle (6x10, the default), a box (3x4x5), a file drawn in # and . with any placed pieces
     in their letters, or one of 8x8-centre, 8x8-ring, 8x8-diagonals and 8x8-corners. The rules are `pieces`
-    (such as LNPUY, Y*10 or a file) and `flips` (yes or no).
+    (such as LNPUY, Y*10 or a file), `flips` (yes or no), and `gaps` (yes to leave cells free).
     """
     from coupsur.formats.pictures import check_saving
     from coupsur.packing.answers import each_answer, one_answer

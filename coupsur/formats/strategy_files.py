@@ -12,7 +12,8 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from coupsur.formats.extras import extra
-from coupsur.formats.position_files import HEADER_LINES, NumberedLine, headers, table_rows
+from coupsur.formats.position_files import HEADER_LINES, headers, table_rows
+from coupsur.formats.position_lines import NumberedLine
 from coupsur.formats.text import MOST_BYTES, read_lines
 from coupsur.games.contract.errors import InputError
 

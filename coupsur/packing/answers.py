@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from coupsur.games.contract.errors import TimeUp
 from coupsur.games.equipment.figures import Figure, Placed
+from coupsur.games.equipment.polyominoes import GAP
 from coupsur.packing.solution import Packing
 from coupsur.packing.spec import PuzzleSpec
 from coupsur.solvers.families.packing.packer import Packer
@@ -74,6 +75,7 @@ def _packing(figure: Figure, added: Iterable[Placed]) -> Packing:
 
 
 def _hint(figure: Figure, added: list[Placed] | None) -> str | None:
+    added = [piece for piece in added or () if piece.name != GAP]
     return figure.name_placed(min(added, key=lambda piece: piece.points)) if added else None
 
 

@@ -23,6 +23,7 @@ def pack(
     *,
     pieces: TextOrPath = PENTOMINOES,
     flips: bool | str = True,
+    gaps: bool | str = False,
     place: Texts = (),
     edge: Texts = (),
     inside: Texts = (),
@@ -35,10 +36,13 @@ def pack(
 
     `figure` is a rectangle (`"6x10"`), a box (`"3x4x5"`), a name, a drawing or its file. `place` fixes pieces
     (`"I:a1a2a3a4a5"`). `edge` and `inside` name pieces that must lie on the figure's edge, or off it. `touch`
-    and `apart` name pairs (`"IX"`) that must share an edge, or must not.
+    and `apart` name pairs (`"IX"`) that must share an edge, or must not. With `gaps`, the pieces may
+    leave cells free.
     """
     conditions = {"place": place, "edge": edge, "inside": inside, "touch": touch, "apart": apart}
-    return Puzzle(read_spec(figure, pieces=pieces, flips=flips, engine=engine, **conditions, **limits))
+    return Puzzle(
+        read_spec(figure, pieces=pieces, flips=flips, gaps=gaps, engine=engine, **conditions, **limits)
+    )
 
 
 class Puzzle:

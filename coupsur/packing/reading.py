@@ -19,7 +19,6 @@ from coupsur.solvers.families.packing.problem import Conditions, Pair, check_siz
 TextOrPath: TypeAlias = str | os.PathLike[str]
 Texts: TypeAlias = str | Iterable[str]
 
-_FLIPS = Option("flips", "yes", "", ("yes", "no"))
 _PATH = re.compile(r"[a-z]\.[a-z]{3}|[a-eghjkmq-s]")  # an extension, or a letter that no pentomino has
 
 
@@ -28,6 +27,7 @@ def read_spec(
     *,
     pieces: TextOrPath = PENTOMINOES,
     flips: bool | str = True,
+    gaps: bool | str = False,
     place: Texts,
     edge: Texts,
     inside: Texts,
@@ -40,7 +40,7 @@ def read_spec(
     if engine not in ENGINES:
         raise InputError(f"unknown engine {excerpt(engine)}: it is one of {', '.join(ENGINES)}")
     start_run(limits)  # refuse a bad limit now
-    may_flip = _FLIPS.standard(flips) == "yes" if isinstance(flips, str) else bool(flips)
+    may_flip = _is_yes("flips", flips)
     piece_set = _pieces_from(pieces, may_flip)
     shape = _figure_from(figure, piece_set, may_flip)
     if len(shape.sides) == 3 and not may_flip:
@@ -49,7 +49,15 @@ def read_spec(
         check_size(shape)
         shape = shape.with_placed(move, piece_set, may_flip)
     conditions = _conditions_from(piece_set, edge, inside, touch, apart)
-    return PuzzleSpec(shape, piece_set, may_flip, conditions, engine, limits)
+    return PuzzleSpec(shape, piece_set, may_flip, conditions, engine, limits, _is_yes("gaps", gaps))
+
+
+def _is_yes(option: str, value: bool | str) -> bool:
+    return (
+        Option(option, None, "", ("yes", "no")).standard(value) == "yes"
+        if isinstance(value, str)
+        else bool(value)
+    )
 
 
 def _several(texts: Texts) -> list[str]:

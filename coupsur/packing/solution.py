@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from coupsur.formats.pictures import save_picture
 from coupsur.games.equipment.figures import Figure, Placed
+from coupsur.games.equipment.polyominoes import GAP
 from coupsur.render.colours import terminal_colour
 
 if TYPE_CHECKING:
@@ -18,7 +19,7 @@ _LAYER_GAP = "   "
 class Packing:
     """A figure filled with pieces, which draws itself in Jupyter.
 
-    `str` writes it on one line: ranks joined by `/`, and the layers of a box by `|`.
+    `str` writes it on one line: ranks joined by `/`, and the layers of a box by `|`. A cell left free is `.`.
     """
 
     _figure: Figure = field(compare=False)
@@ -27,7 +28,7 @@ class Packing:
     @property
     def placements(self) -> list[str]:
         """Each piece and its cells, such as `I:a5a4a3a2a1`. Unlike the letters, these tell copies apart."""
-        return [self._figure.name_placed(piece) for piece in self._pieces]
+        return [self._figure.name_placed(piece) for piece in self._pieces if piece.name != GAP]
 
     def _layers(self) -> list[list[str]]:
         return self._figure.layers({point: name for name, points in self._pieces for point in points})
@@ -69,5 +70,5 @@ def _row(row: str, colour: bool) -> str:
 
 def _cell(mark: str, colour: bool) -> str:
     if not mark.isalpha():
-        return "  "
+        return f"{GAP} " if mark == GAP else "  "
     return f"\x1b[38;5;16;48;5;{terminal_colour(mark)}m{mark} \x1b[0m" if colour else f"{mark} "

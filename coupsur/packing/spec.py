@@ -17,8 +17,9 @@ class PuzzleSpec:
     conditions: Conditions
     engine: str
     limits: Limits
+    gaps: bool = False
 
     def packer(self) -> Packer:
         """A solver for one question. Its time limit starts now."""
         run = start_run(self.limits)
-        return Packer(self.figure, self.pieces, self.flips, self.conditions, run, self.engine)
+        return Packer(self.figure, self.pieces, self.flips, self.conditions, run, self.engine, self.gaps)

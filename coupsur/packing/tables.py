@@ -5,6 +5,7 @@ import pandas as pd
 
 from coupsur.games.compiling.jit import Array
 from coupsur.games.contract.errors import InputError
+from coupsur.games.equipment.polyominoes import GAP
 from coupsur.packing.spec import PuzzleSpec
 from coupsur.solvers.families.packing.problem import Problem
 
@@ -20,7 +21,7 @@ def packings_table(spec: PuzzleSpec, oriented: bool, most: int | None) -> pd.Dat
         batches.append(batch[: None if most is None else most - found])
         found += len(batches[-1])
         advice = "Pass `most`, or go through `packings()`."
-        packer.run.require("the table", memory=found * pieces * _BYTES_A_ROW, advice=advice)
+        packer.run.require("the table", memory=found * (pieces + packer.gaps) * _BYTES_A_ROW, advice=advice)
         if found == most:
             break
     rows = _named(packer.problem, np.concatenate(batches)) if found else np.zeros((0, 2), str)
@@ -38,4 +39,5 @@ def _named(problem: Problem, packings: Array) -> Array:
     added = np.array([ranks[problem.as_placed(n)] for n in used], int)[used.searchsorted(packings)]
     fixed = np.tile(np.array([ranks[piece] for piece in figure.placed], int), (len(packings), 1))
     names = np.array([figure.name_placed(piece).split(":") for piece in every], object)
-    return names[np.sort(np.hstack([fixed, added])).ravel()]
+    rows = names[np.sort(np.hstack([fixed, added])).ravel()]
+    return rows[rows[:, 0] != GAP]

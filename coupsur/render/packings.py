@@ -8,7 +8,7 @@ from itertools import groupby, product
 from typing import NamedTuple
 
 from coupsur.games.equipment.figures import Figure, Placed
-from coupsur.games.equipment.polyominoes import regions
+from coupsur.games.equipment.polyominoes import GAP, regions
 from coupsur.render.colours import INK, WHITE, tile_fill
 from coupsur.render.shapes import Markup, Picture, Spot, lettering, path, rectangle
 
@@ -53,7 +53,9 @@ class _Face(NamedTuple):
         for cell, piece in self.pieces.items():
             held.setdefault(piece, []).append(cell)
         for piece, cells in held.items():
-            yield path(polygons=self.strips(cells), fill=tile_fill(piece.name))
+            yield path(
+                polygons=self.strips(cells), fill=WHITE if piece.name == GAP else tile_fill(piece.name)
+            )
         if self.shade:
             yield path(polygons=self.strips(self.pieces), fill=INK, fill_opacity=self.shade)
         yield path(self.walls(), stroke=INK, stroke_width=stroke, stroke_linecap="round")

@@ -9,12 +9,13 @@ Cells are numbered in reading order, and cell `n` is bit `n` of a mask:
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 from typing import Self, TypeAlias
 
 from coupsur.games.contract.errors import BadOption, InputError, UnreadablePosition, excerpt, suggest
 from coupsur.games.contract.options import Option, rows_and_columns
-from coupsur.games.equipment.drawing import BLANK, NO_CELL, grid, shape
+from coupsur.games.equipment.drawing import BLANK, NO_CELL, Drawing, Spaces, shape
 
 Point: TypeAlias = tuple[int, int]  # row from the top, column from the left
 Permutation: TypeAlias = tuple[int, ...]
@@ -60,6 +61,14 @@ def permuted(mask: int, permutation: Permutation) -> int:
     return mask_of(permutation[cell] for cell in cells_of(mask))
 
 
+@contextmanager
+def reading_position(text: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise UnreadablePosition(f"cannot read the position {excerpt(text)}: {error}") from None
+
+
 class Board:
     def __init__(self, rows: Sequence[str], directions: Sequence[Point] = ORTHOGONAL) -> None:
         """Every mark of `rows` but NO_CELL is a cell."""
@@ -67,13 +76,16 @@ class Board:
         self.directions = tuple(directions)
         self.points = [(r, c) for r, row in enumerate(rows) for c, mark in enumerate(row) if mark != NO_CELL]
         self.at = {point: cell for cell, point in enumerate(self.points)}
-        self.names = [f"{letters(c)}{self.height - r}" for r, c in self.points]
+        self.names = [f"{letters(c)}{self.rank_number(r)}" for r, c in self.points]
         self.size = len(self.points)
         self.full = (1 << self.size) - 1
 
     @classmethod
     def rectangle(cls, height: int, width: int) -> Self:
         return cls([EMPTY * width] * height)
+
+    def rank_number(self, row: int) -> int:
+        return self.height - row
 
     def limit(self, most: int, game: str) -> Self:
         if self.size > most:
@@ -137,19 +149,19 @@ class Board:
 
     def read(self, text: str, symbols: str) -> str:
         """Return a lower-case mark for each cell. The `_` of a rank may be left out."""
-        try:
-            rows = grid(text, symbols)
-            if len(rows) != self.height:
-                raise InputError(f"it has {len(rows)} ranks, and the board has {self.height}")
-            return "".join(self._read_rank(r, row) for r, row in enumerate(rows))
-        except InputError as error:
-            raise UnreadablePosition(f"cannot read the position {excerpt(text)}: {error}") from None
+        with reading_position(text):
+            return self.marks_in(Drawing.read(text, symbols, Spaces.LAYOUT))
+
+    def marks_in(self, drawing: Drawing) -> str:
+        if len(rows := drawing.rows) != self.height:
+            raise InputError(f"it has {len(rows)} ranks, and the board has {self.height}")
+        return "".join(self._read_rank(r, row) for r, row in enumerate(rows))
 
     def _read_rank(self, r: int, row: str) -> str:
         columns = [c for c in range(self.width) if (r, c) in self.at]
         drawn = row.replace(BLANK, "")
         marks = drawn.replace(NO_CELL, "")
-        rank = f"rank {self.height - r}"
+        rank = f"rank {self.rank_number(r)}"
         if len(marks) != len(columns):
             raise InputError(f"{rank} has {len(marks)} cells, and the board has {len(columns)} there")
         if NO_CELL in drawn and [c for c, mark in enumerate(drawn) if mark != NO_CELL] != columns:
@@ -162,7 +174,7 @@ class Board:
         lines = []
         for r, rank in enumerate(self.write(marks).split("/")):
             cells = (mark.replace(NO_CELL, BLANK).ljust(pitch) for mark in rank)
-            lines.append(f"{self.height - r:>{margin}}  " + " ".join(cells))
+            lines.append(f"{self.rank_number(r):>{margin}}  " + " ".join(cells))
         lines.append(" " * (margin + 2) + " ".join(letters(c).ljust(pitch) for c in range(self.width)))
         return "\n".join(line.rstrip() for line in lines)
 

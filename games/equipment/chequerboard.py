@@ -3,7 +3,7 @@
 from coupsur.games.contract.errors import BadOption, InputError
 from coupsur.games.contract.options import rows_and_columns
 from coupsur.games.equipment.board import EMPTY, Board
-from coupsur.games.equipment.drawing import NO_CELL
+from coupsur.games.equipment.drawing import NO_CELL, Drawing
 
 
 class Chequerboard(Board):
@@ -17,6 +17,10 @@ class Chequerboard(Board):
     def rank(self, number: int) -> list[int]:
         """The cells of a rank, 1 being the lowest."""
         return [cell for (row, _), cell in self.at.items() if row == self.height - number]
+
+    def marks_in(self, drawing: Drawing) -> str:
+        drawing.refuse_mixed_case("A capital does not make a king: draw each kind in its own letter", True)
+        return super().marks_in(drawing)
 
     def _read_rank(self, r: int, row: str) -> str:
         """People also draw the light squares, as empty."""

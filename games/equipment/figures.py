@@ -11,7 +11,7 @@ from typing import NamedTuple
 from coupsur.games.contract.errors import ImpossiblePosition, InputError, excerpt
 from coupsur.games.contract.options import dimensions
 from coupsur.games.equipment.board import EMPTY, letters
-from coupsur.games.equipment.drawing import BLANK, NO_CELL, crop, grid
+from coupsur.games.equipment.drawing import BLANK, NO_CELL, Drawing, crop
 from coupsur.games.equipment.polyominoes import (
     Coordinates,
     Piece,
@@ -113,13 +113,17 @@ def known_figure(text: str) -> Figure | None:
 def drawn_figure(text: str, pieces: Sequence[Piece], flips: bool) -> Figure:
     """Read `#` to fill and `.` outside, or a position: `.` to fill and `_` outside. Letters are pieces."""
     names = "".join(piece.name.lower() for piece in pieces)
-    rows = grid(text, "".join(dict.fromkeys("#." + names + _TICKS + _TO_FILL + _OUTSIDE)))
+    symbols = "".join(dict.fromkeys("#." + names + _TICKS + _TO_FILL + _OUTSIDE))
+    drawing = Drawing.read(text, symbols, filled=_TO_FILL + "".join(set(_TICKS).difference(names)))
+    rows = drawing.rows
     marks = "".join(rows)
     to_fill = set(marks) & set(_TO_FILL)
     to_fill |= {tick for tick in _TICKS if tick in marks and not to_fill and _is_tick(tick, rows, pieces)}
     is_finished = sum(mark in names for mark in marks) == sum(p.size * p.copies for p in pieces)
     if not to_fill and not is_finished:
         to_fill = {EMPTY}
+    drawing.refuse_mixed(_TO_FILL + "".join(set(_TICKS).difference(names)), "a cell to fill")
+    drawing.refuse_mixed(NO_CELL + _OUTSIDE + EMPTY * (EMPTY not in to_fill and not is_finished), "a gap")
     respelled = {ord(mark): NO_CELL for mark in _OUTSIDE + EMPTY + BLANK} | {ord(m): "#" for m in to_fill}
     rows = crop([row.translate(respelled).upper() for row in rows])
     placed = [

@@ -15,13 +15,15 @@ from string import ascii_uppercase
 from typing import TypeAlias
 
 from coupsur.games.contract.errors import InputError, excerpt
-from coupsur.games.equipment.drawing import MOST_CHARACTERS, NO_CELL, shape
+from coupsur.games.equipment.drawing import MOST_CHARACTERS, NO_CELL
+from coupsur.games.equipment.drawing.pieces import drawn_shapes
 
 Coordinates: TypeAlias = tuple[int, ...]
 Shape: TypeAlias = tuple[Coordinates, ...]
 Motion: TypeAlias = tuple[tuple[int, int], ...]  # for each axis: the axis that it is read from, and a sign
 
 PENTOMINOES = "FILNPTUVWXYZ"
+GAP = "."  # the name of the one-cell piece that stands for a cell left free
 MOST_PIECES = 1000
 MOST_PIECE_CELLS = 64
 
@@ -43,8 +45,6 @@ _DRAWINGS = {
 _TERM = re.compile(r"([A-Z])(?:=([#._/]+))?(?:[*×]([0-9]{1,9}))?")
 _LIST = re.compile(f"(?:{_TERM.pattern})+")
 _BETWEEN_TERMS = re.compile(r'[\s,;"]')
-_EMPTY_LINE = re.compile(r'[\s,;"]*')
-_COMMENT = re.compile(r"\W*(#|//)\W*\w{2}")
 
 
 @dataclass(frozen=True)
@@ -197,7 +197,11 @@ def _listed_piece(name: str, drawing: str, copies: str) -> Piece:
 
 def _drawn_pieces(text: str) -> list[Piece]:
     """Each joined group of cells is a piece. One that is drawn in a letter takes it as its name."""
-    drawn = [(letter, flat) for block in _blocks(text) for letter, flat in _block_shapes(block)]
+    drawn = [
+        (letter, normalised(region))
+        for letter, rows in drawn_shapes(text)
+        for region in regions(_marked(rows))
+    ]
     if not drawn:
         raise InputError("no piece is drawn: draw each in #, with an empty line between two")
     if {letter for letter, _ in drawn} in ({"X"}, {"O"}):  # the marks of a spreadsheet, not names
@@ -215,29 +219,3 @@ def _drawn_pieces(text: str) -> list[Piece]:
             free.remove(names[key])
         pieces.append(Piece(letter or names[key], flat))
     return pieces
-
-
-def _blocks(text: str) -> Iterator[list[tuple[int, str]]]:
-    """The numbered lines between empty ones, without comments and titles."""
-    block: list[tuple[int, str]] = []
-    for number, line in enumerate([*text.upper().splitlines(), ""], start=1):
-        is_title = not block and len(set(filter(str.isalpha, line))) > 3 and not re.search(r"[#_]|\..", line)
-        if not (_EMPTY_LINE.fullmatch(line) or _COMMENT.match(line) or is_title):
-            block.append((number, line))
-        elif block:
-            yield block
-            block = []
-
-
-def _block_shapes(block: list[tuple[int, str]]) -> list[tuple[str, Shape]]:
-    text = "\n".join(line for _, line in block)
-    letters = set(text) & set(ascii_uppercase)
-    where = f"the piece at line {block[0][0]}"
-    if len(letters) > 1:
-        raise InputError(f"{where} mixes the letters {', '.join(sorted(letters))}: draw each piece apart")
-    letter = "".join(letters)
-    try:
-        rows = shape("\n" * (block[0][0] - 1) + (text.replace(letter, "#") if letter else text))
-    except InputError as error:
-        raise InputError(f"{where}: {error}") from None
-    return [(letter, normalised(region)) for region in regions(_marked(rows))]

@@ -12,11 +12,12 @@ from coupsur.games.equipment.figures import Figure, Placed, split
 from coupsur.games.equipment.polyominoes import Piece, placements
 from coupsur.games.families.grid.rules import MOST_CELLS, OWN, GridRules, occupied_by
 
-# The family's own words of `data`: the cells to cover, or 0 if the pieces have another area, then for each
+# The family's own words of `data`: how many cells to cover, or _NEVER if the pieces have the wrong area, then for each
 # placement its kind, the cells that all copies of that kind cover, and its mask.
 _GOAL, _PLACEMENTS = range(2)
 _KIND, _QUOTA, _MASK, _PLACEMENT_WORDS = range(4)
 
+_NEVER = MOST_CELLS + 1
 _PLAYOUTS = 20
 
 
@@ -35,8 +36,7 @@ def _moves(data: Array, position: Array, out: Array) -> int:
 
 @kernel
 def _outcome(data: Array, position: Array) -> int:
-    goal = data[data[OWN] + _GOAL]
-    return WIN if goal != 0 and occupied_by(position) == goal else ONGOING
+    return WIN if popcount(occupied_by(position)) == data[data[OWN] + _GOAL] else ONGOING
 
 
 class Tiling(GridRules):
@@ -50,13 +50,13 @@ class Tiling(GridRules):
     moves = staticmethod(_moves)
     outcome = staticmethod(_outcome)
 
-    def arrange(self, board: Board, piece_set: list[Piece], flips: bool) -> None:
-        self.piece_set, self.flips = piece_set, flips
+    def arrange(self, board: Board, piece_set: list[Piece], flips: bool, gaps: bool = False) -> None:
+        self.piece_set, self.flips, self.gaps = piece_set, flips, gaps
         self.pieces = "".join(piece.name for piece in piece_set)
         points = board.limit(MOST_CELLS, self.name).points
         masks = [{mask_of(cells) for cells in placements(piece.shape, points, flips)} for piece in piece_set]
         quotas = [piece.size * piece.copies for piece in piece_set]
-        own = [board.full if sum(quotas) == board.size else 0]
+        own = [sum(quotas) if gaps or sum(quotas) == board.size else _NEVER]
         for kind, quota in enumerate(quotas):
             own += [word for mask in sorted(masks[kind]) for word in (kind, quota, mask)]
 

@@ -1,5 +1,6 @@
 """Pegs that jump a neighbour into a hole, and remove it. A position is the mask of the pegs."""
 
+import re
 from functools import cached_property
 from itertools import islice, pairwise
 from typing import NamedTuple
@@ -10,8 +11,9 @@ from coupsur.games.compiling.bits import popcount
 from coupsur.games.compiling.jit import Array, kernel, step
 from coupsur.games.contract.errors import ImpossiblePosition
 from coupsur.games.contract.rules import ONGOING, WIN, State, Tier
-from coupsur.games.equipment.board import Board, Permutation, cells_of, mask_of, permuted
-from coupsur.games.equipment.drawing import NO_CELL
+from coupsur.games.equipment.board import Board, Permutation, cells_of, mask_of, permuted, reading_position
+from coupsur.games.equipment.drawing import BLANK, NO_CELL, Spaces
+from coupsur.games.equipment.drawing.pegs import PEG, key_in, peg_roles, read_pegs
 from coupsur.games.families.grid.rules import OWN, GridRules
 
 _FINISH, _JUMPS = range(2)  # the family's own words of `data`; a jump is its pegs before, then its peg after
@@ -81,6 +83,16 @@ class Pegs(GridRules):
         own = [finish, *(mask for jump in self.jumps for mask in (jump.before, jump.after))]
         self.lay_out(board, keeping(board.symmetries, finish), own)
 
+    def masks(self, text: str) -> State:
+        """People draw pegs in many marks, and often fill the board's square with one for no hole."""
+        with reading_position(text):
+            drawing = read_pegs(text, Spaces.LAYOUT)
+            marks = self.board.marks_in(drawing._replace(typed=_without_filler(self.board, drawing.rows)))
+            roles = peg_roles(
+                drawing, sorted(set(marks), key=lambda its: (-marks.count(its), its)), key_in(text)
+            )
+        return (mask_of(cell for cell, mark in enumerate(marks) if roles[mark] == PEG),)
+
     def check(self, state: State) -> None:
         if not state[0]:
             raise ImpossiblePosition("impossible position: it has no peg, and a jump always leaves one")
@@ -92,6 +104,19 @@ class Pegs(GridRules):
     def name_move(self, state: State, child: State) -> str:
         jump = self.jump_between(state, child)
         return f"{self.board.names[jump.origin]}x{self.board.names[jump.landing]}"
+
+    def named_cells(self, move: str) -> list[int] | None:
+        """Holes are also named by row and column, `46*44`, and on a triangle by their numbers, `4-1`."""
+        if not re.fullmatch(r"[0-9]{1,2}(?:(?:[-x×*:–>→]|->)[0-9]{1,2})+", move):
+            return super().named_cells(re.sub(r"->|[*>→]", "x", move))
+        numbers, board = list(map(int, re.findall("[0-9]+", move))), self.board
+        paths = [[board.at.get((number // 10 - 1, number % 10 - 1), -1) for number in numbers]]
+        if len(board.directions) == 6 and 2 * board.size == board.height * (board.height + 1):
+            paths.append([number - 1 if number <= board.size else -1 for number in numbers])
+        paths = [path for path in paths if -1 not in path]
+        ends = {(jump.origin, jump.landing) for jump in self.jumps}
+        jumps = [path for path in paths if ends.issuperset(pairwise(path))] or paths[:1]
+        return jumps[0] if len(jumps) == 1 else None
 
     def standard_move(self, text: str) -> str:
         return "x".join(self.board.names[cell] for cell in self.named_cells(text) or ()) or text
@@ -105,7 +130,10 @@ class Pegs(GridRules):
         ends, names = self.named_cells(move), self.board.names
         jump = next((jump for jump in self.jumps if [jump.origin, jump.landing] == ends), None)
         if jump is None:
-            return "a move is one jump over a neighbour, in a straight line, written as d2xd4. "
+            return (
+                "a move is one jump over a neighbour, in a straight line, written as d2xd4, "
+                "or as 64*44 by row from the top and column. "
+            )
         if missing := cells_of(jump.before & ~state[0]):
             return f"{names[missing[0]]} has no peg. "
         return f"{names[jump.landing]} is not empty. "
@@ -127,6 +155,19 @@ class Pegs(GridRules):
                     (name, [mask_of(c for c, its in enumerate(colour) if its == k) for k in range(3)])
                 )
         return found
+
+
+def _without_filler(board: Board, rows: list[str]) -> list[str]:
+    """Write NO_CELL for the one mark that stands wherever the board's square has no hole."""
+    holes = [[c for row, c in board.points if row == r] for r in range(len(rows))]
+    padded = [r for r, row in enumerate(rows) if len(row.replace(BLANK, "")) > len(holes[r])]
+    fillers = {mark for r in padded for c, mark in enumerate(rows[r].rstrip()) if c not in holes[r]}
+    if len(fillers) != 1 or fillers <= {PEG, "1", "●"}:
+        return rows
+    return [
+        "".join(mark if c in holes[r] else NO_CELL for c, mark in enumerate(row)) if r in padded else row
+        for r, row in enumerate(rows)
+    ]
 
 
 def hexagon(side: int) -> str:

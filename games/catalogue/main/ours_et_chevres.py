@@ -2,11 +2,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import ClassVar
 
-from coupsur.games.contract.errors import BadOption, InputError
+from coupsur.games.contract.errors import BadOption
 from coupsur.games.contract.options import Option, read_size, whole_number
 from coupsur.games.contract.rules import State
 from coupsur.games.equipment.board import EMPTY, Board, chosen_board, mask_of
-from coupsur.games.equipment.drawing import setting, shape
+from coupsur.games.equipment.drawing import FILLED, UNFILLED, Drawing, setting
 from coupsur.games.families.hunt.chase import HUNTERS, MOST_CELLS, PREY, Chase, along_lines, travel
 from coupsur.games.families.hunt.rules import Hunt
 
@@ -14,10 +14,11 @@ REPETITION = Option("repetition", "goats-lose", "The result of endless play.", (
 
 
 def _read_board(text: str) -> str:
-    try:
+    """A start, with its bears, or else a figure of the points alone."""
+    drawing = Drawing.read(text, "B" + UNFILLED + FILLED, filled=FILLED)
+    if drawing.used("b") or not drawing.used(FILLED):
         return setting(text, "B")
-    except InputError:
-        return "/".join(shape(text)).replace("#", EMPTY)
+    return "/".join(drawing.figure()).replace("#", EMPTY)
 
 
 class OursEtChevres(Hunt):

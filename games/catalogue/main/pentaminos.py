@@ -26,8 +26,11 @@ class Pentaminos(Tiling):
             file=True,
         ),
         Option("flips", "yes", "Whether a piece may be turned over.", ("yes", "no")),
+        Option(
+            "gaps", None, "Whether the pieces may leave cells free. They may not, unless said.", ("yes", "no")
+        ),
     )
 
     def setup(self) -> None:
-        flips = self.settings["flips"] == "yes"
-        self.arrange(chosen_board(self.settings), read_pieces(self.settings["pieces"], flips), flips)
+        flips, gaps = self.settings["flips"] == "yes", self.settings.get("gaps") == "yes"
+        self.arrange(chosen_board(self.settings), read_pieces(self.settings["pieces"], flips), flips, gaps)

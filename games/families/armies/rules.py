@@ -13,7 +13,7 @@ from coupsur.games.contract.options import Option, read_size, rows_and_columns
 from coupsur.games.contract.rules import State, Tier
 from coupsur.games.equipment.arrangements import Arrangements
 from coupsur.games.equipment.board import EMPTY, Board, cells_of, permuted
-from coupsur.games.equipment.drawing import NO_CELL, setting
+from coupsur.games.equipment.drawing import NO_CELL, Spaces, setting
 from coupsur.games.families.armies.bitboards import EVERY_WAY, LONGEST_SIDE, STRAIGHT, WAYS, field_words
 from coupsur.games.families.endgame_ladder import EndgameLadder
 
@@ -34,7 +34,7 @@ SIZE = Option(
 
 def drawn_start(pieces: str) -> Option:
     def read(text: str) -> str:
-        rows = setting(text, pieces).upper().split("/")
+        rows = setting(text, pieces, Spaces.RAGGED).upper().split("/")
         if NO_CELL in "".join(rows) or max(len(rows), len(rows[0])) > LONGEST_SIDE:
             raise InputError(f"draw a whole rectangle, of at most {LONGEST_SIDE} cells a side")
         if missing := [piece for piece in pieces[:2] if piece not in "".join(rows)]:

@@ -7,7 +7,7 @@ from itertools import pairwise, product
 from math import dist, isqrt
 
 from coupsur.games.contract.errors import InputError
-from coupsur.games.equipment.drawing import NO_CELL, crop, grid
+from coupsur.games.equipment.drawing import NO_CELL, Spaces, crop, grid
 from coupsur.games.families.tangram.geometry import (
     EAST,
     NORTH,
@@ -44,7 +44,8 @@ _KINDS = {3: "triangle", 5: "pentagon", 6: "hexagon", 7: "heptagon", 8: "octagon
 
 def read_drawing(text: str) -> str:
     """Respell a drawing on one line, without its margins."""
-    rows = grid(text, "".join([*MARKS, *_RESPELLED]))
+    marks = "".join([*MARKS, *_RESPELLED])
+    rows = grid(text, marks, Spaces.GAPS, filled=marks)
     rows = crop([row.translate(str.maketrans(_RESPELLED | {".": NO_CELL})) for row in rows])
     if max(len(rows), len(rows[0])) > LONGEST_SIDE:
         raise InputError(f"a drawing is at most {LONGEST_SIDE} squares a side")

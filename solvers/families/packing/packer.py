@@ -9,7 +9,7 @@ import numpy as np
 
 from coupsur.games.compiling.jit import Array
 from coupsur.games.equipment.figures import Figure
-from coupsur.games.equipment.polyominoes import Piece
+from coupsur.games.equipment.polyominoes import GAP, Piece
 from coupsur.solvers.families.packing.bitboard import Bitboard
 from coupsur.solvers.families.packing.problem import Conditions, Problem
 from coupsur.solvers.families.packing.symmetry import Pivot, Symmetries
@@ -36,15 +36,20 @@ class Packer:
         conditions: Conditions,
         run: Run,
         engine: str = AUTO,
+        gaps: bool = False,
     ) -> None:
+        """With `gaps`, each cell that the pieces leave free is filled by a piece called GAP."""
         self.run = run
         self.engine = CP_SAT if engine == CP_SAT else BITBOARD  # the one that gave the last answer
         self._may_switch = engine == AUTO
         self.obstacle: str | None  # why there is no packing, where that needs no search
         area = sum(piece.size * piece.copies for piece in pieces)
-        if area != figure.area:
+        self.gaps = max(figure.area - area, 0) * gaps
+        if area + self.gaps != figure.area:
             self.obstacle = f"the figure has {figure.area:,} cells, and the pieces cover {area:,}"
+            self.obstacle += ". To leave cells free, give the option gaps=yes" * (area < figure.area)
         else:
+            pieces = [*pieces, Piece(GAP, ((0, 0),), self.gaps)] if self.gaps else pieces
             self.problem = Problem(figure, pieces, flips, conditions)
             self.obstacle = self.problem.obstacle
 

@@ -24,7 +24,13 @@ class PackingEngine(Engine):
 
     def _packer(self, state: State) -> Packer:
         rules = cast(Tiling, self.rules)
-        return Packer(rules.figure(state), rules.piece_set, rules.flips, Conditions(), self.run)
+        return Packer(
+            rules.figure(state), rules.piece_set, rules.flips, Conditions(), self.run, gaps=rules.gaps
+        )
+
+    def _of_pieces(self, packer: Packer, placements: Array) -> list[int]:
+        """Those that place a piece, and not a gap."""
+        return placements[packer.problem.kinds[placements] < self.rules.width].tolist()
 
     def _after(self, state: State, packer: Packer, placement: int) -> State:
         problem, masks = packer.problem, list(state)
@@ -38,7 +44,7 @@ class PackingEngine(Engine):
         if packing is None:
             return None
         line = [state]
-        for placement in packing.tolist():
+        for placement in self._of_pieces(packer, packing):
             line.append(self._after(line[-1], packer, placement))
         return line[1:]
 
@@ -60,12 +66,13 @@ class PackingEngine(Engine):
         children, packer = self.rules.children(state), self._packer(state)
         if not children or packer.obstacle:
             return children, np.full(len(children), -UNTIMED, np.int32)
-        won, scores = END - packer.problem.depth, np.full(len(children), UNKNOWN, np.int32)
+        won, scores = END - packer.problem.depth + packer.gaps, np.full(len(children), UNKNOWN, np.int32)
         numbers = {child: number for number, child in enumerate(children)}
         try:
             batches = packer.packings(oriented=True)
             for batch in islice(batches, _SURVEY_BATCHES):
-                scores[[numbers[self._after(state, packer, used)] for used in np.unique(batch)]] = won
+                used = self._of_pieces(packer, np.unique(batch))
+                scores[[numbers[self._after(state, packer, its)] for its in used]] = won
             surveyed = next(batches, None) is None
             for number in np.flatnonzero(scores == UNKNOWN):
                 scores[number] = -UNTIMED if surveyed or self._finish(children[number]) is None else won

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from coupsur.games.compiling.jit import Array
-from coupsur.games.equipment.polyominoes import Motion, motions, moved, normalised, orientations
+from coupsur.games.equipment.polyominoes import GAP, Motion, motions, moved, normalised, orientations
 from coupsur.solvers.families.packing.problem import Problem
 
 
@@ -57,8 +57,12 @@ class Symmetries:
         pieces = self.problem.pieces
         if self.problem.flips:
             return list(range(len(pieces)))
-        kinds = {(orientations(p.shape, False), p.copies): kind for kind, p in enumerate(pieces)}
-        images = [(orientations(normalised(moved(p.shape, motion)), False), p.copies) for p in pieces]
+        kinds = {
+            (orientations(p.shape, False), p.copies, p.name == GAP): kind for kind, p in enumerate(pieces)
+        }
+        images = [
+            (orientations(normalised(moved(p.shape, motion)), False), p.copies, p.name == GAP) for p in pieces
+        ]
         return [kinds[image] for image in images] if set(images) == set(kinds) else None
 
     def _images(self, cells: Array) -> Array:
