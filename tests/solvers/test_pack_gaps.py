@@ -43,8 +43,8 @@ def test_the_refusal_names_the_option_and_the_fit_leaves_two_cells(ask, tmp_path
 
 def test_the_game_agrees_with_the_general_solver():
     game = coupsur.game("pentaminos", size="2x5", pieces=TETROMINOES, gaps="yes")
-    fast, general = (coupsur.analyse(game, method=method) for method in ("auto", "exhaustive"))
+    fast, general = (coupsur.solve(game, method=method) for method in ("auto", "exhaustive"))
     assert (fast.value, fast.remoteness) == (general.value, general.remoteness) == ("win", 2)
-    values = [dict(zip(its.moves.move, its.moves.value, strict=True)) for its in (fast, general)]
+    values = [its.analyse().set_index("move").value.to_dict() for its in (fast, general)]
     assert values[0] == values[1]
     assert set(values[0].values()) == {"win", "loss"}

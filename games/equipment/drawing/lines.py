@@ -95,22 +95,23 @@ def _without_coordinates(lines: list[Line], allowed: set[str]) -> list[Line]:
     steps = {int(b[1]) - int(a[1]) for a, b in pairwise(labels)}
     if not rows or len(labels) < len(rows) or steps not in (set(), {1}, {-1}):
         return rows
-    if not (len(labels) > 1 and foreign("".join(label[1] for label in labels), allowed)):
-        # Numbers that could be cells are labels only if the ruler has no column for them.
-        cells = max(len(marks_of(line.text[label.end() :])) for line, label in zip(rows, labels, strict=True))
-        if not rulers or cells < len(marks_of(rulers[0].text)) - bool(foreign(labels[0][1], allowed)) * cells:
+    pairs = list(zip(rows, labels, strict=True))
+    if len(labels) == 1 or not foreign("".join(label[1] for label in labels), allowed):
+        # One number alone needs a ruler. Numbers that could be cells need one with no column for them.
+        cells = max(len(marks_of(line.text[label.end() :])) for line, label in pairs)
+        if not rulers or (cells < len(marks_of(rulers[0].text)) and not foreign(labels[0][1], allowed)):
             return rows
-    texts = (
-        BLANK * label.end() + re.sub(rf"[\s,;]{label[1]}\s*$", "", line.text[label.end() :])
-        if foreign(labels[0][1] + labels[-1][1], allowed) and _ends_with(rows, labels)
-        else BLANK * label.end() + line.text[label.end() :]
-        for line, label in zip(rows, labels, strict=True)
+    is_on_both_sides = bool(foreign(labels[0][1] + labels[-1][1], allowed)) and all(
+        tokens(line.text)[-1] == label[1] for line, label in pairs
     )
-    return [line._replace(text=text) for line, text in zip(rows, texts, strict=True)]
+    return [_unlabelled(line, label, is_on_both_sides) for line, label in pairs]
 
 
-def _ends_with(rows: list[Line], labels: list[re.Match[str]]) -> bool:
-    return all(tokens(line.text)[-1] == label[1] for line, label in zip(rows, labels, strict=True))
+def _unlabelled(line: Line, label: re.Match[str], is_on_both_sides: bool) -> Line:
+    text = line.text[label.end() :]
+    if is_on_both_sides:
+        text = re.sub(rf"[\s,;]{label[1]}\s*$", "", text)
+    return line._replace(text=BLANK * label.end() + text)
 
 
 def _is_ruler(text: str, allowed: set[str]) -> bool:
