@@ -83,7 +83,8 @@ class Drawing(NamedTuple):
         self.refuse_mixed(filled, "a cell")
         self.refuse_mixed(UNFILLED, "a gap")
         self.refuse_mixed("o0", "a cell")
-        self.refuse_mixed_case("Draw every cell in one mark, and a gap as .")
+        if self.used("o"):  # a large ring may be a hole, but an x is a cell in either case
+            self.refuse_mixed_case("Draw every cell in one mark, and a gap as .")
         return crop(["".join("#" if mark in filled else NO_CELL for mark in row) for row in self.rows])
 
 

@@ -107,7 +107,11 @@ class _Rows:
             has_letters = any(map(str.isalpha, lead))
             if has_letters and "#" in self._used and self._used & set(lead):
                 return False
-            if doubt.stands_off and "#" not in self._used and not self._used & set(filter(str.isalpha, lead)):
+            if (
+                doubt.stands_off
+                and "#" not in self._used
+                and not any(map(str.isalpha, self._used & set(lead)))
+            ):
                 return True
             fits = is_spaced(line.text) and len(marks_of(line.text)) in self._counts
             is_clear = len(lead) > 1 and not (has_letters or fits or self._used & set(lead))
