@@ -1,4 +1,4 @@
-"""Playing, reviewing and exploring."""
+"""Playing and reviewing."""
 
 import random
 
@@ -7,9 +7,7 @@ from click.testing import CliRunner
 
 import coupsur
 from coupsur.commands.group import commands
-from coupsur.explorer.session import Session
 from coupsur.formats.move_files import read_moves
-from coupsur.model.limits import start_run
 
 SMALL_HUNT = {"size": "3x4", "goats": 4, "captures": 3}
 
@@ -112,21 +110,3 @@ def test_review_finds_the_jump_that_lost_a_solitaire():
 )
 def test_move_lists_as_people_write_them(text):
     assert [move for _, move in read_moves(text)] == ["a1", "b2-b3", "c1"]
-
-
-@pytest.mark.parametrize(
-    ("game", "clicks", "moves"),
-    [
-        (("nim", {}), "d3 a1", ["d3", "a1"]),
-        (("nimbi", {"size": "3x3"}), "a3 a1 b2 b2", ["a1-a3", "b2"]),
-        (("solitaire", {"board": "triangle"}), "b1 a3 a5", ["a3xa5"]),
-        (("bagh-chal", SMALL_HUNT), "b3 a3 c3", ["b3", "a3xc3"]),
-        (("golomb", {"size": "4x5"}), "c1 a1 b1 e1 d1", ["I:a1b1c1d1e1"]),
-    ],
-)
-def test_clicks_make_moves(game, clicks, moves):
-    session = Session(coupsur.game(game[0], **game[1]).start, start_run({}))
-    for cell in clicks.split():
-        assert f'data-cell="{cell}"' in session.view()["svg"]
-        session.act("click", cell)
-    assert session.moves == moves
