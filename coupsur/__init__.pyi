@@ -2,6 +2,7 @@
 
 from .analysis.batch import analyse_file
 from .analysis.checking import check
+from .analysis.conversions import convert
 from .analysis.galleries import Gallery, gallery
 from .analysis.graphs import graph, save_graph
 from .analysis.insights import first_moves, longest_wins, remoteness_spread, zugzwangs
@@ -115,6 +116,7 @@ __all__ = [
     "array_batches",
     "arrays",
     "check",
+    "convert",
     "dice",
     "estimate_strategy",
     "explore",

@@ -6,14 +6,12 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 from coupsur.answers.contract import Analyst
 from coupsur.answers.registry import analyst_for
-from coupsur.formats.move_files import given_moves, split_moves, split_numeric_moves
-from coupsur.games.contract.errors import IllegalMove
-from coupsur.games.contract.moves import branches
-from coupsur.games.contract.traits import traits_of
+from coupsur.games.contract.errors import InputError
 from coupsur.model.game import Position
 from coupsur.model.limits import Limits, start_run
 from coupsur.model.loading import GameLike, game
 from coupsur.model.record import Record
+from coupsur.model.transcripts import Transcript, read_transcript
 from coupsur.solvers.odds_contract import Sampling
 from coupsur.solvers.runtime.run import Run
 
@@ -29,25 +27,29 @@ def review(
     position: str | Position | None = None,
     *,
     file: str | os.PathLike[str] | None = None,
+    number: int | None = None,
     **limits: Unpack[Limits],
 ) -> "pd.DataFrame":
     """A row for each move, with the value for the side that played it, `before` it and after (`value`).
 
     A `mistake` is a move that gave up value or margin, and `better` would have kept it. `position` is the one reached.
-    A game with odds has that side's `chance` in place of its value.
+    A game with odds has that side's `chance` in place of its value. `number` chooses among a file's games, from 1.
     """
-    return Review(game(name).position(position), moves, file, start_run(limits)).frame()
+    run = start_run(limits)
+    return Review(read_transcript(game(name).position(position), moves, file, number), run).frame()
 
 
 class Review:
     """`found` is the object that `coupsur review --json` prints. A time limit is for each position."""
 
-    def __init__(
-        self, root: Position, moves: str | Iterable[str], file: str | os.PathLike[str] | None, run: Run
-    ) -> None:
-        self.record = _replayed(root, moves if isinstance(moves, str) else " ".join(moves), file)
-        self._analyst = analyst_for(root, run, sampling=Sampling(GAMES_A_POSITION))
-        self.found = _judged(self.record, self._analyst)
+    def __init__(self, played: Transcript, run: Run) -> None:
+        self.record = played.record
+        if not self.record.moves:
+            raise InputError(
+                f"{played.source} holds no move" if played.source else "there is no move to review"
+            )
+        self._analyst = analyst_for(self.record.positions[0], run, sampling=Sampling(GAMES_A_POSITION))
+        self.found = _judged(self.record, self._analyst) | ({"tags": played.tags} if played.tags else {})
 
     def frame(self) -> "pd.DataFrame":
         from coupsur.frames.columns import typed_frame
@@ -55,21 +57,6 @@ class Review:
         frame = typed_frame([self._analyst.flat(row) for row in self.found["moves"]])
         frame.attrs = {key: value for key, value in self.found.items() if key != "moves"}
         return frame
-
-
-def _replayed(root: Position, typed: str, file: str | os.PathLike[str] | None) -> Record:
-    rules, record = root.game.definition, Record(root)
-    opening = branches(rules, root.state)
-    has_chance = traits_of(rules).chance
-    replies = [reply for move in opening for reply in branches(rules, move.child)] if has_chance else []
-    names = {move.name.lower() for move in (*opening, *replies)}
-    split = split_numeric_moves if has_chance or any(map(str.isdigit, names)) else split_moves
-    for place, move in given_moves(split(typed), file, split, names):
-        try:
-            record.play(move)
-        except IllegalMove as error:
-            raise IllegalMove(f"{place}: {error}") from None
-    return record
 
 
 def _judged(record: Record, analyst: Analyst) -> dict[str, Any]:

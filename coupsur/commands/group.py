@@ -25,6 +25,7 @@ COMMANDS = {
     "sweep": "sweep",
     "play": "play",
     "review": "review",
+    "convert": "convert",
     "odds": "odds",
     "pack": "pack",
     "perft": "perft",

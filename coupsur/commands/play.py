@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     show_default=True,
 )
 @click.option("--seed", type=int, help="Make the computer's random moves, and any dice or cards, repeatable.")
+@click.option("--out", metavar="FILE", help="Save the game when it stops, as .pdn, .pgn, .obx or .fen.")
 @rule_option
 @lang_option
 @limit_options
@@ -41,6 +42,7 @@ def play_command(
     sides: tuple[str, ...],
     level: str,
     seed: int | None,
+    out: str | None,
     rules: dict[str, str],
     lang: str,
     **limits: Any,
@@ -52,6 +54,8 @@ def play_command(
     """
     from coupsur.commands.play_loop import PlayLoop
     from coupsur.model.game import side_named
+    from coupsur.model.transcribing import check_saving, save
+    from coupsur.model.transcripts import Transcript
 
     with opened(name, rules) as game:
         root = given_position(game, position)
@@ -61,7 +65,14 @@ def play_command(
         }
         named = sorted({side_named(game, word) for word in words - {"both", "all", "none"}})
         people = list(range(len(game.sides))) if words & {"both", "all"} else named
-        PlayLoop(coupsur.Match(game, root, seed=seed, **limits), people, level, spoken).run()
+        if out is not None:
+            check_saving(game, out)
+        match = coupsur.Match(game, root, seed=seed, **limits)
+        try:
+            PlayLoop(match, people, level, spoken).run()
+        finally:  # Ctrl-C must not lose the game
+            if out is not None:
+                save(Transcript(match), out)
 
 
 def _side_word(game: "Game", typed: str, spoken: Language) -> str:

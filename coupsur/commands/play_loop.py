@@ -6,6 +6,7 @@ import click
 
 from coupsur.answers.match import Match
 from coupsur.commands.shared import heading
+from coupsur.formats.move_files import is_numbered, unnumbered
 from coupsur.games.contract.errors import InputError
 from coupsur.games.contract.moves import announce, branches, find_move, is_chance
 from coupsur.games.contract.observations import common_view, seen_move
@@ -132,7 +133,10 @@ class PlayLoop:
         line = sys.stdin.readline()
         if not sys.stdin.isatty() or not line:
             click.echo(line.rstrip("\n"))
-        typed = self._spoken.standard_move(self._rules, line.strip())
+        typed = line.strip()
+        if is_numbered(self._rules, self._match.position.state, typed):
+            typed = unnumbered(typed).strip() or "help"
+        typed = self._spoken.standard_move(self._rules, typed)
         word = self._commands.get(unaccented(typed), typed.lower())
         if not line or word == "quit":
             return False

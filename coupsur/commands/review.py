@@ -26,11 +26,15 @@ from coupsur.model.record import ending
 @click.command("review")
 @game_argument()
 @click.argument("moves", nargs=-1, metavar="MOVE...")
-@click.option("--file", metavar="FILE", help="Read the moves from a file.")
+@click.option("--file", metavar="FILE", help="Read the moves from a file, which may be PDN, PGN or OBX.")
+@click.option("--game", "number", type=int, metavar="N", help="Which of the file's games, counted from 1.")
 @click.option(
     "--from", "--position", "position", metavar="POSITION", help="Where the game began [the start]."
 )
 @click.option("--plot", "picture", metavar="FILE", help="Draw the history, as .png, .svg or .pdf.")
+@click.option(
+    "--out", metavar="FILE", help="Save the game, as .pdn with its values, or as .pgn, .obx or .fen."
+)
 @rule_option
 @json_option
 @limit_options
@@ -38,14 +42,18 @@ def review_command(
     name: str,
     moves: tuple[str, ...],
     file: str | None,
+    number: int | None,
     position: str | None,
     picture: str | None,
+    out: str | None,
     rules: dict[str, str],
     as_json: bool,
     **limits: Any,
 ) -> None:
     """What each move of a played game was worth, which ones cost something, and what was better."""
     from coupsur.analysis.reviews import Review
+    from coupsur.model.transcribing import check_saving, save
+    from coupsur.model.transcripts import read_transcript
 
     if picture is not None:
         from coupsur.render.plots import check_picture
@@ -55,7 +63,13 @@ def review_command(
         file, moves = moves[0], ()
     with opened(name, rules) as game:
         root = given_position(game, [position] if position else [])
-        review = Review(root, moves, file, start_run(cast(Limits, limits)))
+        if out is not None:
+            check_saving(game, out)
+        run = start_run(cast(Limits, limits))
+        played = read_transcript(root, moves, file, number)
+        review = Review(played, run)
+    if out is not None:
+        save(played, out, review.found["moves"])
     if as_json:
         print_json(review.found)
     else:

@@ -1,49 +1,66 @@
 """Find the moves of a played game in a file, as people type and save them."""
 
 import csv
-import os
 import re
 from collections.abc import Callable, Collection, Iterator
+from contextlib import suppress
 
-from coupsur.formats.text import read_text
-from coupsur.games.contract.errors import InputError, LimitError
+from coupsur.games.compiling.jit import is_ours
+from coupsur.games.contract.errors import IllegalMove
+from coupsur.games.contract.rules import Rules, State
 from coupsur.games.equipment.drawing import SHEET_ERROR
 
-MOST_MOVES = 10_000
 _COLUMN_NAMES = ("move", "moves", "coup", "coups")
-_NO_MOVE = re.compile(r"\d+[.)]*|1-0|0-1|1/2-1/2|½-½|\*|\.+|…|sep=")  # move numbers and results
+# As in `1.`, `1)`, `1:`, `1...` and `1. ...`. A colon may also be a capture, `9:18`, and `3.0` is a spreadsheet's 3.
+_NUMBER = re.compile(
+    r"""(?<![^\s,;|"'])[0-9]+(?!\.0(?![0-9]))(?:[.)…]+:?|:(?![0-9]+(?![-x×–*0-9])))(?:\s*(?:\.{2,}|…))?"""
+)
+_NO_MOVE = re.compile(r"\d+|1-0|0-1|1/2-1/2|½-½|\*|\.+|…|sep=")  # bare move numbers, and results
+_JOINT = re.compile(
+    r"(?<=\d)\s*([-x×–:])\s*(?=[a-zA-Z]\d)|(?<=\d) *([-x×–]) *(?=\d)|(?<=\b\d\d) (\*) (?=\d\d\b)"
+)
 _HEADER_LINES = 20
+
+
+def unnumbered(text: str) -> str:
+    """Without its move numbers."""
+    return _NUMBER.sub(" ", text)
+
+
+def typed_moves(rules: Rules, state: State, text: str) -> list[str]:
+    """The moves that a text stands for. One that opens with a move number may hold several, or none."""
+    if not is_numbered(rules, state, text):
+        return rules.split_move(text)
+    words = re.findall(r"[^\s,;]+", _joined(unnumbered(text)))
+    return [move for word in words for move in rules.split_move(word)]
+
+
+def is_numbered(rules: Rules, state: State, text: str) -> bool:
+    """Whether a text opens with a move number. A user's game may have a move of that name."""
+    if not _NUMBER.match(text.lstrip()):
+        return False
+    if not is_ours(type(rules)):
+        with suppress(IllegalMove):
+            rules.read_move(state, text)
+            return False
+    return True
 
 
 def split_moves(text: str) -> list[str]:
     """Moves stand apart by spaces, commas or semicolons. Move numbers and marks such as `!?` are passed over."""
-    words = re.split(r"[\s,;|]+", re.sub(r"(?<=\d)\s*([-x×–:])\s*(?=[a-zA-Z]\d)", r"\1", text))
-    words = [re.sub(r"^\d+[.)]+", "", word.strip("\"'")).rstrip("!?") for word in words]
-    return [word for word in words if word and not _NO_MOVE.fullmatch(word)]
+    words = (word.strip("\"'").rstrip("!?") for word in re.split(r"[\s,;|]+", _joined(unnumbered(text))))
+    return [word for word in words if word and not _NO_MOVE.fullmatch(word.removesuffix(".0"))]
 
 
 def split_numeric_moves(text: str) -> list[str]:
-    """For a game in which a bare number is a move. One with a full stop or a bracket numbers the moves."""
-    words = (re.sub(r"^\d+[.)]+(?!0$)|\.0$", "", word.strip("\"'")) for word in re.split(r"[\s,;|]+", text))
+    """For a game in which a bare number is a move. One with a full stop, a colon or a bracket numbers the moves."""
+    words = (word.strip("\"'").removesuffix(".0") for word in re.split(r"[\s,;|]+", unnumbered(text)))
     return [word for word in words if word and word != "sep="]
 
 
-def given_moves(
-    typed: list[str],
-    file: str | os.PathLike[str] | None,
-    split: Callable[[str], list[str]] = split_moves,
-    words: Collection[str] = (),
-) -> list[tuple[str, str]]:
-    """The moves of a review, each with the words that place it in a message."""
-    if typed and file is not None:
-        raise InputError("give the moves or a file of them, not both")
-    moves = [(0, move) for move in typed] if file is None else list(read_moves(read_text(file), split, words))
-    if not moves:
-        raise InputError("there is no move to review" if file is None else f"{file} holds no move")
-    if len(moves) > MOST_MOVES:
-        raise LimitError(f"a review takes at most {MOST_MOVES:,} moves, not {len(moves):,}")
-    places = (f"{file}, line {line}, " if line else "" for line, _ in moves)
-    return [(f"{place}move {n + 1}", moves[n][1]) for n, place in enumerate(places)]
+def _joined(text: str) -> str:
+    """Without the spaces inside a move, as in `b2 - b3` or `32 x 23`."""
+    return _JOINT.sub(r"\1\2\3", text)
 
 
 def read_moves(
@@ -54,22 +71,30 @@ def read_moves(
     `words` are moves that look like the start of a title.
     """
     lines = text.split("\n")
-    for header, line in enumerate(lines[:_HEADER_LINES]):
-        delimiter = max(",;\t|", key=line.count)
-        names = [name.strip(' "').lower() for name in line.split(delimiter)]
-        if len(names) > 1 and (column := [n for n, name in enumerate(names) if name in _COLUMN_NAMES]):
-            for number, row in enumerate(lines[header + 1 :], start=header + 2):
-                if row.lstrip().startswith("#") and delimiter not in row:
-                    continue
-                cells = next(csv.reader([row[:10_000]], delimiter=delimiter, skipinitialspace=True), [])
-                yield from ((number, move) for cell in cells[column[0] :][:1] for move in split(cell))
-            return
+    if table := move_column(text):
+        header, delimiter, column = table
+        for number, row in enumerate(lines[header + 1 :], start=header + 2):
+            if row.lstrip().startswith("#") and delimiter not in row:
+                continue
+            cells = next(csv.reader([row[:10_000]], delimiter=delimiter, skipinitialspace=True), [])
+            yield from ((number, move) for cell in cells[column:][:1] for move in split(cell))
+        return
     has_begun = False
     for number, line in enumerate(lines, start=1):
         moves = split(line if SHEET_ERROR.search(line) else re.sub(r"#.*|//.*", "", line))
         if has_begun or not _is_title(moves) or moves[0].lower() in words:
             has_begun |= bool(moves)
             yield from ((number, move) for move in moves)
+
+
+def move_column(text: str) -> tuple[int, str, int] | None:
+    """Where the text is a table of moves: the index of its header, its delimiter, and the index of that column."""
+    for header, line in enumerate(text.split("\n", _HEADER_LINES)[:_HEADER_LINES]):
+        delimiter = max(",;\t|", key=line.count)
+        names = [name.strip(' "').lower() for name in line.split(delimiter)]
+        if len(names) > 1 and (columns := [n for n, name in enumerate(names) if name in _COLUMN_NAMES]):
+            return header, delimiter, columns[0]
+    return None
 
 
 def _is_title(words: list[str]) -> bool:

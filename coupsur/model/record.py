@@ -2,6 +2,7 @@
 
 from typing import Self
 
+from coupsur.formats.move_files import typed_moves
 from coupsur.games.contract.errors import IllegalMove, InputError, excerpt
 from coupsur.games.contract.moves import branches, find_move
 from coupsur.games.contract.payoffs import final_margin
@@ -65,7 +66,7 @@ class Record:
         """Play these moves. If one is refused, none is played."""
         rules, played = self.game.definition, len(self.moves)
         try:
-            for text in (part for typed in moves for part in rules.split_move(typed)):
+            for text in (part for typed in moves for part in typed_moves(rules, self.position.state, typed)):
                 if not self.position.is_over and (reason := self.reason):
                     raise IllegalMove(f"illegal move {excerpt(text)}: the game is over, since {reason}")
                 move = find_move(rules, self.position.state, text)

@@ -1,29 +1,38 @@
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import ClassVar
 
 from coupsur.games.contract.errors import BadOption
 from coupsur.games.contract.options import Option, read_size, whole_number
 from coupsur.games.equipment.board import DIAGONAL, Point, mask_of
 from coupsur.games.equipment.chequerboard import Chequerboard
-from coupsur.games.families.draughts.movement import MOST_CELLS, Ways, in_directions
-from coupsur.games.families.draughts.rules import Draughts
+from coupsur.games.families.draughts.movement import MOST_CELLS, Ways, diagonal_flights, in_directions
+from coupsur.games.families.draughts.pdn import BRAZILIAN, ENGLISH, INTERNATIONAL, NumberedDraughts
 
 UP_LEFT, UP_RIGHT, DOWN_LEFT, DOWN_RIGHT = DIAGONAL
 FORWARDS = ((UP_LEFT, UP_RIGHT), (DOWN_LEFT, DOWN_RIGHT))  # by side
 TOWARDS_THE_CORNER = ((UP_LEFT, UP_RIGHT, DOWN_LEFT), (DOWN_RIGHT, UP_RIGHT, DOWN_LEFT))
-PRESETS = {"book": {"backwards": "yes", "kings": "safe"}, "english": {"backwards": "no", "kings": "exposed"}}
+PRESETS = {
+    "book": {"backwards": "yes", "kings": "safe"},
+    "english": {"backwards": "no", "kings": "exposed"},
+    "international": {"backwards": "yes", "kings": "exposed"},
+}
+INTERNATIONAL_DEFAULTS = {"size": "10x10", "promotion": "passes"}
 
 
-class Dames(Draughts):
+class Dames(NumberedDraughts):
     """Twelve men a side stand on the dark squares of the three nearest ranks. A man steps one square
     diagonally forwards. On the far rank he becomes a king, which steps one square along any diagonal.
 
     A piece captures by jumping an adjacent enemy into the empty square beyond, forwards or backwards, and
     jumps on while it can. A man never captures a king. A side that can capture must, but may choose any
-    chain. A side with no piece, or no move, has lost. `preset=english` gives English draughts.
+    chain. A side with no piece, or no move, has lost.
+
+    `preset=english` gives English draughts. `preset=international` gives the 10x10 game: men capture kings too,
+    a king flies any distance, the capture that takes the most pieces is compulsory, its victims leave the board
+    only when it ends, and a man is crowned only if he ends his move on the far rank.
 
     W and B are the white and black men, and Q and K the white and black kings. A position ends in `w` or `b`,
-    for the side to move. Moves are `c3-d4` and `c3xe5xc7`.
+    for the side to move. Moves are `c3-d4` and `c3xe5xc7`. FEN, PDN and the numbers of the squares are read too.
     """
 
     name = "dames"
@@ -32,7 +41,13 @@ class Dames(Draughts):
     options: ClassVar[tuple[Option, ...]] = (
         Option("size", "8x8", "Rows by columns.", read=read_size),
         Option("rows", None, "The rows of men a side, if fewer than fit.", read=whole_number(1, MOST_CELLS)),
-        Option("preset", "book", "Whose rules give the two options below.", tuple(PRESETS)),
+        Option(
+            "preset",
+            "book",
+            "Whose rules give the two options below. The international ones also bring flying kings, the longest "
+            "capture, size=10x10 and promotion=passes.",
+            tuple(PRESETS),
+        ),
         Option("backwards", None, "Whether a man may capture backwards.", ("yes", "no")),
         Option("kings", None, "Whether kings are safe from men.", ("safe", "exposed")),
         Option(
@@ -51,6 +66,10 @@ class Dames(Draughts):
     bare_wins = False
 
     def setup(self) -> None:
+        if is_international := self.settings["preset"] == "international":
+            self.settings |= {
+                key: its for key, its in INTERNATIONAL_DEFAULTS.items() if key not in self.given
+            }
         board = Chequerboard(self.settings["size"], MOST_CELLS, self.name)
         rules = PRESETS[self.settings["preset"]] | self.settings
         steps, crowns = self._goals(board)
@@ -63,12 +82,25 @@ class Dames(Draughts):
             crowning_stops=rules["promotion"] == "stops",
             bare_wins=self.bare_wins,
             blocked_wins=rules.get("blocked") == "wins",
+            flights=diagonal_flights(board) if is_international else (),
         )
         rows = self._rows(board)
         if (wanted := int(rules.get("rows", len(rows)))) > len(rows):
             raise BadOption(f"option 'rows': this board takes at most {len(rows)}")
         white, black = (sum(masks) for masks in zip(*rows[:wanted], strict=True))
         self.arrange(board, ways, (white, black, 0, 0, 0))
+        self.number(self._game_type(rules) if wanted == len(rows) else None, rules["preset"] == "english")
+
+    def _game_type(self, rules: Mapping[str, str]) -> int | None:
+        """PDN's number for these rules, if it has one."""
+        captures = {key: rules[key] for key in ("backwards", "kings")}
+        if self.name != Dames.name:
+            return None
+        if not self.ways.flights:
+            return ENGLISH if captures == PRESETS["english"] and rules["size"] == "8x8" else None
+        if captures != PRESETS["international"] or self.ways.crowning_stops:
+            return None
+        return {"10x10": INTERNATIONAL, "8x8": BRAZILIAN}.get(rules["size"])
 
     def _goals(self, board: Chequerboard) -> tuple[Sequence[Sequence[Point]], tuple[int, int]]:
         """By side, the directions in which a man steps, and where he is crowned."""

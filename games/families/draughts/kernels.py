@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from coupsur.games.compiling.bits import lowest, popcount
+from coupsur.games.compiling.bits import highest, lowest, popcount
 from coupsur.games.compiling.jit import Array, kernel, step
 from coupsur.games.contract.errors import LimitError
 from coupsur.games.contract.rules import LOSS, ONGOING, WIN
@@ -18,6 +18,8 @@ _ROWS = _CROWNS + 2
 # cell jumped, then of the landing, and a zero ends the list.
 _STEPS, _NEAR, _AROUND, _WORTH, _JUMPS = range(5)
 _ROW = _JUMPS + 2 * 8 + 1
+# Where kings fly, each cell then has the masks of its four diagonals. The first two lead to lower cells.
+_FLIGHTS = _ROWS + 2 * KINGS * MOST_CELLS * _ROW
 
 _GOES_ON = -1  # in place of the side to move, while a chain is being extended
 _MAN = 100
@@ -36,6 +38,7 @@ class Taste(NamedTuple):
 
 _TO_WIN = Taste(material=1, king=150, progress=3, capture=75, step=1, closing=4)
 _TO_LOSE = Taste(material=-1, king=150, progress=0, capture=75, step=50, closing=0)
+_FLYING_KING = 300
 
 
 def most_moves(board: Board) -> int:
@@ -46,6 +49,7 @@ def most_moves(board: Board) -> int:
 def own_words(board: Board, ways: Ways) -> list[int]:
     own = [board.full, ways.compulsory, ways.men_take_kings, ways.crowning_stops, ways.bare_wins]
     taste = _TO_LOSE if ways.bare_wins else _TO_WIN
+    taste = taste._replace(king=_FLYING_KING) if ways.flights else taste
     own += [ways.blocked_wins, most_moves(board)]
     own += [taste.material, taste.capture, taste.step, taste.closing, *ways.crowns]
     for kind, gait in enumerate(ways.gaits):
@@ -56,6 +60,7 @@ def own_words(board: Board, ways: Ways) -> list[int]:
             row += [1 << c for jump in jumps for c in jump]
             own += row + [0] * (_ROW - len(row))
         own += [0] * _ROW * (MOST_CELLS - board.size)
+    own += [mask_of(flight) for flights in ways.flights for flight in flights]
     return [word % (1 << 64) for word in own]
 
 
@@ -160,6 +165,19 @@ def _chains(own: Array, position: Array, kinds: int, kind: int, piece: int, out:
     return kept
 
 
+@step
+def _add_steps(
+    own: Array, position: Array, kinds: int, kind: int, piece: int, targets: int, out: Array, count: int
+) -> int:
+    while targets:
+        if count == own[_MOST_MOVES]:
+            raise LimitError("a position has more moves than can be listed")
+        _put(out, count, position, kinds, kind, piece | targets & -targets, 0)
+        _crown(own, out[count], kind)
+        targets, count = targets & (targets - 1), count + 1
+    return count
+
+
 @kernel
 def moves(data: Array, position: Array, out: Array) -> int:
     own, kinds, count = data[data[OWN] :], data[KINDS], 0
@@ -176,12 +194,85 @@ def moves(data: Array, position: Array, out: Array) -> int:
         pieces = position[kind]
         while pieces:
             targets = own[_row(kind, pieces) + _STEPS] & empty
-            while targets:
-                if count == own[_MOST_MOVES]:
-                    raise LimitError("a position has more moves than can be listed")
-                _put(out, count, position, kinds, kind, pieces & -pieces | targets & -targets, 0)
-                _crown(own, out[count], kind)
-                targets, count = targets & (targets - 1), count + 1
+            count = _add_steps(own, position, kinds, kind, pieces & -pieces, targets, out, count)
+            pieces &= pieces - 1
+    return count
+
+
+@step
+def _flight(own: Array, piece: int, way: int, empty: int) -> tuple[int, int]:
+    """The empty cells that lie next along a diagonal, and the piece that ends them, if any."""
+    cells = own[_FLIGHTS + 4 * lowest(piece) + way]
+    held = cells & ~empty
+    if not held:
+        return cells, 0
+    cell = highest(held) if way < 2 else lowest(held)
+    return cells & ~own[_FLIGHTS + 4 * cell + way] & empty, 1 << cell
+
+
+@step
+def _wait(out: Array, count: int, waiting: int, landings: int, taken: int) -> int:
+    """Stack the chains that are yet to be followed, from the last row of `out` towards the moves listed."""
+    while landings:
+        waiting -= 1
+        if waiting <= count:
+            raise LimitError("a position has more chains of captures than can be listed")
+        out[waiting, 0], out[waiting, 1] = landings & -landings, taken
+        landings &= landings - 1
+    return waiting
+
+
+@step
+def _longest(
+    own: Array, position: Array, kinds: int, kind: int, piece: int, out: Array, count: int, most: int
+) -> tuple[int, int]:
+    """Add the captures of one piece that take `most` pieces. One that takes more replaces all those listed."""
+    victims, empty = _victims(own, position, kinds, kind), _empty(own, position, kinds) | piece
+    stops = own[_CROWNS + kind] if kind < KINGS and own[_CROWNING_STOPS] else 0
+    waiting = _wait(out, count, own[_MOST_MOVES], piece, 0)
+    while waiting < own[_MOST_MOVES]:
+        here, taken = out[waiting, 0], out[waiting, 1]
+        waiting += 1
+        if popcount(taken) > most:
+            count, most = 0, popcount(taken)
+        if popcount(taken) == most:
+            _put(out, count, position, kinds, kind, piece ^ here, taken)
+            _crown(own, out[count], kind)
+            count += not _is_listed(out, 0, count, kinds)
+        if kind >= KINGS:
+            for way in range(4):
+                _, over = _flight(own, here, way, empty)
+                if over & victims & ~taken:
+                    waiting = _wait(out, count, waiting, _flight(own, over, way, empty)[0], taken | over)
+        elif not here & stops:
+            jump = _row(kind, here) + _JUMPS
+            while own[jump]:
+                if own[jump] & victims & ~taken:
+                    waiting = _wait(out, count, waiting, own[jump + 1] & empty, taken | own[jump])
+                jump += 2
+    return count, most
+
+
+@kernel
+def flying_moves(data: Array, position: Array, out: Array) -> int:
+    """`moves`, where `Ways.flights` has any. A king that cannot step cannot fly, so `outcome` serves both."""
+    own, kinds, count, most = data[data[OWN] :], data[KINDS], 0, 1
+    side, empty = position[kinds], _empty(own, position, kinds)
+    for kind in range(side, kinds, 2):
+        pieces, victims = position[kind], _victims(own, position, kinds, kind)
+        while pieces:
+            if kind >= KINGS or _can_jump(own, _row(kind, pieces), victims, empty):
+                count, most = _longest(own, position, kinds, kind, pieces & -pieces, out, count, most)
+            pieces &= pieces - 1
+    if count:
+        return count
+    for kind in range(side, kinds, 2):
+        pieces = position[kind]
+        while pieces:
+            targets = own[_row(kind, pieces) + _STEPS] & empty
+            for way in range(4 if kind >= KINGS else 0):
+                targets |= _flight(own, pieces, way, empty)[0]
+            count = _add_steps(own, position, kinds, kind, pieces & -pieces, targets, out, count)
             pieces &= pieces - 1
     return count
 

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from coupsur.games.equipment.board import Board, Permutation, Point, mask_of, permuted
+from coupsur.games.equipment.board import DIAGONAL, Board, Permutation, Point, mask_of, permuted
 
 KINGS = 2
 MOST_CELLS = 63
@@ -38,6 +38,9 @@ class Ways:
     crowning_stops: bool = True  # whether a chain ends when a man lands on a crowning cell
     bare_wins: bool = False  # whether a side with no piece has won
     blocked_wins: bool = False  # whether one with pieces but no move has
+    # The international way, where there are any: kings fly along these, the longest capture is compulsory, and
+    # its victims stand until it ends. For each cell, the cells along each of DIAGONAL, the nearest first.
+    flights: Sequence[Sequence[Sequence[int]]] = ()
 
     def is_kept_by(self, symmetry: Permutation) -> bool:
         keeps_crowns = all(permuted(crown, symmetry) == crown for crown in self.crowns)
@@ -52,6 +55,10 @@ def in_directions(board: Board, steps: Sequence[Point], jumps: Sequence[Point]) 
         [mask_of(ray[0] for ray in rays(cell, steps) if ray) for cell in range(board.size)],
         [[(ray[0], ray[1]) for ray in rays(cell, jumps) if len(ray) == 2] for cell in range(board.size)],
     )
+
+
+def diagonal_flights(board: Board) -> list[list[list[int]]]:
+    return [[list(board.ray(cell, way))[1:] for way in DIAGONAL] for cell in range(board.size)]
 
 
 def along(board: Board, lines: Iterable[Sequence[int]]) -> Gait:

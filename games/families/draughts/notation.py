@@ -1,6 +1,7 @@
 """Read and write the positions and moves of a draughts game."""
 
 from collections.abc import Iterator
+from itertools import dropwhile, takewhile
 
 from coupsur.games.contract.errors import IllegalMove, ImpossiblePosition, excerpt
 from coupsur.games.contract.rules import ONGOING, State
@@ -11,6 +12,10 @@ from coupsur.games.families.grid.rules import GridRules
 
 def army(state: State, side: int) -> int:
     return sum(state[side:-1:2])
+
+
+def is_capture(state: State, child: State) -> bool:
+    return army(state, 1 - state[-1]) != army(child, 1 - state[-1])
 
 
 class DraughtsNotation(GridRules):
@@ -32,21 +37,30 @@ class DraughtsNotation(GridRules):
 
     def name_move(self, state: State, child: State) -> str:
         """`c3-d4`, or each landing of a capture: `c3xe5xc7`."""
-        side, names = state[-1], self.board.names
-        before, after = army(state, side), army(child, side)
-        if army(state, 1 - side) == army(child, 1 - side):
-            return f"{names[cells_of(before & ~after)[0]]}-{names[cells_of(after & ~before)[0]]}"
-        origins = cells_of(before & ~after or before)
-        path = next(path for cell in origins for path, end in self._captures(state, [cell]) if end == child)
-        return "x".join(names[cell] for cell in path)
+        mark = "x" if is_capture(state, child) else "-"
+        return mark.join(self.board.names[cell] for cell in self.path_of(state, child))
 
-    def _captures(self, state: State, path: list[int]) -> Iterator[tuple[list[int], State]]:
-        """Every chain, finished or not, that goes on from this path, and the position that it would leave."""
+    def path_of(self, state: State, child: State) -> list[int]:
+        """The cell that a move leaves, and each that it lands on. A king lands as early as he can."""
+        side = state[-1]
+        before, after = army(state, side), army(child, side)
+        if not (taken := army(state, 1 - side) & ~army(child, 1 - side)):
+            return cells_of(before & ~after) + cells_of(after & ~before)
+        chains = (self._captures(state, [cell], taken) for cell in cells_of(before & ~after or before))
+        return next(path for found in chains for path, end in found if end == child)
+
+    def _captures(
+        self, state: State, path: list[int], prey: int = -1, standing: int = 0
+    ) -> Iterator[tuple[list[int], State]]:
+        """Every chain, finished or not, that goes on from this path, and the position that it would leave.
+
+        Only pieces on `prey` are taken. Those of `standing` have been taken, and are still in the way.
+        """
         side, here = state[-1], path[-1]
         kind = next(kind for kind in range(side, len(state) - 1, 2) if state[kind] >> here & 1)
         victims = army(state, 1 - side) if kind >= KINGS or self.ways.men_take_kings else state[1 - side]
-        for over, landing in self.ways.gaits[kind].jumps[here]:
-            if not victims >> over & 1 or sum(state[:-1]) >> landing & 1:
+        for over, landing in self._jumps(kind, here, sum(state[:-1]) | standing):
+            if not (victims & prey) >> over & 1:
                 continue
             masks = [mask & ~(1 << over) for mask in state[:-1]]
             masks[kind] ^= 1 << here | 1 << landing
@@ -56,7 +70,21 @@ class DraughtsNotation(GridRules):
                 masks[KINGS + side] |= crowned
             yield [*path, landing], (*masks, 1 - side)
             if not (crowned and self.ways.crowning_stops):
-                yield from self._captures(going_on, [*path, landing])
+                left = standing | 1 << over if self.ways.flights else 0
+                yield from self._captures(going_on, [*path, landing], prey, left)
+
+    def _jumps(self, kind: int, here: int, held: int) -> Iterator[tuple[int, int]]:
+        """Each cell that a piece could jump if it held a victim, with an empty landing."""
+
+        def is_empty(cell: int) -> bool:
+            return not held >> cell & 1
+
+        if kind < KINGS or not self.ways.flights:
+            yield from (jump for jump in self.ways.gaits[kind].jumps[here] if is_empty(jump[1]))
+            return
+        for flight in self.ways.flights[here]:
+            if rest := list(dropwhile(is_empty, flight)):
+                yield from ((rest[0], landing) for landing in takewhile(is_empty, rest[1:]))
 
     def read_move(self, state: State, text: str) -> State:
         """A chain may reach its end by several paths. Its two ends suffice where they leave no doubt."""
@@ -65,8 +93,7 @@ class DraughtsNotation(GridRules):
             legal = self.children(state)
             chains = [(path, end) for path, end in self._captures(state, cells[:1]) if end in legal]
             ends = {end for path, end in chains if path == cells}
-            if not ends and "x" in text.lower():
-                ends = {end for path, end in chains if [path[0], path[-1]] == cells}
+            ends = ends or {end for path, end in chains if [path[0], path[-1]] == cells}
             if len(ends) > 1:
                 meant = " or ".join(sorted(self.name_move(state, end) for end in ends))
                 raise IllegalMove(f"the move {excerpt(text)} may be {meant}: name every landing")
@@ -85,15 +112,20 @@ class DraughtsNotation(GridRules):
         origin, target = cells[:2]
         if not army(state, side) >> origin & 1:
             return f"{names[origin]} holds no {self.sides[side]} piece. "
-        if sum(state[:-1]) >> target & 1:
+        if target != origin and sum(state[:-1]) >> target & 1:
             return f"{names[target]} is not empty. "
         kind = side if state[side] >> origin & 1 else KINGS + side
         gait, paths = self.ways.gaits[kind], [path for path, _ in self._captures(state, [origin])]
-        if cells in paths:
+        if cells in paths and (not self.ways.flights or any(path[:-1] == cells for path in paths)):
             return "a chain of captures must be finished. "
+        if self.ways.flights and any(cells in (path, [origin, path[-1]]) for path in paths):
+            return "a capture must take as many pieces as it can. "
         if cells[:2] in paths:
             return "the chain cannot go on that way. "
-        if gait.steps[origin] >> target & 1:
+        flights = self.ways.flights[origin] if self.ways.flights and kind >= KINGS else ()
+        if gait.steps[origin] >> target & 1 or any(
+            target in takewhile(lambda cell: not sum(state[:-1]) >> cell & 1, flight) for flight in flights
+        ):
             is_step = len(cells) == 2 and "x" not in move
             return "a capture is compulsory. " if is_step else "a step captures nothing, and ends the move. "
         if gait.steps[target] >> origin & 1:

@@ -25,6 +25,8 @@ class Draughts(DraughtsNotation):
         self.ways, self.start = ways, start
         self.lay_out(board, list(filter(ways.is_kept_by, board.symmetries)), kernels.own_words(board, ways))
         self.max_moves = kernels.most_moves(board)
+        if ways.flights:
+            self.moves = kernels.flying_moves
         self.tier_columns = ("pieces", *self.sides, "to_move")
         self.checks_counts_only = not any(ways.crowns)
 

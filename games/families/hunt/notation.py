@@ -7,9 +7,11 @@ import numpy as np
 
 from coupsur.games.compiling.jit import Array
 from coupsur.games.contract.errors import ImpossiblePosition, UnreadablePosition, excerpt
+from coupsur.games.contract.exchange import exchange_of
 from coupsur.games.contract.rules import ONGOING, State
 from coupsur.games.equipment.board import cells_of, mask_of
 from coupsur.games.families.grid.rules import GridRules, are_local
+from coupsur.games.families.hunt.bagh_chal import BaghChalExchange, has_notations
 from coupsur.games.families.hunt.chase import CAPTURED, HUNTERS, PREY, SIDE, Chase
 
 
@@ -18,6 +20,8 @@ class HuntNotation(GridRules):
     checks_counts_only = True
 
     def read(self, text: str) -> State:
+        if (field := _bagh_chal(self)) and (foreign := field.read(text)):
+            return foreign
         count = (
             re.fullmatch(r"(.*\D)[\s,;]*\b([0-9]{1,9})[\s,;]*", text, re.DOTALL) if self.chase.drops else None
         )
@@ -69,6 +73,8 @@ class HuntNotation(GridRules):
 
     def read_move(self, state: State, text: str) -> State:
         """Follow the cells named, since a chain may reach its end by several paths."""
+        if (field := _bagh_chal(self)) and (found := field.read_move(state, text)):
+            return found
         path = self.named_cells("".join(text.split()).lower())
         child = self._follow(state, path) if path and self.result(state) == ONGOING else None
         return child if isinstance(child, tuple) else super().read_move(state, text)
@@ -121,6 +127,11 @@ class HuntNotation(GridRules):
         if not len(cells) == hunters.bit_count() == chase.hunters or hunters & (state[PREY] | ~chase.posts):
             return f"the {self.sides[HUNTERS]} first choose {chase.hunters} empty points of their zone"
         return state[PREY], hunters, PREY, 0
+
+
+@exchange_of.register
+def _bagh_chal(rules: HuntNotation) -> BaghChalExchange | None:
+    return BaghChalExchange(rules, rules.chase) if has_notations(rules, rules.chase) else None
 
 
 @are_local.register

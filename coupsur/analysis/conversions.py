@@ -1,0 +1,79 @@
+"""Turn a position or a game from one notation into another. Nothing is solved."""
+
+import os
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Literal
+
+from coupsur.games.contract.errors import InputError
+from coupsur.model.game import Position
+from coupsur.model.loading import GameLike, game, root_of
+from coupsur.model.record import Record
+from coupsur.model.transcribing import Verdicts, notation_named, transcribe
+from coupsur.model.transcripts import Transcript, read_transcript, read_transcripts
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def convert(
+    subject: "GameLike | Position | Record | pd.DataFrame",
+    to: str,
+    moves: str | Iterable[str] = (),
+    *,
+    file: str | os.PathLike[str] | None = None,
+    number: int | Literal["all"] | None = None,
+    ply: int | None = None,
+) -> str:
+    """Write a position, a `Match`, a review, or the game of `moves` or `file`, in the notation that `to` names.
+
+    Draughts has `fen` and `pdn`, and Bagh-Chal `fen`, `pgn` and `obx`. Every game has our own `position` and `moves`.
+    `number` chooses among a file's games, from 1, or is `all`. `ply` keeps only the first so many moves.
+    """
+    verdicts: Verdicts = ()
+    if isinstance(subject, Record) or hasattr(subject, "attrs"):
+        if moves or file is not None or number is not None:
+            raise InputError("a match or a review has its own moves: give no others")
+        played, verdicts = (Transcript(subject), ()) if isinstance(subject, Record) else _reviewed(subject)
+        chosen, games = played.record.game, iter([played])
+    else:
+        root = root_of(subject, None)
+        chosen = root.game
+        if number == "all":
+            games = read_transcripts(root, moves, file)
+        else:
+            games = iter([read_transcript(root, moves, file, number)])
+    notation = notation_named(chosen, to)
+    texts = [transcribe(_cut(played, ply), notation, verdicts) for played in map(_holding_something, games)]
+    if not texts:
+        raise InputError(f"{file or 'the text'} holds no game")
+    return ("\n" if notation in ("fen", "position", "moves") else "\n\n").join(texts)
+
+
+def _holding_something(played: Transcript) -> Transcript:
+    """A file in which nothing was found must not pass for the start."""
+    record = played.record
+    if played.source and not (record.moves or played.tags or record.position != record.game.start):
+        raise InputError(f"{played.source} holds no move. A file of one position is given without --file")
+    return played
+
+
+def _reviewed(frame: "pd.DataFrame") -> tuple[Transcript, Verdicts]:
+    if not {"game", "rules", "position"} <= frame.attrs.keys() or not {"ply", "move"} <= set(frame.columns):
+        raise InputError("this table is not one that `coupsur.review` gives")
+    if list(frame["ply"]) != list(range(1, len(frame) + 1)):
+        raise InputError("this review has lost some of its moves, or their order")
+    start = game(frame.attrs["game"], **frame.attrs["rules"]).position(frame.attrs["position"])
+    rows = frame.astype(object).where(frame.notna(), None).to_dict("records")
+    return Transcript(Record(start).play(*frame["move"]), frame.attrs.get("tags", {})), rows
+
+
+def _cut(played: Transcript, ply: int | None) -> Transcript:
+    record = played.record
+    if ply is None or ply == len(record.moves):
+        return played
+    if not isinstance(ply, int) or not 0 <= ply < len(record.moves):
+        raise InputError(
+            f"there is no ply {ply!r}: {played.source or 'the game'} has {len(record.moves)} moves"
+        )
+    tags = {name: value for name, value in played.tags.items() if name.lower() != "result"}
+    return Transcript(Record(record.positions[0]).play(*record.moves[:ply]), tags)

@@ -1,0 +1,91 @@
+"""Split a text in the manner of PGN and PDN into its games, and lay a game out in that manner."""
+
+import re
+import textwrap
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+
+from coupsur.formats.move_files import split_moves
+from coupsur.games.contract.exchange import TAG
+from coupsur.games.equipment.drawing import SHEET_ERROR
+
+_WIDTH = 80
+_TOKEN = re.compile(
+    rf"""(?=[\[{{()%#/$*012½])(?:
+        (?P<tag>{TAG.pattern})
+      | /\s*FEN\s*"(?P<setup>[^"\n]*)"\s*/
+      | (?P<comment>\{{[^}}]*\}}?)
+      | (?P<aside>(?!(?i-x:{SHEET_ERROR.pattern}))\#(?![ ]*(?:1-0|0-1|1/2-1/2))[^\n]*|(?:%|//)[^\n]*|\$[0-9]+
+                  |\#(?=[ ]*[01])|(?<=[0-9!?])\*)
+      | (?<![-\w:/.])(?P<first>1\.)(?![ ]*\.|0(?![0-9]))
+      | (?P<open>\() | (?P<close>\))
+      | (?<![-\w:/])(?P<result>1/2-1/2|½-½|[012]-0|0-[12]|1-1|\*)(?![-\w:/])
+    )""",
+    re.VERBOSE,
+)
+
+
+@dataclass
+class WrittenGame:
+    line: int  # on which it begins
+    tags: dict[str, str] = field(default_factory=dict)
+    parts: list[str] = field(default_factory=list)
+    fault: str = ""  # why it cannot be read, which spoils no other game
+
+    @property
+    def main_line(self) -> str:
+        """Its text from `line` on, with every line break, and without tags, comments or variations."""
+        return "".join(self.parts)
+
+    def tag(self, name: str) -> str:
+        return next((value for key, value in self.tags.items() if key.lower() == name.lower()), "")
+
+
+def split_games(text: str) -> Iterator[WrittenGame]:
+    """A game ends at its result, or at the next one's tags or move 1. What stands between games is given too."""
+    game, line, done, has_moves = WrittenGame(1), 1, 0, False
+    opened: list[int] = []  # the line of each variation that is not closed yet
+
+    def ended() -> WrittenGame:
+        if opened:
+            game.fault = game.fault or f"line {opened[0]}: this ( is never closed"
+        return game
+
+    for token in _TOKEN.finditer(text):
+        between, done, kind = text[done : token.start()], token.end(), token.lastgroup
+        game.parts.append("\n" * between.count("\n") if opened else between)
+        line, has_moves = line + between.count("\n"), has_moves or bool(between.strip(' \t\n\xa0,;"'))
+        is_next = kind == "tag" and (has_moves or token["name"] in game.tags)
+        is_next |= kind == "first" and not opened and len(split_moves(game.main_line)) > 1
+        if is_next or (kind == "result" and not opened):
+            if kind == "result" and (game.tags or has_moves) and not game.tag("Result"):
+                game.tags["Result"] = token["result"]
+            yield ended()
+            game, opened, has_moves = WrittenGame(line), [], False
+        if kind == "tag":
+            game.tags[token["name"]] = re.sub(r'\\(["\\])', r"\1", token["value"]).strip()
+        elif kind == "setup" and not opened:
+            if has_moves or game.tag("FEN"):
+                game.fault = game.fault or f"line {line}: a new position is set up in the course of the game"
+            game.tags["FEN"] = token["setup"]
+        elif kind == "comment" and (not token[0].endswith("}") or "\n[Event " in token[0]):
+            game.fault = game.fault or f"line {line}: this {{ is never closed"
+        elif kind == "open":
+            opened.append(line)
+        elif kind == "close" and opened:
+            opened.pop()
+        elif kind == "close":  # of a move number, or else a fault that shows as a move
+            game.parts.append(")")
+        game.parts.append(" " + "\n" * token[0].count("\n"))
+        line += token[0].count("\n")
+    game.parts.append("" if opened else text[done:])
+    yield ended()
+
+
+def lay_out(tags: Mapping[str, str], words: Iterable[str]) -> str:
+    """No word is broken, though it hold a space, as `1. 32-28` does."""
+    escaped = {name: re.sub(r'(["\\])', r"\\\1", " ".join(value.split())) for name, value in tags.items()}
+    heading = "".join(f'[{name} "{value}"]\n' for name, value in escaped.items())
+    joined = " ".join(word.replace(" ", "\0") for word in words)
+    moves = textwrap.fill(joined, _WIDTH, break_long_words=False, break_on_hyphens=False).replace("\0", " ")
+    return f"{heading}\n{moves}".strip("\n")

@@ -1,0 +1,97 @@
+"""Write a game, or the position that it has reached, in its field's own notation or in ours."""
+
+import os
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+from coupsur.formats.game_files import lay_out
+from coupsur.formats.output import check_writable, replacing
+from coupsur.games.contract.errors import InputError, excerpt
+from coupsur.games.contract.exchange import Exchange, exchange_of
+from coupsur.model.game import Game
+from coupsur.model.record import history_of
+from coupsur.model.transcripts import Transcript
+
+OWN = ("position", "moves")  # our notations, which every game has
+_SET_ANEW = ("gametype", "rules", "setup", "fen", "result", "plycount")
+
+Verdicts = Sequence[Mapping[str, Any]]  # the rows of a review
+
+
+def notation_named(game: Game, name: str) -> str:
+    known, word = [*_of_the_field(game), *OWN], str(name).strip().lower()
+    if word not in known:
+        raise InputError(
+            f"{game.name} has no notation {excerpt(word)} under these rules: it has {', '.join(known)}"
+        )
+    return word
+
+
+def notation_of_file(game: Game, path: str | os.PathLike[str]) -> str:
+    """By its extension. A `.txt` file has the moves, as `review` reads them."""
+    known = {f".{name}": name for name in _of_the_field(game)} | {".txt": "moves"}
+    if (suffix := Path(path).suffix.lower()) not in known:
+        raise InputError(f"cannot write {path}: a game of {game.name} is saved as {' or '.join(known)}")
+    return known[suffix]
+
+
+def _of_the_field(game: Game) -> list[str]:
+    exchange = exchange_of(game.definition)
+    return ["fen", exchange.record, *exchange.listings] if exchange else []
+
+
+def check_saving(game: Game, path: str | os.PathLike[str]) -> None:
+    """Fail now where `save` would."""
+    notation_of_file(game, path)
+    check_writable(path)
+
+
+def save(played: Transcript, path: str | os.PathLike[str], verdicts: Verdicts = ()) -> None:
+    save_text(transcribe(played, notation_of_file(played.record.game, path), verdicts), path)
+
+
+def save_text(text: str, path: str | os.PathLike[str]) -> None:
+    with replacing(path) as draft:
+        draft.write_text(f"{text}\n", encoding="utf-8")
+
+
+def transcribe(played: Transcript, notation: str, verdicts: Verdicts = ()) -> str:
+    """`notation` is one that `notation_named` gives."""
+    record, exchange = played.record, exchange_of(played.record.game.definition)
+    if notation in OWN or not exchange:
+        return str(record.position) if notation == "position" else " ".join(record.moves)
+    if notation == "fen":
+        return exchange.fen(history_of(record))
+    if notation in exchange.listings:
+        return "\n".join(exchange.listing(history_of(record)))
+    return _record(played, exchange, verdicts if exchange.is_annotated else ())
+
+
+def _record(played: Transcript, exchange: Exchange, verdicts: Verdicts) -> str:
+    record, rules, history = played.record, exchange.rules, history_of(played.record)
+    endings = {exchange.result(winner) for winner in (0, 1, None)}
+    result = next((its for name, its in played.tags.items() if name.lower() == "result"), "*")
+    if record.is_over:
+        result = exchange.result(None if record.winner is None else rules.sides.index(record.winner))
+    words, first, is_broken = [], rules.side_to_move(history[0]) or 0, True
+    for ply, (state, child) in enumerate(pairwise(history)):
+        number = f"{(first + ply) // 2 + 1}{'...' if (first + ply) % 2 else '.'} "
+        verdict = verdicts[ply] if verdicts else {}
+        move = exchange.move(state, child) + "?" * bool(verdict.get("mistake"))
+        notes = [f"{{{worth}}}"] if (worth := _worth(verdict)) else []
+        if isinstance(better := verdict.get("better"), str):
+            notes.append(f"({number}{exchange.move(state, rules.read_move(state, better))})")
+        words += [(number if is_broken or (first + ply) % 2 == 0 else "") + move, *notes]
+        is_broken = bool(notes)
+    ending = exchange.ending(result if result in endings else "*")
+    words[-1:] = [*words[-1:], ending.strip()] if ending[:1] == " " else ["".join(words[-1:]) + ending]
+    kept = {name: value for name, value in played.tags.items() if name.lower() not in _SET_ANEW}
+    return lay_out(kept | exchange.heading(history[0], result or "*"), words)
+
+
+def _worth(verdict: Mapping[str, Any]) -> str:
+    """For the side that played the move, where it is proven."""
+    value, plies = verdict.get("value"), verdict.get("remoteness")
+    return "" if value is None else value if plies is None else f"{value} in {plies}"
