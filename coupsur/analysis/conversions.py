@@ -1,14 +1,15 @@
 """Turn a position or a game from one notation into another. Nothing is solved."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Literal
 
 from coupsur.games.contract.errors import InputError
+from coupsur.model.annotating import Verdicts
 from coupsur.model.game import Position
 from coupsur.model.loading import GameLike, game, root_of
 from coupsur.model.record import Record
-from coupsur.model.transcribing import Verdicts, notation_named, transcribe
+from coupsur.model.transcribing import OWN, notation_named, transcribe
 from coupsur.model.transcripts import Transcript, read_transcript, read_transcripts
 
 if TYPE_CHECKING:
@@ -29,24 +30,51 @@ def convert(
     Draughts has `fen` and `pdn`, and Bagh-Chal `fen`, `pgn` and `obx`. Every game has our own `position` and `moves`.
     `number` chooses among a file's games, from 1, or is `all`. `ply` keeps only the first so many moves.
     """
+    texts = []
+    for text in converted(subject, to, moves, file, number, ply):
+        if isinstance(text, InputError):
+            raise text
+        texts.append(text)
+    return joined(texts, to)
+
+
+def converted(
+    subject: "GameLike | Position | Record | pd.DataFrame",
+    to: str,
+    moves: str | Iterable[str],
+    file: str | os.PathLike[str] | None,
+    number: int | Literal["all"] | None,
+    ply: int | None,
+) -> Iterator[str | InputError]:
+    """Each game's text. Among `all` the games, one that is refused gives its error, and spoils no other."""
     verdicts: Verdicts = ()
+    games: Iterable[Transcript | InputError]
     if isinstance(subject, Record) or hasattr(subject, "attrs"):
         if moves or file is not None or number is not None:
             raise InputError("a match or a review has its own moves: give no others")
-        played, verdicts = (Transcript(subject), ()) if isinstance(subject, Record) else _reviewed(subject)
-        chosen, games = played.record.game, iter([played])
+        own, verdicts = (Transcript(subject), ()) if isinstance(subject, Record) else _reviewed(subject)
+        notation, games = notation_named(own.record.game, to), [own]
     else:
         root = root_of(subject, None)
-        chosen = root.game
-        if number == "all":
-            games = read_transcripts(root, moves, file)
-        else:
-            games = iter([read_transcript(root, moves, file, number)])
-    notation = notation_named(chosen, to)
-    texts = [transcribe(_cut(played, ply), notation, verdicts) for played in map(_holding_something, games)]
-    if not texts:
+        notation, games = notation_named(root.game, to), read_transcripts(root, moves, file)
+        if number != "all":
+            games = [read_transcript(root, moves, file, number)]
+    played = None
+    for played in games:
+        try:
+            if isinstance(played, InputError):
+                raise played
+            yield transcribe(_cut(_holding_something(played), ply), notation, verdicts)
+        except InputError as error:
+            if number != "all":
+                raise
+            yield error
+    if played is None:
         raise InputError(f"{file or 'the text'} holds no game")
-    return ("\n" if notation in ("fen", "position", "moves") else "\n\n").join(texts)
+
+
+def joined(texts: Iterable[str], notation: str) -> str:
+    return ("\n" if notation.strip().lower() in ("fen", *OWN) else "\n\n").join(texts)
 
 
 def _holding_something(played: Transcript) -> Transcript:
@@ -76,4 +104,6 @@ def _cut(played: Transcript, ply: int | None) -> Transcript:
             f"there is no ply {ply!r}: {played.source or 'the game'} has {len(record.moves)} moves"
         )
     tags = {name: value for name, value in played.tags.items() if name.lower() != "result"}
-    return Transcript(Record(record.positions[0]).play(*record.moves[:ply]), tags)
+    return Transcript(
+        Record(record.positions[0]).play(*record.moves[:ply]), tags, played.source, played.notes
+    )

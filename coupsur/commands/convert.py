@@ -4,7 +4,6 @@ from typing import Literal
 
 import click
 
-import coupsur
 from coupsur.commands.shared import game_argument, given_position, opened, rule_option
 from coupsur.games.contract.errors import InputError, excerpt
 
@@ -34,17 +33,23 @@ def convert_command(
 
     POSITION is where the moves begin, and the start unless given. A FEN is of the position that they reach.
     """
+    from coupsur.analysis.conversions import converted, joined
     from coupsur.model.transcribing import notation_of_file, save_text
 
     with opened(name, rules) as game:
         notation = to or ("position" if out is None else notation_of_file(game, out))
         root = given_position(game, position)
-        text = coupsur.convert(root, notation, play, file=file, number=_chosen(number), ply=ply)
-    if out is None:
-        click.echo(text)
-    else:
-        save_text(text, out)
+        found = list(converted(root, notation, play, file, _chosen(number), ply))
+    texts = [text for text in found if isinstance(text, str)]
+    if texts and out is None:
+        click.echo(joined(texts, notation))
+    elif texts and out is not None:
+        save_text(joined(texts, notation), out)
         click.echo(f"Wrote {out}.")
+    for error in found:
+        if isinstance(error, InputError):
+            click.echo(f"Error: {error}", err=True)
+    raise click.exceptions.Exit(0 if len(texts) == len(found) else InputError.exit_status)
 
 
 def _chosen(number: str | None) -> int | Literal["all"] | None:

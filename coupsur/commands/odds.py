@@ -43,10 +43,11 @@ def odds_command(
 
     The figures are exact where the positions fit, and otherwise simulated, with a confidence interval.
     """
+    from coupsur.formats.move_files import typed_words
 
     if players is not None and rules.setdefault("players", players) != players:
         raise coupsur.BadOption("option 'players' is given twice, with different values")
     with opened(name, rules) as game:
         root = given_position(game, position)
-        found = coupsur.odds(root.play(*(play or "").replace(",", " ").split()), **options)
+        found = coupsur.odds(root.play(*typed_words(play or "")), **options)
         show_answer(found, False, False, as_json)

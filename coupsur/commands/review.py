@@ -15,6 +15,7 @@ from coupsur.commands.shared import (
     opened,
     print_json,
     rule_option,
+    tell_of_colours,
 )
 from coupsur.formats.text import is_file
 from coupsur.games.contract.errors import LimitError
@@ -66,6 +67,7 @@ def review_command(
         if out is not None:
             check_saving(game, out)
         run = start_run(cast(Limits, limits))
+        tell_of_colours(game)
         played = read_transcript(root, moves, file, number)
         review = Review(played, run)
     if out is not None:

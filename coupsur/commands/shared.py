@@ -101,6 +101,14 @@ def opened(name: str, rules: Mapping[str, str]) -> Iterator["Game"]:
         raise fault_in(name, error) from None
 
 
+def tell_of_colours(game: "Game") -> None:
+    """Where the field's notation calls the sides otherwise, "white wins" could be taken the wrong way."""
+    from coupsur.games.contract.exchange import exchange_of
+
+    if (exchange := exchange_of(game.definition)) and (note := exchange.colours()):
+        click.echo(f"Note: {note}.", err=True)
+
+
 def given_position(game: "Game", words: Sequence[str]) -> "Position":
     """The start, or a position that may come unquoted, or as the name of a file that holds it."""
     from coupsur.formats.position_files import one_position

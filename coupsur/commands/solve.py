@@ -14,6 +14,7 @@ from coupsur.commands.shared import (
     limit_options,
     opened,
     rule_option,
+    tell_of_colours,
 )
 from coupsur.games.contract.errors import CoupsurError, InputError, LimitError
 
@@ -38,9 +39,11 @@ def _question(command: Command) -> Command:
 
 
 def _root(game: "Game", words: tuple[str, ...], moves: str | None) -> "Position":
+    from coupsur.formats.move_files import typed_words
 
-    root = given_position(game, words)
-    return root.play(*(moves or "").replace(",", " ").split())
+    if words or moves:
+        tell_of_colours(game)
+    return given_position(game, words).play(*typed_words(moves or ""))
 
 
 @click.command("solve")

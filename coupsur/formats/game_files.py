@@ -11,11 +11,12 @@ from coupsur.games.equipment.drawing import SHEET_ERROR
 
 _WIDTH = 80
 _TOKEN = re.compile(
-    rf"""(?=[\[{{()%#/$*012½])(?:
+    rf"""(?=[\[{{()%#/$*012½!?])(?:
         (?P<tag>{TAG.pattern})
       | /\s*FEN\s*"(?P<setup>[^"\n]*)"\s*/
       | (?P<comment>\{{[^}}]*\}}?)
-      | (?P<aside>(?!(?i-x:{SHEET_ERROR.pattern}))\#(?![ ]*(?:1-0|0-1|1/2-1/2))[^\n]*|(?:%|//)[^\n]*|\$[0-9]+
+      | (?P<mark>(?<=[0-9])(?:[!?]+|\([!?]+\))|\$[0-9]+)
+      | (?P<aside>(?!(?i-x:{SHEET_ERROR.pattern}))\#(?![ ]*(?:1-0|0-1|1/2-1/2))[^\n]*|(?:%|//)[^\n]*
                   |\#(?=[ ]*[01])|(?<=[0-9!?])\*)
       | (?<![-\w:/.])(?P<first>1\.)(?![ ]*\.|0(?![0-9]))
       | (?P<open>\() | (?P<close>\))
@@ -24,18 +25,32 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 
+Notes = dict[
+    int, list[str]
+]  # the marks, comments and variations that follow so many moves, as they are written
+
 
 @dataclass
 class WrittenGame:
     line: int  # on which it begins
     tags: dict[str, str] = field(default_factory=dict)
     parts: list[str] = field(default_factory=list)
+    notes: list[tuple[int, str]] = field(default_factory=list)  # each with the number of parts before it
     fault: str = ""  # why it cannot be read, which spoils no other game
 
     @property
     def main_line(self) -> str:
         """Its text from `line` on, with every line break, and without tags, comments or variations."""
         return "".join(self.parts)
+
+    def notes_by_ply(self, plies: int) -> Notes:
+        """They are counted from the last of its `plies` moves, since a title may stand before the first."""
+        found: Notes = {}
+        end = len(self.parts)
+        for at, note in reversed(self.notes):
+            plies, end = plies - len(split_moves("".join(self.parts[at:end]))), at
+            found.setdefault(max(plies, 0), []).append(note)
+        return {ply: notes[::-1] for ply, notes in found.items()}
 
     def tag(self, name: str) -> str:
         return next((value for key, value in self.tags.items() if key.lower() == name.lower()), "")
@@ -44,11 +59,13 @@ class WrittenGame:
 def split_games(text: str) -> Iterator[WrittenGame]:
     """A game ends at its result, or at the next one's tags or move 1. What stands between games is given too."""
     game, line, done, has_moves = WrittenGame(1), 1, 0, False
-    opened: list[int] = []  # the line of each variation that is not closed yet
+    opened: list[tuple[int, int]] = []  # the line and the place of each variation that is not closed yet
+    words = counted = 0  # in so many of the game's parts
 
     def ended() -> WrittenGame:
         if opened:
-            game.fault = game.fault or f"line {opened[0]}: this ( is never closed"
+            game.fault = game.fault or f"line {opened[0][0]}: this ( is never closed"
+        _drop_score(game)
         return game
 
     for token in _TOKEN.finditer(text):
@@ -56,12 +73,14 @@ def split_games(text: str) -> Iterator[WrittenGame]:
         game.parts.append("\n" * between.count("\n") if opened else between)
         line, has_moves = line + between.count("\n"), has_moves or bool(between.strip(' \t\n\xa0,;"'))
         is_next = kind == "tag" and (has_moves or token["name"] in game.tags)
-        is_next |= kind == "first" and not opened and len(split_moves(game.main_line)) > 1
+        if kind == "first" and not opened:
+            words, counted = words + len(split_moves("".join(game.parts[counted:]))), len(game.parts)
+            is_next = words > 1
         if is_next or (kind == "result" and not opened):
             if kind == "result" and (game.tags or has_moves) and not game.tag("Result"):
                 game.tags["Result"] = token["result"]
             yield ended()
-            game, opened, has_moves = WrittenGame(line), [], False
+            game, opened, has_moves, words, counted = WrittenGame(line), [], False, 0, 0
         if kind == "tag":
             game.tags[token["name"]] = re.sub(r'\\(["\\])', r"\1", token["value"]).strip()
         elif kind == "setup" and not opened:
@@ -70,16 +89,26 @@ def split_games(text: str) -> Iterator[WrittenGame]:
             game.tags["FEN"] = token["setup"]
         elif kind == "comment" and (not token[0].endswith("}") or "\n[Event " in token[0]):
             game.fault = game.fault or f"line {line}: this {{ is never closed"
+        elif kind in ("comment", "mark") and not opened:
+            game.notes.append((len(game.parts), token[0]))
         elif kind == "open":
-            opened.append(line)
+            opened.append((line, token.start()))
         elif kind == "close" and opened:
-            opened.pop()
+            start = opened.pop()[1]
+            game.notes += [] if opened else [(len(game.parts), text[start:done])]
         elif kind == "close":  # of a move number, or else a fault that shows as a move
             game.parts.append(")")
         game.parts.append(" " + "\n" * token[0].count("\n"))
         line += token[0].count("\n")
     game.parts.append("" if opened else text[done:])
     yield ended()
+
+
+def _drop_score(game: WrittenGame) -> None:
+    """Some tournaments score a game in their own way, such as `1-9`. The Result tag then tells it from a move."""
+    if (score := game.tag("Result")) and (last := game.parts[-1].rstrip()).endswith(score):
+        rest = last.removesuffix(score)
+        game.parts[-1] = game.parts[-1] if rest[-1:].strip() else rest
 
 
 def lay_out(tags: Mapping[str, str], words: Iterable[str]) -> str:

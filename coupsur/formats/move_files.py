@@ -31,8 +31,12 @@ def typed_moves(rules: Rules, state: State, text: str) -> list[str]:
     """The moves that a text stands for. One that opens with a move number may hold several, or none."""
     if not is_numbered(rules, state, text):
         return rules.split_move(text)
-    words = re.findall(r"[^\s,;]+", _joined(unnumbered(text)))
-    return [move for word in words for move in rules.split_move(word)]
+    return [move for word in typed_words(_joined(unnumbered(text))) for move in rules.split_move(word)]
+
+
+def typed_words(text: str) -> list[str]:
+    """A line of moves, as `--play` takes it. Its move numbers are left for `typed_moves`."""
+    return re.sub(r"(?<=[0-9][.)])\s+(?=\.\.|…)", "", text).replace(",", " ").split()
 
 
 def is_numbered(rules: Rules, state: State, text: str) -> bool:

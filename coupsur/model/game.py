@@ -5,6 +5,7 @@ import os
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
+from coupsur.formats.move_files import typed_moves
 from coupsur.formats.pictures import save_picture
 from coupsur.games.contract.errors import InputError, UnreadablePosition, excerpt, suggest
 from coupsur.games.contract.moves import branches
@@ -120,9 +121,10 @@ class Position:
 
     def play(self, *moves: str) -> "Position":
         """The position after these moves."""
-        position = self
-        for move in (part for text in moves for part in self.game.definition.split_move(text)):
-            position = position_after(position, self.game.definition.read_move(position.state, move))
+        position, rules = self, self.game.definition
+        for text in moves:
+            for move in typed_moves(rules, position.state, text):
+                position = position_after(position, rules.read_move(position.state, move))
         return position
 
     def show(self) -> str:

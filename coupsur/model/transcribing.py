@@ -1,23 +1,19 @@
 """Write a game, or the position that it has reached, in its field's own notation or in ours."""
 
 import os
-from collections.abc import Mapping, Sequence
-from itertools import pairwise
 from pathlib import Path
-from typing import Any
 
 from coupsur.formats.game_files import lay_out
 from coupsur.formats.output import check_writable, replacing
 from coupsur.games.contract.errors import InputError, excerpt
 from coupsur.games.contract.exchange import Exchange, exchange_of
+from coupsur.model.annotating import Verdicts, annotated
 from coupsur.model.game import Game
 from coupsur.model.record import history_of
 from coupsur.model.transcripts import Transcript
 
 OWN = ("position", "moves")  # our notations, which every game has
 _SET_ANEW = ("gametype", "rules", "setup", "fen", "result", "plycount")
-
-Verdicts = Sequence[Mapping[str, Any]]  # the rows of a review
 
 
 def notation_named(game: Game, name: str) -> str:
@@ -66,7 +62,7 @@ def transcribe(played: Transcript, notation: str, verdicts: Verdicts = ()) -> st
         return exchange.fen(history_of(record))
     if notation in exchange.listings:
         return "\n".join(exchange.listing(history_of(record)))
-    return _record(played, exchange, verdicts if exchange.is_annotated else ())
+    return _record(played, exchange, verdicts)
 
 
 def _record(played: Transcript, exchange: Exchange, verdicts: Verdicts) -> str:
@@ -75,23 +71,9 @@ def _record(played: Transcript, exchange: Exchange, verdicts: Verdicts) -> str:
     result = next((its for name, its in played.tags.items() if name.lower() == "result"), "*")
     if record.is_over:
         result = exchange.result(None if record.winner is None else rules.sides.index(record.winner))
-    words, first, is_broken = [], rules.side_to_move(history[0]) or 0, True
-    for ply, (state, child) in enumerate(pairwise(history)):
-        number = f"{(first + ply) // 2 + 1}{'...' if (first + ply) % 2 else '.'} "
-        verdict = verdicts[ply] if verdicts else {}
-        move = exchange.move(state, child) + "?" * bool(verdict.get("mistake"))
-        notes = [f"{{{worth}}}"] if (worth := _worth(verdict)) else []
-        if isinstance(better := verdict.get("better"), str):
-            notes.append(f"({number}{exchange.move(state, rules.read_move(state, better))})")
-        words += [(number if is_broken or (first + ply) % 2 == 0 else "") + move, *notes]
-        is_broken = bool(notes)
+    notes, verdicts = (played.notes, verdicts) if exchange.is_annotated else ({}, ())
+    words = annotated(exchange, history, notes, verdicts)
     ending = exchange.ending(result if result in endings else "*")
     words[-1:] = [*words[-1:], ending.strip()] if ending[:1] == " " else ["".join(words[-1:]) + ending]
     kept = {name: value for name, value in played.tags.items() if name.lower() not in _SET_ANEW}
     return lay_out(kept | exchange.heading(history[0], result or "*"), words)
-
-
-def _worth(verdict: Mapping[str, Any]) -> str:
-    """For the side that played the move, where it is proven."""
-    value, plies = verdict.get("value"), verdict.get("remoteness")
-    return "" if value is None else value if plies is None else f"{value} in {plies}"

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import islice
 
-from coupsur.formats.game_files import WrittenGame, split_games
+from coupsur.formats.game_files import Notes, WrittenGame, split_games
 from coupsur.formats.move_files import move_column, read_moves, split_moves, split_numeric_moves
 from coupsur.formats.text import MOST_DRAWING_BYTES, read_text
 from coupsur.games.contract.errors import IllegalMove, InputError, LimitError, excerpt
@@ -29,6 +29,7 @@ class Transcript:
     record: Record
     tags: dict[str, str] = field(default_factory=dict)
     source: str = ""  # the file, and which of its games
+    notes: Notes = field(default_factory=dict)
 
 
 def read_transcript(root: Position, typed: str | Iterable[str], file: File, number: int | None) -> Transcript:
@@ -49,10 +50,16 @@ def read_transcript(root: Position, typed: str | Iterable[str], file: File, numb
     return reader.replay(games[-1] if games else WrittenGame(1), number)
 
 
-def read_transcripts(root: Position, typed: str | Iterable[str], file: File) -> Iterator[Transcript]:
-    """Every game that is given."""
+def read_transcripts(
+    root: Position, typed: str | Iterable[str], file: File
+) -> Iterator[Transcript | InputError]:
+    """Every game that is given, or why it cannot be read."""
     reader = _Reader(root, typed, file)
-    return (reader.replay(game, number) for number, game in enumerate(reader.games(), start=1))
+    for number, game in enumerate(reader.games(), start=1):
+        try:
+            yield reader.replay(game, number)
+        except InputError as error:
+            yield error
 
 
 def _described(game: WrittenGame) -> str:
@@ -76,7 +83,8 @@ class _Reader:
             yield WrittenGame(1, parts=[self._text])
             return
         for game in split_games(self._text):
-            if game.tags.keys() - {"Result"} or game.fault or any(self._moves(game)):
+            has_tags = game.tags.keys() - {"Result"}
+            if has_tags or game.fault or any(self._moves(game)) or _listed(self._exchange, game):
                 yield game
 
     def replay(self, game: WrittenGame, number: int | None) -> Transcript:
@@ -100,7 +108,7 @@ class _Reader:
         for ply, ((line, _), text) in enumerate(zip(moves, texts, strict=True), start=1):
             with _placed([*source, *self._line(line), f"move {ply}"], doubt):
                 record.play(text)
-        return Transcript(record, game.tags, ", ".join(source))
+        return Transcript(record, game.tags, ", ".join(source), game.notes_by_ply(len(moves)))
 
     def _line(self, number: int) -> list[str]:
         return [f"line {number}"] * (self._file is not None)

@@ -57,6 +57,10 @@ class Exchange(ABC):
         check_tags(self.rules, tags)
         return self.rules.read(tags["fen"]) if tags.get("fen") else None, moves
 
+    def colours(self) -> str:
+        """How the field's names for the sides differ from ours, if they do."""
+        return ""
+
     def doubt(self, tags: Tags) -> str:
         """A sentence to follow the refusal of a move, where the record may be of other rules."""
         return ""
@@ -70,7 +74,8 @@ def exchange_of(rules: Rules) -> Exchange | None:
 
 def rules_tag(rules: Rules) -> str:
     """Our own tag, for rules that the field has no name for. It is what a command takes."""
-    return " ".join([rules.name, *(f"-r {key}={value}" for key, value in rules.settings.items())])
+    settings = {key: value for key, value in rules.settings.items() if key != "squares"}  # it changes no rule
+    return " ".join([rules.name, *(f"-r {key}={value}" for key, value in settings.items())])
 
 
 def check_tags(rules: Rules, tags: Tags) -> None:

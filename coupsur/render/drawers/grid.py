@@ -117,6 +117,8 @@ class GridDrawer(Drawer[GridRules]):
         return self.rules.legend(state)
 
     def move_cells(self, move: str) -> list[str]:
+        if move[:1].isdigit() and (numbered := self.rules.named_cells(move)):
+            return [self.rules.board.names[cell] for cell in numbered]
         return [cell for cell in re.findall(r"[a-z]\d+", move) if cell in self.rules.board.names]
 
     def is_path(self, move: str) -> bool:

@@ -29,7 +29,8 @@ class Dames(NumberedDraughts):
 
     `preset=english` gives English draughts. `preset=international` gives the 10x10 game: men capture kings too,
     a king flies any distance, the capture that takes the most pieces is compulsory, its victims leave the board
-    only when it ends, and a man is crowned only if he ends his move on the far rank.
+    only when it ends, and a man is crowned only if he ends his move on the far rank. No rule that draws a game
+    after so many moves is applied.
 
     W and B are the white and black men, and Q and K the white and black kings. A position ends in `w` or `b`,
     for the side to move. Moves are `c3-d4` and `c3xe5xc7`. FEN, PDN and the numbers of the squares are read too.
@@ -44,7 +45,7 @@ class Dames(NumberedDraughts):
         Option(
             "preset",
             "book",
-            "Whose rules give the two options below. The international ones also bring flying kings, the longest "
+            "Whose rules give backwards and kings. The international ones also bring flying kings, the longest "
             "capture, size=10x10 and promotion=passes.",
             tuple(PRESETS),
         ),
@@ -55,6 +56,12 @@ class Dames(NumberedDraughts):
             "stops",
             "Whether the far rank stops a man's chain, or he jumps on and is crowned only if he ends there.",
             ("stops", "passes"),
+        ),
+        Option(
+            "squares",
+            None,
+            "Whether moves are written as c3-d4 or as 22-18. Unless it is given, only PDN and FEN have numbers.",
+            ("names", "numbers"),
         ),
     )
     assumptions: ClassVar[tuple[str, ...]] = (

@@ -10,6 +10,7 @@ from coupsur.games.equipment.board import Board, cells_of
 from coupsur.games.families.draughts.movement import KINGS
 
 FEN = re.compile(r"""[\s"']*(?:FEN[\s:="]*)?(?P<fen>[WB?]\s*:.*)""", re.IGNORECASE | re.DOTALL)
+NAME = re.compile(r"(?:\b|(?<=[0-9])|(?<=[0-9]x))[a-w][0-9]+")  # of a square, alone or in a move
 _PIECE = re.compile(r"(K?)(?:0?([0-9]{1,3})(?:[-–]K?0?([0-9]{1,3}))?|([A-Z][0-9]{1,2}))")
 _COUNTER = re.compile(r"[HF][0-9]+")  # of moves, as Lidraughts adds them
 
@@ -29,6 +30,14 @@ class Numbering:
         if not 1 <= number <= self.board.size:
             return None
         return self.board.size - number if self.is_turned else number - 1
+
+    def numbered(self, text: str) -> str:
+        """With each square's number in place of its name."""
+
+        def number(name: re.Match[str]) -> str:
+            return name[0] if (cell := self.board.cell(name[0])) is None else str(self.number(cell))
+
+        return NAME.sub(number, text)
 
     def lacks(self, square: int | str) -> str:
         board = self.board

@@ -18,6 +18,12 @@ def is_capture(state: State, child: State) -> bool:
     return army(state, 1 - state[-1]) != army(child, 1 - state[-1])
 
 
+def _is_short_for(cells: list[int], path: list[int]) -> bool:
+    """It has the two ends, and any of the landings between them, in their order."""
+    between = iter(path[1:-1])
+    return len(cells) > 1 and cells[-1] == path[-1] and all(cell in between for cell in cells[1:-1])
+
+
 class DraughtsNotation(GridRules):
     ways: Ways
 
@@ -93,7 +99,7 @@ class DraughtsNotation(GridRules):
             legal = self.children(state)
             chains = [(path, end) for path, end in self._captures(state, cells[:1]) if end in legal]
             ends = {end for path, end in chains if path == cells}
-            ends = ends or {end for path, end in chains if [path[0], path[-1]] == cells}
+            ends = ends or {end for path, end in chains if _is_short_for(cells, path)}
             if len(ends) > 1:
                 meant = " or ".join(sorted(self.name_move(state, end) for end in ends))
                 raise IllegalMove(f"the move {excerpt(text)} may be {meant}: name every landing")
@@ -118,7 +124,7 @@ class DraughtsNotation(GridRules):
         gait, paths = self.ways.gaits[kind], [path for path, _ in self._captures(state, [origin])]
         if cells in paths and (not self.ways.flights or any(path[:-1] == cells for path in paths)):
             return "a chain of captures must be finished. "
-        if self.ways.flights and any(cells in (path, [origin, path[-1]]) for path in paths):
+        if self.ways.flights and any(_is_short_for(cells, path) for path in paths):
             return "a capture must take as many pieces as it can. "
         if cells[:2] in paths:
             return "the chain cannot go on that way. "

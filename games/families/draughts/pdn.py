@@ -7,11 +7,18 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from typing import Any
 
-from coupsur.games.contract.errors import BadOption, InputError, UnreadablePosition, excerpt
+from coupsur.games.contract.errors import (
+    BadOption,
+    ImpossiblePosition,
+    InputError,
+    UnreadablePosition,
+    excerpt,
+)
 from coupsur.games.contract.exchange import TAG, Exchange, Tags, check_tags, exchange_of, rules_tag, tags_in
 from coupsur.games.contract.rules import State
-from coupsur.games.families.draughts.fen import FEN, Numbering, has_names
+from coupsur.games.families.draughts.fen import FEN, NAME, Numbering, has_names
 from coupsur.games.families.draughts.notation import is_capture
 from coupsur.games.families.draughts.rules import Draughts
 
@@ -37,9 +44,9 @@ _GAME_TYPES = {
     40: "Frisian",
     41: "Spantsiretti",
 }
+_COLOURS = {"W": "white", "B": "black"}
 _GAME_TYPE = re.compile(r"([0-9]{1,3})(?:,([WB]),([0-9]{1,3}),([0-9]{1,3}),([ANS][0-3])(?:,([01]))?)?")
 _BY_NUMBERS = re.compile(r"[0-9]{1,3}(?:[-x×:–][0-9]{1,3})+")
-_NAME = re.compile(r"(?:\b|(?<=[0-9])|(?<=[0-9]x))[a-w][0-9]+")  # of a square, alone or in a move
 _NO_MOVES = re.compile(r"\{[^{}]*\}|[%#].*|\b(?:1/2-1/2|[012]-0|0-[12]|1-1)\b")  # comments and results
 _A_MOVE = re.compile(r"[0-9] ?[-x:] ?[0-9]|[0-9][-x:]?[a-h][0-9]")
 
@@ -51,6 +58,20 @@ class NumberedDraughts(Draughts):
         self.game_type = game_type
         is_turned = is_english or game_type == ENGLISH
         self.numbering = Numbering(self.board, "BW" if is_turned else "WB", is_turned)
+        self._writes_numbers = self.settings.get("squares") == "numbers"
+
+    def identity(self) -> dict[str, Any]:
+        """No value depends on how the squares are written."""
+        settings = {key: value for key, value in self.settings.items() if key != "squares"}
+        return super().identity() | {"rules": settings}
+
+    def name_move(self, state: State, child: State) -> str:
+        name = super().name_move(state, child)
+        return self.numbering.numbered(name) if self._writes_numbers else name
+
+    def standard_move(self, text: str) -> str:
+        name = super().standard_move(text)
+        return self.numbering.numbered(name) if self._writes_numbers and "x" not in text else name
 
     def read(self, text: str) -> State:
         if TAG.search(text):
@@ -66,7 +87,8 @@ class NumberedDraughts(Draughts):
         return None if None in cells else [cell for cell in cells if cell is not None]
 
     def read_move(self, state: State, text: str) -> State:
-        with _in_numbers(self.numbering, bool(_BY_NUMBERS.fullmatch("".join(text.split()).lower()))):
+        is_by_numbers = bool(_BY_NUMBERS.fullmatch("".join(text.split()).lower()))
+        with _in_numbers(self.numbering, is_by_numbers or self._writes_numbers):
             return super().read_move(state, text)
 
     def why_illegal(self, state: State, move: str) -> str:
@@ -83,17 +105,25 @@ def _in_numbers(numbering: Numbering, is_wanted: bool) -> Iterator[None]:
     except InputError as error:
         if not is_wanted:
             raise
-        numbers = {name: str(numbering.number(cell)) for cell, name in enumerate(numbering.board.names)}
-        message = _NAME.sub(lambda its: numbers.get(its[0], its[0]), str(error))
-        raise type(error)(message) from None
+        raise type(error)(numbering.numbered(str(error))) from None
 
 
 class Pdn(Exchange):
     record = "pdn"
     rules: NumberedDraughts
 
+    @property
+    def _by_names(self) -> bool:
+        usual = "names" if self.rules.game_type == BRAZILIAN else "numbers"
+        return self.rules.settings.get("squares", usual) == "names"
+
     def fen(self, history: Sequence[State]) -> str:
-        return self.rules.numbering.write(history[-1], self.rules.game_type == BRAZILIAN)
+        return self._numbering(self._by_names, {}).write(history[-1], self._by_names)
+
+    def colours(self) -> str:
+        if not self.rules.numbering.is_turned:
+            return ""
+        return "in English draughts Black moves first, so the Black of PDN and FEN is our white"
 
     def move(self, state: State, child: State) -> str:
         """A capture gives only its two ends, unless another has the same."""
@@ -101,11 +131,8 @@ class Pdn(Exchange):
         others = (rules.path_of(state, other) for other in rules.children(state) if other != child)
         if len(path) > 2 and not any((other[0], other[-1]) == (path[0], path[-1]) for other in others):
             path = [path[0], path[-1]]
-        by_names = rules.game_type == BRAZILIAN
-        squares = (
-            rules.board.names[cell] if by_names else str(rules.numbering.number(cell)) for cell in path
-        )
-        return ("x" if is_capture(state, child) else "-").join(squares)
+        move = ("x" if is_capture(state, child) else "-").join(rules.board.names[cell] for cell in path)
+        return move if self._by_names else rules.numbering.numbered(move)
 
     def result(self, winner: int | None) -> str:
         """The first figure is for the side that moves first."""
@@ -113,10 +140,13 @@ class Pdn(Exchange):
         return drawn if winner is None else won[::-1] if winner else won
 
     def heading(self, start: State, result: str) -> dict[str, str]:
-        rules = self.rules
-        tags = {"GameType": str(rules.game_type)} if rules.game_type else {"Rules": rules_tag(rules)}
-        set_up = {} if start == rules.start else {"SetUp": "1", "FEN": self.fen([start])}
-        return {"Result": result} | tags | set_up
+        rules, game_type = self.rules, str(self.rules.game_type or "")
+        if game_type and self._by_names != (rules.game_type == BRAZILIAN):
+            size, notation = f"{rules.board.width},{rules.board.height}", "A0" if self._by_names else "N2"
+            game_type += f",{rules.numbering.colours[0]},{size},{notation},0"
+        tags = {"Result": result} | ({"GameType": game_type} if game_type else {"Rules": rules_tag(rules)})
+        fen = self._numbering(self._by_names, {"gametype": game_type}).write(start, self._by_names)
+        return tags if start == rules.start else tags | {"SetUp": "1", "FEN": fen}
 
     def opened(self, tags: Tags, moves: Sequence[str]) -> tuple[State | None, Sequence[str]]:
         rules, board = self.rules, self.rules.board
@@ -127,13 +157,11 @@ class Pdn(Exchange):
             return (*rules.start[:-1], 1), moves
         if rules.game_type == ENGLISH and moves and re.match("[a-h]6", moves[0].lower()):
             turned = dict(zip(board.names, reversed(board.names), strict=True))  # Black opens from the top
-            return None, [
-                _NAME.sub(lambda name: turned.get(name[0], name[0]), move.lower()) for move in moves
-            ]
+            return None, [NAME.sub(lambda name: turned.get(name[0], name[0]), move.lower()) for move in moves]
         return None, moves
 
     def doubt(self, tags: Tags) -> str:
-        if "gametype" in tags or "rules" in tags or self.rules.given:
+        if "gametype" in tags or "rules" in tags or self.rules.given.keys() - {"squares"}:
             return ""
         return (
             "No GameType tag names the rules, so they are the book's: English draughts is "
@@ -141,14 +169,21 @@ class Pdn(Exchange):
         )
 
     def position(self, tags: Tags, fen: str) -> State:
-        """By names, W is the side at the bottom, unless the GameType puts a1 on the side of B."""
-        numbering, layout, by_names = self.rules.numbering, self._layout(tags), has_names(fen)
-        if by_names:
-            numbering = replace(numbering, colours="BW" if layout == ("B", "A0") else "WB")
+        numbering = self._numbering(by_names := has_names(fen), tags)
         state = numbering.read(fen)
-        with _in_numbers(numbering, not by_names):
+        try:
             self.rules.check(state)
+        except ImpossiblePosition as error:  # it is told in the FEN's own terms
+            colours = dict(zip(self.rules.sides, numbering.colours, strict=True))
+            message = re.sub("white|black", lambda side: _COLOURS[colours[side[0]]], str(error))
+            message = re.sub("is drawn .$", "a FEN marks with K", message)
+            raise ImpossiblePosition(message if by_names else numbering.numbered(message)) from None
         return state
+
+    def _numbering(self, by_names: bool, tags: Tags) -> Numbering:
+        """By names, W is the side at the bottom, unless the GameType puts a1 on the side of B."""
+        colours = "BW" if self._layout(tags) == ("B", "A0") else "WB"
+        return replace(self.rules.numbering, colours=colours) if by_names else self.rules.numbering
 
     def set_up(self, text: str) -> State:
         """The position of a FEN tag, where there is nothing else but tags."""
@@ -161,7 +196,7 @@ class Pdn(Exchange):
         if len(fens) != 1 or _A_MOVE.search(_NO_MOVES.sub(" ", TAG.sub(" ", text))):
             raise UnreadablePosition(
                 f"cannot read the position {excerpt(text)}: it is PDN, and not one FEN. `coupsur review` reads "
-                "a game, and `coupsur convert --file FILE --to fen` gives its positions"
+                "a game, and `coupsur convert GAME --file FILE --game all --ply 0 --to fen` lists the starts of many"
             )
         return self.position(dict(tags), fens[0])
 
@@ -197,7 +232,7 @@ class Pdn(Exchange):
             known = ", ".join(f"{its} ({_GAME_TYPES[its]})" for its in _OPTIONS)
             raise BadOption(f"GameType {number} is {kind}, which coupsur does not play. It plays {known}")
         game = "" if self.rules.name == "dames" else "the game dames with "
-        alone = ", and no other rule" if self.rules.given.keys() - {"preset"} else ""
+        alone = ", and no other rule" if self.rules.given.keys() - {"preset", "squares"} else ""
         raise BadOption(
             f"GameType {number} is {kind}, and these rules are not: give {game}{_OPTIONS[number]}{alone}"
         )

@@ -1,5 +1,7 @@
 """Draughts on a written board."""
 
+from itertools import takewhile
+
 from tests.naive.grids import cells, changed, name
 from tests.naive.hunts import SLANTED
 
@@ -16,9 +18,12 @@ def moves(position, rules):
     else:
         forwards = [(ahead, -1), (ahead, 1)]
         crowns = [point for point in cells(board) if point[0] == (0 if side == "w" else last)]
+    flies = rules["preset"] == "international"
     man_jumps = SLANTED if rules.get("backwards", "no" if is_english else "yes") == "yes" else forwards
     man_takes = (
-        enemies if rules.get("kings", "exposed" if is_english else "safe") == "exposed" else enemies[0]
+        enemies
+        if rules.get("kings", "exposed" if is_english or flies else "safe") == "exposed"
+        else enemies[0]
     )
     found = {}
 
@@ -41,13 +46,37 @@ def moves(position, rules):
         if has_jumped and not goes_on:
             arrive(move, before, point)
 
+    def run(marks, point, way, reach):
+        """The empty squares that lie next in one direction."""
+        ahead = [(point[0] + n * way[0], point[1] + n * way[1]) for n in range(1, reach + 1)]
+        return list(takewhile(lambda square: marks.get(square) == ".", ahead))
+
+    def sweep(move, lifted, piece, point, taken):
+        """The international capture. The piece is off the board, and its victims are still on it."""
+        marks, reach = cells(lifted), 1 if piece == man else len(board)
+        is_stopped = piece == man and point in crowns and rules["promotion"] == "stops"
+        for way in () if is_stopped else man_jumps if piece == man else SLANTED:
+            r, c = [point, *run(marks, point, way, reach - 1)][-1]
+            over = r + way[0], c + way[1]
+            if over not in taken and marks.get(over, ".") in (man_takes if piece == man else enemies):
+                for to in run(marks, over, way, reach):
+                    sweep(f"{move}x{name(board, to)}", lifted, piece, to, [*taken, over])
+        if taken:
+            arrive(move, changed(lifted, dict.fromkeys(taken, ".") | {point: piece}), point)
+
     marks = cells(board)
     own = [point for point, mark in marks.items() if mark in (man, king)]
     for point in own:
-        jump(name(board, point), board, point)
+        if flies:
+            sweep(name(board, point), changed(board, {point: "."}), marks[point], point, [])
+        else:
+            jump(name(board, point), board, point)
+    if flies and found:
+        most = max(move.count("x") for move in found)
+        return {move: after for move, after in found.items() if move.count("x") == most}
     for r, c in () if found else own:
-        for down, right in forwards if marks[r, c] == man else SLANTED:
-            if marks.get(to := (r + down, c + right)) == ".":
+        for way in forwards if marks[r, c] == man else SLANTED:
+            for to in run(marks, (r, c), way, len(board) if flies and marks[r, c] == king else 1):
                 move = f"{name(board, (r, c))}-{name(board, to)}"
                 arrive(move, changed(board, {(r, c): ".", to: marks[r, c]}), to)
     return found
