@@ -11,9 +11,10 @@ from coupsur.games.equipment.drawing import SHEET_ERROR
 
 _WIDTH = 80
 _TOKEN = re.compile(
-    rf"""(?=[\[{{()%#/$*012½!?])(?:
+    rf"""(?=[\[{{()%#/$*012½!?Ff])(?:
         (?P<tag>{TAG.pattern})
-      | /\s*FEN\s*"(?P<setup>[^"\n]*)"\s*/
+      | (?P<setup>/\s*FEN\s*"[^"\n]*"\s*/|(?i:\[[ ]*FEN\b[^\]\n]*\]|\bFEN[ ]?[:=][^\n]*))
+      | (?P<broken>\[[ ]*(?i:FEN|GameType|SetUp|Rules)\b)
       | (?P<comment>\{{[^}}]*\}}?)
       | (?P<mark>(?<=[0-9])(?:[!?]+|\([!?]+\))|\$[0-9]+)
       | (?P<aside>(?!(?i-x:{SHEET_ERROR.pattern}))\#(?![ ]*(?:1-0|0-1|1/2-1/2))[^\n]*|(?:%|//)[^\n]*
@@ -74,8 +75,10 @@ def split_games(text: str) -> Iterator[WrittenGame]:
         line, has_moves = line + between.count("\n"), has_moves or bool(between.strip(' \t\n\xa0,;"'))
         is_next = kind == "tag" and (has_moves or token["name"] in game.tags)
         if kind == "first" and not opened:
-            words, counted = words + len(split_moves("".join(game.parts[counted:]))), len(game.parts)
-            is_next = words > 1
+            new, counted = split_moves("".join(game.parts[counted:])), len(game.parts)
+            words += len(new)
+            is_label = len(new) == 1 and not game.tags and not re.search("[0-9]", new[0])  # as `Opening: 1.`
+            is_next = words > 1 or is_label
         if is_next or (kind == "result" and not opened):
             if kind == "result" and (game.tags or has_moves) and not game.tag("Result"):
                 game.tags["Result"] = token["result"]
@@ -86,7 +89,9 @@ def split_games(text: str) -> Iterator[WrittenGame]:
         elif kind == "setup" and not opened:
             if has_moves or game.tag("FEN"):
                 game.fault = game.fault or f"line {line}: a new position is set up in the course of the game"
-            game.tags["FEN"] = token["setup"]
+            game.tags["FEN"] = re.sub(r"(?i)^\W*FEN", "", token[0]).strip(" \t\n:=\"'/]")
+        elif kind == "broken":
+            game.fault = game.fault or f'line {line}: a tag stands on one line, as in [GameType "20"]'
         elif kind == "comment" and (not token[0].endswith("}") or "\n[Event " in token[0]):
             game.fault = game.fault or f"line {line}: this {{ is never closed"
         elif kind in ("comment", "mark") and not opened:

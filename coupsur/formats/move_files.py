@@ -15,16 +15,19 @@ _COLUMN_NAMES = ("move", "moves", "coup", "coups")
 _NUMBER = re.compile(
     r"""(?<![^\s,;|"'])[0-9]+(?!\.0(?![0-9]))(?:[.)…]+:?|:(?![0-9]+(?![-x×–*0-9])))(?:\s*(?:\.{2,}|…))?"""
 )
-_NO_MOVE = re.compile(r"\d+|1-0|0-1|1/2-1/2|½-½|\*|\.+|…|sep=")  # bare move numbers, and results
+_NO_MOVE = re.compile(
+    r"\d+|1-0|0-1|1/2-1/2|½-½|\*|\.+|…|sep=|```\w*"
+)  # bare move numbers, results and fences
 _JOINT = re.compile(
     r"(?<=\d)\s*([-x×–:])\s*(?=[a-zA-Z]\d)|(?<=\d) *([-x×–]) *(?=\d)|(?<=\b\d\d) (\*) (?=\d\d\b)"
 )
+_LABEL = re.compile(r"^\s*(?:moves|coups)\s*:", re.IGNORECASE)
 _HEADER_LINES = 20
 
 
 def unnumbered(text: str) -> str:
-    """Without its move numbers."""
-    return _NUMBER.sub(" ", text)
+    """Without its move numbers, or the label with which `play` lists the moves."""
+    return _NUMBER.sub(" ", _LABEL.sub("", text))
 
 
 def typed_moves(rules: Rules, state: State, text: str) -> list[str]:

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from itertools import islice
 
@@ -104,11 +104,18 @@ class _Reader:
                 start, texts = self._exchange.opened(tags, texts)
                 root = root if start is None else self._begun(Position(root.game, start))
             doubt = self._exchange.doubt(tags) if any(text[0].isdigit() for text in texts) else ""
+        if moves and self._exchange and self._is_position(game, moves[0][0]):
+            doubt = 'A position is given apart from the moves, or as a tag: [FEN "..."]'
         record = Record(root)
         for ply, ((line, _), text) in enumerate(zip(moves, texts, strict=True), start=1):
             with _placed([*source, *self._line(line), f"move {ply}"], doubt):
                 record.play(text)
         return Transcript(record, game.tags, ", ".join(source), game.notes_by_ply(len(moves)))
+
+    def _is_position(self, game: WrittenGame, line: int) -> bool:
+        with suppress(InputError):
+            return bool(self._rules.read(game.main_line.split("\n")[line - game.line]))
+        return False
 
     def _line(self, number: int) -> list[str]:
         return [f"line {number}"] * (self._file is not None)

@@ -98,6 +98,8 @@ def test_a_bad_fen_is_refused_in_its_own_terms(text, why):
         "1) 9-14 22-18 2) 5-9 0-1",
         '[Result "1-9"]\n1. 9-14 1. ... 22-18 2. 5-9 1-9\n',
         "1. g3-f4 f6-e5 2. h2-g3",
+        "Opening: 1. 9-14 22-18\n2. 5-9",
+        "```\nMoves: 9-14 22-18\n5-9\n```",
         "1. b6-c5 c3-d4 2. a7-b6",
         "ply;move\n1;9-14\n2;22-18\n3;5-9\n",
     ],
@@ -118,12 +120,20 @@ def test_the_spellings_of_a_game(saved, text):
         ('[GameType "21,B,8,8,N1,1"]\n1. 9-14', "lays the squares out"),
         ('[SetUp "1"]\n1. 9-14', "no FEN tag says where"),
         ('1. 9-14 /FEN "B:W18:B14"/ 14x23', "a new position is set up"),
+        ('[FEN "B:W22-32:\nB1-12"] 9-14', "line 1: a tag stands on one line"),
+        ("B:W22-32:B1-12\n1. 9-14", "A position is given apart from the moves, or as a tag"),
         ("{Nothing yet}", "holds no move"),
     ],
 )
 def test_a_bad_game_is_refused_with_its_cause(saved, text, why):
     with pytest.raises(coupsur.InputError, match=why):
         coupsur.convert(ENGLISH, "pdn", file=saved(text))
+
+
+@pytest.mark.parametrize("line", ["FEN: {}", "[FEN '{}']", "[fen {}]", '/FEN "{}"/', "[FEN “{}”]"])
+def test_a_fen_above_the_moves_is_not_taken_for_a_title(saved, line):
+    file = saved(line.format("B:W32:B1,9") + "\n1. 9-14")
+    assert coupsur.convert(ENGLISH, "fen", file=file) == "W:W32:B1,14"
 
 
 def test_a_game_of_other_rules_than_the_books_says_which_to_give(run, saved):

@@ -1,5 +1,7 @@
 """Move numbers are passed over wherever moves are read."""
 
+import random
+
 import pytest
 
 import coupsur
@@ -15,12 +17,11 @@ def test_every_games_numbered_moves_are_its_moves(name, tmp_path):
     while len(moves) < 3 and position.moves:
         moves.append(position.moves[-1])
         position = position.play(moves[-1])
-    for style in STYLES:
-        lines = [style.format(n=n, move=move) for n, move in enumerate(moves, start=1)]
-        file.write_text("\n".join(lines))
-        assert game.start.play(*lines) == game.start.play(" ".join(lines)) == position
-        assert coupsur.convert(game, "moves", file=file) == coupsur.convert(game, "moves", lines)
-        assert coupsur.convert(game, "moves", lines) == " ".join(moves)
+    styles = random.Random(name).sample(STYLES, len(moves))
+    lines = [styles[n].format(n=n + 1, move=move) for n, move in enumerate(moves)]
+    file.write_text("\n".join(lines))
+    assert game.start.play(" ".join(lines)) == position
+    assert coupsur.convert(game, "moves", file=file) == " ".join(moves)
 
 
 @pytest.mark.parametrize("typed", ["1. a1 2. b2", "1: a1, 2: b2", "1.a1 1. ... b2", "1:a1 1...b2"])

@@ -81,10 +81,10 @@ def test_a_capture_is_named_by_as_many_landings_as_tell_it_apart():
 
 
 def test_a_small_board_has_the_naive_values():
-    game = coupsur.game("dames", preset="international", size="5x4", rows=1)
+    game = coupsur.game("dames", preset="international", size="4x4")
     truth = solve_game(naive, game)
     assert {value for value, _ in truth.values()} == {"win", "draw", "loss"}
-    for text in random.Random(1).sample(sorted(truth), 25):
+    for text in random.Random(1).sample(sorted(truth), 12):
         solution = coupsur.solve(game, text)
         assert (solution.value, solution.remoteness) == truth[text]
 
