@@ -49,7 +49,9 @@ class Review:
                 f"{played.source} holds no move" if played.source else "there is no move to review"
             )
         self._analyst = analyst_for(self.record.positions[0], run, sampling=Sampling(GAMES_A_POSITION))
-        self.found = _judged(self.record, self._analyst) | ({"tags": played.tags} if played.tags else {})
+        self.found = _judged(self.record, self._analyst)
+        if played.tags:
+            self.found["tags"] = played.tags
 
     def frame(self) -> "pd.DataFrame":
         from coupsur.frames.columns import typed_frame

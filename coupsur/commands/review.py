@@ -21,7 +21,6 @@ from coupsur.formats.text import is_file
 from coupsur.games.contract.errors import LimitError
 from coupsur.languages.language import language
 from coupsur.model.limits import Limits, start_run
-from coupsur.model.record import ending
 
 
 @click.command("review")
@@ -53,6 +52,7 @@ def review_command(
 ) -> None:
     """What each move of a played game was worth, which ones cost something, and what was better."""
     from coupsur.analysis.reviews import Review
+    from coupsur.model.record import ending
     from coupsur.model.transcribing import check_saving, save
     from coupsur.model.transcripts import read_transcript
 
