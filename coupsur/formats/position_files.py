@@ -27,6 +27,8 @@ def one_position(rules: Rules, text: str) -> State:
     found = read_line(rules, text)
     if isinstance(found, UnreadablePosition) and is_file(text):
         content = read_text(text)
+        if not content.strip():
+            raise UnreadablePosition(f"{text} holds no position")
         positions = [position for _, position in islice(read_positions(rules, content.split("\n")), 2)]
         if [not isinstance(position, InputError) for position in positions] == [True, True]:
             raise InputError(f"{text} holds several positions: use `coupsur analyse --file`")
