@@ -138,7 +138,7 @@ class _HeapMoves(Vocabulary):
 
 
 class _HuntMoves(Vocabulary):
-    """Drops, steps and single captures, then the chains of captures.
+    """Drops, steps and single captures, then the chains of captures, and a pass where there is one.
 
     The chains are far too many to list, so those with the same two ends share an entry, `d4x*xf6`. All that end where
     they began share `x*x`.
@@ -153,6 +153,7 @@ class _HuntMoves(Vocabulary):
         chains = [*_linked(jumps), (_NO_CELL, _NO_CELL)] if chase.chains else []
         name = dict(enumerate(rules.board.names)) | {_NO_CELL: ""}
         kinds = [(0, "", drops), (0, "-", steps), (1, "x", captures), (2, "x*x", chains)]
+        kinds += [(0, "pass", [(_NO_CELL, _NO_CELL)])] * bool(chase.passes)
         listed = [(taken, sign, a, b) for taken, sign, ends in kinds for a, b in ends]
         self.names = [name[a] + sign + name[b] for _, sign, a, b in listed]
         self._entries = np.full((3, _NO_CELL + 1, _NO_CELL + 1), -1)  # by pieces taken, origin and landing

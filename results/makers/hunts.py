@@ -29,6 +29,7 @@ def make(folder: Path) -> None:
         folder / "au_coin_rulings.csv", index=False
     )
     seventeen(folder)
+    cornered(folder)
     starts, openings = [], []
     for name in COVERS:
         solution = coupsur.solve(name)
@@ -38,6 +39,18 @@ def make(folder: Path) -> None:
         openings.append(solution.analyse().assign(game=name))
     pd.DataFrame(starts).convert_dtypes().to_csv(folder / "starts.csv", index=False)
     pd.concat(openings).set_index("game").to_csv(folder / "openings.csv")
+
+
+def cornered(folder: Path) -> None:
+    """Blue loses only when it is blocked in a corner."""
+    game = coupsur.game("au-coin", blocked="corner")
+    coupsur.stats(game).to_csv(folder / "au_coin_corner_tiers.csv", index=False)
+    varied = {key: AU_COIN[key] for key in ("whites", "first", "endless")}
+    rulings = coupsur.sweep(game, varied)
+    rulings[[*varied, "winner", "remoteness", "best_move"]].to_csv(
+        folder / "au_coin_corner_rulings.csv", index=False
+    )
+    coupsur.longest_wins(game).to_csv(folder / "au_coin_corner_longest_wins.csv", index=False)
 
 
 def seventeen(folder: Path) -> None:

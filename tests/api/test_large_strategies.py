@@ -21,6 +21,8 @@ HUNTS = [
     ("au-coin", {"board": "W.B/W../WWW"}, "white"),
     ("au-coin", {"board": "B.W/W.W/WWW"}, "white"),
     ("au-coin", {"board": "B.W/W.W/WWW"}, "blue"),
+    ("au-coin", {"board": "WBW/WW./WWW", "blocked": "corner"}, "white"),
+    ("au-coin", {"board": "WBW/WWW/.WW", "blocked": "corner", "first": "blue"}, "blue"),
 ]
 
 

@@ -13,6 +13,7 @@ from coupsur.games.families.hunt.chase import (
     SIDE,
     Chase,
     along_lines,
+    corners,
     every_way,
     orthogonally,
     travel,
@@ -33,7 +34,9 @@ class AuCoin(Hunt):
     column, backwards too. Blue steps in any of the eight directions, or jumps an adjacent white into the
     empty cell beyond and removes it. Blue may jump on in the same move, and may stop after any jump.
 
-    White wins when blue cannot move. Blue wins when three whites or fewer are left.
+    White wins when blue cannot move. Blue wins when three whites or fewer are left. With `blocked=corner`,
+    white wins only by blocking blue in a corner. A blue that is blocked elsewhere plays `pass`, and white
+    must move again.
 
     A position ends in `w` or `b`, for the side to move. Moves are `c3-c4` and `d4xd2xf4`. The book also
     forbids moving a counter to and fro more than twice running. A value ignores the moves that came before.
@@ -47,9 +50,14 @@ class AuCoin(Hunt):
         Option("whites", "15", "How many whites start.", tuple(STARTS)),
         Option("first", "white", "Who moves first.", sides),
         Option(
-            "diagonals", "all", "Blue's diagonals: all, or only through every second cell.", ("all", "lines")
+            "diagonals",
+            "all",
+            "Blue's diagonals: all, or only through every second cell, counted from the top left of the "
+            "drawing, cell or not. On the cross, these are c7, d4 and those like them.",
+            ("all", "lines"),
         ),
         Option("endless", "draw", "The result of endless play.", ("draw", "white-loses", "blue-loses")),
+        Option("blocked", "anywhere", "Where a blue that cannot move has lost.", ("anywhere", "corner")),
         Option(
             "board",
             None,
@@ -62,6 +70,9 @@ class AuCoin(Hunt):
         "The board is the 33-cell cross, and blue starts in its centre.",
         "The whites fill the lower three ranks, plus a4 and g4; 13 leave those two out, and 17 add a5 and g5.",
         "Blue has a diagonal wherever both cells exist, and loses when blocked anywhere, not only in a corner.",
+        "With blocked=corner, a corner is a cell at an end of both its row and its column. The cross has eight: "
+        "c7, e7, a5, g5, a3, g3, c1 and e1.",
+        "The book does not say what a blue does when it is blocked elsewhere. With blocked=corner, it passes.",
         "The book's rule against stalling names no side, so endless play is a draw.",
         "To and fro is a move and its return, so the fifth move between the same two cells is refused.",
     )
@@ -90,6 +101,7 @@ class AuCoin(Hunt):
         if blue.bit_count() != 1 or whites.bit_count() <= SURVIVORS:
             raise BadOption(f"option 'board': draw the start, with one B and more than {SURVIVORS} W")
         ways = travel(self.board, orthogonally, every_way if settings["diagonals"] == "all" else along_lines)
-        chase = Chase(hunters=1, chains=True, drops=0, captures=0, survivors=SURVIVORS, **ways)
+        passes = self.board.full & ~corners(self.board) if settings["blocked"] == "corner" else 0
+        chase = Chase(hunters=1, chains=True, drops=0, captures=0, survivors=SURVIVORS, passes=passes, **ways)
         self.arrange(self.board, chase, (whites, blue, self.sides.index(settings["first"]), 0))
         self.endless_winner = {"white-loses": HUNTERS, "blue-loses": PREY}.get(settings["endless"])

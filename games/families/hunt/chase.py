@@ -14,6 +14,7 @@ from coupsur.games.equipment.board import DIAGONAL, ORTHOGONAL, Board, Permutati
 
 PREY, HUNTERS, SIDE, CAPTURED = range(4)  # the words of a position; the first two are also the sides
 MOST_CELLS = 63
+_AXES = ((0, 1), (1, 0))
 
 Directions = Callable[[Point], Sequence[Point]]
 
@@ -52,6 +53,7 @@ class Chase:
     posts: int = 0  # the hunters' first move puts them all on these
     # Where the prey may capture a lone hunter, and so win. For each cell: whence it is jumped, and the landing.
     ambushes: list[list[tuple[int, int]]] = field(default_factory=list)
+    passes: int = 0  # a lone hunter that is blocked on one of these cells passes, and has not lost
 
     @property
     def has_goals(self) -> bool:
@@ -59,7 +61,8 @@ class Chase:
         return bool(self.fold or self.refuge or self.posts or self.ambushes)
 
     def is_kept_by(self, symmetry: Permutation) -> bool:
-        return all(permuted(mask, symmetry) == mask for mask in (self.fold, self.refuge, self.posts)) and all(
+        zones = (self.fold, self.refuge, self.posts, self.passes)
+        return all(permuted(mask, symmetry) == mask for mask in zones) and all(
             permuted(self.prey_steps[cell], symmetry) == self.prey_steps[image]
             and permuted(self.hunter_steps[cell], symmetry) == self.hunter_steps[image]
             and all(
@@ -84,6 +87,15 @@ def travel(board: Board, prey: Directions, hunters: Directions) -> dict[str, Any
 
     jumps = [[(ray[0], ray[1]) for ray in cell if len(ray) == 2] for cell in rays(hunters)]
     return {"prey_steps": steps(prey), "hunter_steps": steps(hunters), "jumps": jumps}
+
+
+def corners(board: Board) -> int:
+    """The cells at an end of both their row and their column. A gap ends a row as the edge does."""
+    return mask_of(
+        cell
+        for cell, (r, c) in enumerate(board.points)
+        if not any({(r - down, c - right), (r + down, c + right)} <= board.at.keys() for down, right in _AXES)
+    )
 
 
 def ambushes(board: Board, prey: Directions) -> list[list[tuple[int, int]]]:

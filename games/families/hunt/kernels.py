@@ -12,9 +12,8 @@ from coupsur.games.families.hunt.chase import CAPTURED, HUNTERS, PREY, SIDE, Cha
 _MOST_CHAINS = 1 << 14
 
 # The family's own words of `data`: these, then a row for each cell.
-_BOARD, _DROPS, _CAPTURES, _SURVIVORS, _CHAINS, _MOST_MOVES, _FOLD, _REFUGE, _POSTS, _HUNTERS, _ROWS = range(
-    11
-)
+_BOARD, _DROPS, _CAPTURES, _SURVIVORS, _CHAINS, _MOST_MOVES = range(6)
+_FOLD, _REFUGE, _POSTS, _HUNTERS, _PASSES, _ROWS = range(6, 12)
 _PREY_STEPS, _HUNTER_STEPS, _JUMPS = range(3)  # a jump is the mask of the cell jumped, then of the landing
 _AMBUSHES = _JUMPS + 2 * 8  # each is the mask of the origin, then of the landing
 _ROW = _AMBUSHES + 2 * 8
@@ -29,7 +28,7 @@ def most_moves(chase: Chase) -> int:
 def own_words(chase: Chase) -> list[int]:
     board = (1 << len(chase.jumps)) - 1
     own = [board, chase.drops, chase.captures, chase.survivors, chase.chains, most_moves(chase)]
-    own += [chase.fold, chase.refuge, chase.posts, chase.hunters]
+    own += [chase.fold, chase.refuge, chase.posts, chase.hunters, chase.passes]
     for cell, jumps in enumerate(chase.jumps):
         own += [chase.prey_steps[cell], chase.hunter_steps[cell]]
         for pairs in (jumps, chase.ambushes[cell] if chase.ambushes else []):
@@ -120,6 +119,8 @@ def moves(data: Array, position: Array, out: Array) -> int:
             count = _jump(own, cell, out[landed, PREY], others, out[landed, CAPTURED], out, first, count)
             landed += 1
         movers &= movers - 1
+    if not count and side == HUNTERS and hunters & own[_PASSES]:
+        count = _put(out, count, prey, hunters, PREY, captured)
     return count
 
 

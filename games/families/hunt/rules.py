@@ -38,7 +38,8 @@ class Hunt(HuntNotation):
 
     def identity(self) -> dict[str, Any]:
         """Neither the start nor the reading of endless play changes a table, nor does a rule that is not used."""
-        unused = [name for name in ("fold", "refuge", "posts", "ambushes") if not getattr(self.chase, name)]
+        optional = ("fold", "refuge", "posts", "ambushes", "passes")
+        unused = [name for name in optional if not getattr(self.chase, name)]
         chase = {name: value for name, value in vars(self.chase).items() if name not in unused}
         return {"game": self.shared_name, "points": self.board.points, **chase}
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from coupsur.games.compiling.jit import Array
 from coupsur.games.compiling.vectors import LANES
-from coupsur.games.equipment.board import cells_of
+from coupsur.games.equipment.board import cells_of, mask_of
 from coupsur.solvers.families.hunt.index import Index
 
 
@@ -41,11 +41,13 @@ class Moves:
             for a, steps in enumerate(self._chase.prey_steps)
             for b in cells_of(steps)
         ]
-        return self._of_prey(prey), self._of_hunters(self._hunter_steps)
+        source, _, landing, _, target, symmetry = self._hunter_moves(self._hunter_steps)
+        return self._of_prey(prey), self._with_passes(source, landing, target, symmetry)
 
     @cached_property
     def jumps(self) -> Edges:
-        return self._of_hunters(self._hunter_jumps)
+        source, _, landing, over, target, symmetry = self._hunter_moves(self._hunter_jumps)
+        return self._edges(source, landing | over, over, over, target, symmetry)
 
     @cached_property
     def jumps_by_hunter(self) -> list[list[Edges]]:
@@ -67,7 +69,7 @@ class Moves:
             (index.permutations[:, None] == np.argsort(index.permutations)).all(axis=2), axis=0
         )
         vacated = index.images(origin)[symmetry, np.arange(len(origin))]
-        hunters = self._edges(target, vacated, 0, 0, source, inverse[symmetry])
+        hunters = self._with_passes(target, vacated, source, inverse[symmetry])
         return prey._replace(need=prey.need ^ prey.flip), hunters
 
     @property
@@ -86,9 +88,24 @@ class Moves:
         block, move = np.nonzero(self._index.blocks.hunters[:, None] & flips == 0)
         return self._edges(block, flips[move], needs[move], flips[move], block, 0)
 
-    def _of_hunters(self, moves: list[tuple[int, int, int]]) -> Edges:
-        source, _, landing, over, target, symmetry = self._hunter_moves(moves)
-        return self._edges(source, landing | over, over, over, target, symmetry)
+    def _with_passes(self, source: Array, empty: Array, target: Array, symmetry: Array) -> Edges:
+        """The hunters' steps or un-steps, each of which needs an `empty` cell, and then their passes.
+
+        A pass needs prey on every cell that the hunter could go to. It changes nothing, so it is its own un-move.
+        """
+        chase, hunters = self._chase, self._index.blocks.hunters
+        blocks = np.flatnonzero(hunters & chase.passes)
+        cells = [mask.bit_length() - 1 for mask in hunters[blocks].tolist()]
+        walls = np.array(
+            [
+                chase.hunter_steps[cell] | mask_of(landing for _, landing in chase.jumps[cell])
+                for cell in cells
+            ],
+            np.int64,
+        )
+        steps = np.broadcast_arrays(source, empty, 0, 0, target, symmetry)
+        passes = np.broadcast_arrays(blocks, walls, walls, 0, blocks, 0)
+        return self._edges(*np.hstack([steps, passes]))
 
     def _hunter_moves(self, moves: list[tuple[int, int, int]]) -> tuple[Array, ...]:
         """Each move is the masks of its origin, its landing and the prey that it takes."""

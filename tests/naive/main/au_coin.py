@@ -1,3 +1,4 @@
+from tests.naive.grids import cells
 from tests.naive.hunts import SLANTED, STRAIGHT, jumps, on_lines, steps
 
 VARIANTS = [
@@ -19,7 +20,17 @@ def moves(position, rules):
     for move, before in chains:
         found[move] = before
         chains += [(f"{move}x{to}", after) for _, to, after in jumps(before, "W", ways)]
+    if not found and rules["blocked"] == "corner" and not is_cornered(board):
+        found["pass"] = board
     return {move: f"{after} w" for move, after in found.items()}
+
+
+def is_cornered(board):
+    """Whether two walls meet at blue's cell."""
+    marks = cells(board)
+    ((r, c),) = [point for point, mark in marks.items() if mark == "B"]
+    walls = [(r + down, c + right) not in marks for down, right in STRAIGHT]
+    return any(walls[way] and walls[way - 1] for way in range(4))
 
 
 def result(position, rules):
