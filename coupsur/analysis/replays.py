@@ -10,7 +10,7 @@ from coupsur.frames.claims import ClaimReader
 from coupsur.frames.columns import about
 from coupsur.frames.endless import under_rules
 from coupsur.frames.value_strategies import history_note, walk_from
-from coupsur.games.catalogue import find
+from coupsur.games.catalogue import find, implied_rules
 from coupsur.games.contract.errors import BadProof, InputError, UnknownGame, excerpt
 from coupsur.games.contract.rules import as_states
 from coupsur.games.contract.traits import traits_of
@@ -102,4 +102,6 @@ def _game_of(path: str | os.PathLike[str], facts: dict[str, Any], name: "GameLik
         raise InputError(
             f"{path} is for {excerpt(facts['game'])}, so give the file of that GAME too"
         ) from None
-    return Game(definition({str(key): str(value) for key, value in rules.items()}))
+    return Game(
+        definition(implied_rules(facts["game"]) | {str(key): str(value) for key, value in rules.items()})
+    )

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from coupsur.games.contract.errors import InputError, excerpt, suggest
+from coupsur.games.contract.errors import InputError, excerpt, few_nearest
 
 
 def result(name: str) -> pd.DataFrame:
@@ -16,6 +16,6 @@ def result(name: str) -> pd.DataFrame:
     known = sorted(path.relative_to(folder).as_posix() for path in folder.glob("*/*.csv"))
     if name not in known:
         raise InputError(
-            f"no result is called {excerpt(name)}.{suggest(name, known)} There are {', '.join(known)}."
+            f"no result is called {excerpt(name)}.{few_nearest(name, known, 'There are')} results/README.md lists them."
         )
     return pd.read_csv(folder / name, dtype={"position": "string"}, dtype_backend="numpy_nullable")

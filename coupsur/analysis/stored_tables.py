@@ -47,12 +47,17 @@ def remove_tables(name: str, tables: TablesFolder = None) -> list[str]:
     store, rows = Store(tables), table_rows(tables)
     try:
         names = {name, catalogue.find(name).load()().identity()["game"]}  # games may share their tables
+        implied = catalogue.implied_rules(name).items()  # `checkers` spares the tables of other draughts
     except UnknownGame:
-        names = {name}
+        names, implied = {name}, dict[str, str]().items()
     chosen = [
         row["table"]
         for row in rows
-        if name == "all" or names & {row["table"], row["game"], row["table"].rpartition("-")[0]}
+        if name == "all"
+        or (
+            names & {row["table"], row["game"], row["table"].rpartition("-")[0]}
+            and implied <= row["rules"].items()
+        )
     ]
     if not chosen and name != "all":
         raise InputError(f"no table or game called {excerpt(name)} is stored in {store.folder}")

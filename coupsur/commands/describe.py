@@ -23,6 +23,8 @@ def list_command(as_json: bool) -> None:
         click.echo(
             f"{row['game']}{aliases}\n    solved:  {row['reach']}\n    checked: {row['checked_against']}"
         )
+        for variant in row["variants"]:
+            click.echo(f"    variant: {variant['name']} ({variant['rules']})")
 
 
 @click.command("rules")
@@ -40,7 +42,7 @@ def rules_command(name: str, rules: dict[str, str], as_json: bool) -> None:
             heading(game),
             *(textwrap.fill(text, _WIDTH) for text in about["text"].split("\n\n") if text),
         ]
-        if rules:
+        if game.definition.given:
             blocks.append("That describes the default rules. The options in the first line change them.")
         blocks += [game.start.show(), f"Start: {about['start']}"]
     options = []

@@ -89,6 +89,9 @@ def _print_report(title: str, found: dict[str, Any]) -> None:
         click.echo(f"{fault['action'].capitalize()}: {describe(fault)}.")
     if not found["ok"]:
         return
+    if not found["parts"]:
+        click.echo(f"Nothing is left in the table of {title}. The next question solves what it needs.")
+        return
     checked, stored, unchecked = found["checked"], found["stored"], len(found["checksums_only"])
     click.echo(f"No fault in the table of {title}. {found['seconds']:.3f} s.")
     click.echo(f"Checksums: {found['files']:,} files, {size_text(found['bytes'])}.")

@@ -8,7 +8,7 @@ import ast
 import operator
 import re
 import warnings
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import reduce
 from itertools import pairwise
 from typing import Any
@@ -17,6 +17,7 @@ import numpy as np
 
 from coupsur.games.compiling.jit import Array
 from coupsur.games.contract.errors import InputError, excerpt, suggest
+from coupsur.games.contract.sides import side_called
 
 _MOST_CHARACTERS = 1000
 _OPERATORS: dict[type, Callable[[Any, Any], Any]] = {
@@ -36,7 +37,7 @@ _AS_WORDS = {"&": " and ", "|": " or ", "~": " not ", "=": "==", "`": ""}  # as 
 
 
 class Condition:
-    def __init__(self, text: str, columns: Collection[str]) -> None:
+    def __init__(self, text: str, columns: Collection[str], sides: Sequence[str] = ()) -> None:
         self._text = text
         if len(text) > _MOST_CHARACTERS:
             raise self._error(f"it is longer than {_MOST_CHARACTERS} characters")
@@ -53,6 +54,7 @@ class Condition:
             raise self._error(
                 f"there is no column {name!r}.{suggest(name, columns)} {known} Text needs quotes"
             )
+        _respell_sides(self._tree, sides)
 
     def may_hold(self, columns: Mapping[str, Array], rows: int) -> Array:
         """Whether each row can pass. Exact when every column of the condition is given."""
@@ -97,6 +99,17 @@ class Condition:
 
     def _error(self, why: str) -> InputError:
         return InputError(f"cannot read the condition {excerpt(self._text)}: {why}")
+
+
+def _respell_sides(tree: ast.expr, sides: Sequence[str]) -> None:
+    """What is compared with `to_move` may be any name of a side."""
+    for comparison in (node for node in ast.walk(tree) if isinstance(node, ast.Compare)):
+        parts = list(ast.walk(comparison))
+        if not any(isinstance(part, ast.Name) and part.id == "to_move" for part in parts):
+            continue
+        for text in (part for part in parts if isinstance(part, ast.Constant)):
+            if isinstance(text.value, str) and (side := side_called(sides, text.value)) is not None:
+                text.value = sides[side]
 
 
 def _compare(op: ast.cmpop, left: Any, right: Any) -> Any:

@@ -4,13 +4,15 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 
+from coupsur.frames.advice import table_advice
 from coupsur.frames.conditions import Condition
-from coupsur.games.contract.errors import InputError
+from coupsur.games.contract.errors import InputError, LimitError, TimeUp
 from coupsur.games.contract.rules import Rules, Tier
 from coupsur.model.game import Game
 from coupsur.model.limits import Limits, start_run
 from coupsur.model.loading import GameLike, game
 from coupsur.solvers.contract import Count, Table
+from coupsur.solvers.general.sizes import ADVICE
 from coupsur.solvers.registry import require_kind
 from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.selection import table_for
@@ -34,7 +36,9 @@ def stats(name: GameLike, where: str | None = None, **limits: Unpack[Limits]) ->
 def census(chosen: Game, where: str | None, run: Run) -> dict[str, Any]:
     """The object that `coupsur stats --json` prints."""
     rules = require_kind(chosen.definition, "value")
-    condition = None if where is None else Condition(where, [*rules.tier_columns, *COUNTS, "longest"])
+    condition = (
+        None if where is None else Condition(where, [*rules.tier_columns, *COUNTS, "longest"], rules.sides)
+    )
     table, counts = solved_tiers(rules, condition, run)
     rows = [_count_row(rules, count, run.values_only) for count in counts]
     if condition and rows:
@@ -75,7 +79,14 @@ def solved_tiers(rules: Rules, condition: Condition | None, run: Run) -> tuple[T
     wanted = wanted_tiers(rules, every, condition)
     if every and not wanted:
         raise InputError(f"no tier of {rules.name} meets that condition")
-    table = table_for(rules, None if wanted == every else wanted, run)
+    try:
+        table = table_for(rules, None if wanted == every else wanted, run)
+    except TimeUp:
+        raise
+    except LimitError as error:  # the solvers advise on one position
+        cause = str(error).removesuffix(ADVICE).rstrip(". ")
+        error.args = (f"{cause}. {table_advice(rules, run)}",)
+        raise
     counts = {count.tier: count for count in table.census()}
     return table, [
         counts[tier] for tier in wanted or wanted_tiers(rules, list(counts), condition) if tier in counts

@@ -14,6 +14,7 @@ from coupsur.games.compiling.jit import Array
 from coupsur.games.contract.errors import InputError, LimitError
 from coupsur.games.contract.rules import Lines, Rules, State, as_states, words
 from coupsur.games.contract.traits import traits_of
+from coupsur.games.families.double_ends import have_ended_twice
 from coupsur.model.game import Game, Position
 from coupsur.model.limits import Limits, start_run
 from coupsur.model.loading import GameLike, game
@@ -55,6 +56,7 @@ def value_frame(chosen: Game, positions: Iterable[str | Position], errors: str, 
         read[start:stop], is_read[start:stop] = rules.read_many(
             Lines(content, starts[start:stop], ends[start:stop])
         )
+        is_read[start:stop] &= ~have_ended_twice(rules, read[start:stop])  # `read` says why
 
     run.map_ranges(read_slice, len(texts), _SLICE)
     scores, apart = np.full(len(column), UNKNOWN, np.int32), {}

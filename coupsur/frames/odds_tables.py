@@ -34,7 +34,7 @@ class OddsRows(Rows):
         super().__init__(chosen, run, sample, seed)
         own = self._rules.columns(words([self._rules.start]))
         self._names = ["position", "to_move", "stage", *_odds_names(self._rules), "best_move", *own]
-        self._condition = None if where is None else Condition(where, self._names)
+        self._condition = None if where is None else Condition(where, self._names, chosen.sides)
 
     def batches(self) -> Iterator[pd.DataFrame]:
         chain, run = exact_chain(self.game.start, self.run), self.run

@@ -16,6 +16,7 @@ from coupsur.frames.scans import Scan, ScoreFilter
 from coupsur.games.compiling.jit import Array
 from coupsur.games.contract.errors import InputError
 from coupsur.games.contract.rules import words
+from coupsur.games.families.double_ends import have_ended_twice, may_end_twice
 from coupsur.model.game import Game
 from coupsur.solvers.contract import Count, ScoreTest, Table
 from coupsur.solvers.general.best_moves import best_children
@@ -48,7 +49,7 @@ class ValueRows(Rows):
         values = value_columns(self._rules, np.zeros(0, np.int32), run)
         self._grundy = GrundyColumn(self._rules, where, run)
         columns = ["position", *values, "best_move", *self._rules.columns(start), *self._grundy.names]
-        self._condition = None if where is None else Condition(where, columns)
+        self._condition = None if where is None else Condition(where, columns, chosen.sides)
         self._filters_rows = bool(self._condition and self._condition.columns - set(self._rules.tier_columns))
         self._names_texts = bool(self._condition and self._condition.columns & {"position", "best_move"})
         self.filter = ScoreFilter(self._rules, self._condition, run)
@@ -61,7 +62,7 @@ class ValueRows(Rows):
         return sum(self._rules.tier_size(tier) or 0 for tier in tiers)
 
     def size(self, solve: bool) -> int | None:
-        if self._filters_rows or self._test:
+        if self._filters_rows or self._test or may_end_twice(self._rules):
             return None
         return min(total := self.rows_to_read(solve), self._sample or total)
 
@@ -162,6 +163,8 @@ class ValueRows(Rows):
 
     def _meeting(self, positions: Array) -> tuple[Array, Array]:
         """Those that may meet the condition, before its costly columns are made, and their scores."""
+        if may_end_twice(self._rules):
+            positions = positions[~have_ended_twice(self._rules, positions)]
         scores = all_under_rules(self._rules, positions, self._table.probe(positions))
         if self._condition and self._filters_rows:
             passes = self._condition.may_hold(self._comparable(positions, scores), len(scores))

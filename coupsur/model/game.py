@@ -6,11 +6,12 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from coupsur.formats.pictures import save_picture
-from coupsur.games.contract.errors import InputError, UnreadablePosition, excerpt, suggest
+from coupsur.games.contract.errors import InputError, UnreadablePosition, excerpt, few_nearest
 from coupsur.games.contract.moves import branches
 from coupsur.games.contract.payoffs import winner_of
 from coupsur.games.contract.provenance import provenance_of
 from coupsur.games.contract.rules import ONGOING, Rules, State, observation
+from coupsur.games.contract.sides import side_called
 from coupsur.games.contract.traits import CHANCE, traits_of
 
 
@@ -170,11 +171,12 @@ def position_after(position: Position, child: State) -> Position:
 
 
 def side_named(chosen: Game, text: str) -> int:
-    """The index of a side, from its name or the start of it."""
+    """The index of a side, from the start of its name, or from its whole name in English or in French."""
     word, sides = str(text).strip().lower(), [side.lower() for side in chosen.sides]
     found = [word] if word in sides else [side for side in sides if word and side.startswith(word)]
-    if len(found) != 1:
+    side = sides.index(found[0]) if len(found) == 1 else side_called(sides, word)
+    if side is None:
         raise InputError(
-            f"{chosen.name} has no side {excerpt(word)}.{suggest(word, sides)} Its sides are {', '.join(sides)}."
+            f"{chosen.name} has no side {excerpt(word)}.{few_nearest(word, sides, 'Its sides are')}"
         )
-    return sides.index(found[0])
+    return side

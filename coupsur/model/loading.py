@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from coupsur.formats.text import is_file, read_text
 from coupsur.games import catalogue
+from coupsur.games.catalogue.names import VARIANTS
 from coupsur.games.contract.errors import BadOption, excerpt
 from coupsur.games.contract.options import Option
 
@@ -32,7 +33,7 @@ def game(name: GameLike, /, **rules: Any) -> "Game":
 
         return Game(load(name, lambda definition: option_texts(definition.options, rules)))
     definition = catalogue.find(str(name)).load()
-    return Game(definition(option_texts(definition.options, rules)))
+    return Game(definition(catalogue.implied_rules(str(name)) | option_texts(definition.options, rules)))
 
 
 def kept_options(rules: "Rules", changed: Iterable[str]) -> dict[str, str]:
@@ -82,8 +83,18 @@ def _text(value: Any) -> str:
 
 def game_rows() -> list[dict[str, Any]]:
     return [
-        {"game": e.name, "aliases": list(e.aliases), "reach": e.reach, "checked_against": e.checked}
-        for e in catalogue.GAMES
+        {
+            "game": entry.name,
+            "aliases": list(entry.aliases),
+            "reach": entry.reach,
+            "checked_against": entry.checked,
+            "variants": [
+                {"name": name, "rules": " ".join(f"{key}={value}" for key, value in rules.items())}
+                for name, (its_game, rules) in VARIANTS.items()
+                if its_game == entry.name
+            ],
+        }
+        for entry in catalogue.GAMES
     ]
 
 

@@ -16,6 +16,7 @@ from typing import NamedTuple
 from coupsur.games.compiling.jit import Array, Kernel, kernel
 from coupsur.games.contract.errors import IllegalMove, InputError, UnreadablePosition, excerpt
 from coupsur.games.contract.rules import DRAW, ONGOING, WIN, Move, Rules, State, as_states, words
+from coupsur.games.contract.sides import split_off_side
 from coupsur.games.contract.traits import Traits
 
 SEAT = 0
@@ -176,6 +177,8 @@ class ChanceRules(Rules):
             stage = stages[texts.pop()]
         if texts and texts[-1] in sides:
             seat = sides.index(texts.pop())
+        elif found := split_off_side(sides, " ".join(texts)):
+            texts, seat = found[0].split(), found[1]
         try:
             return self.read_own(texts, seat, stage)
         except InputError as error:

@@ -1,7 +1,10 @@
 """Every error that a user can meet, with the exit status that the command line gives it."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Sequence
 from difflib import get_close_matches
+
+_MOST_OFFERED, _MOST_LISTED = 3, 6  # names
+_MOST_COMPARED = 100  # characters
 
 
 class CoupsurError(Exception):
@@ -64,8 +67,34 @@ class WriteError(CoupsurError):
 
 def suggest(word: str, known: Iterable[str]) -> str:
     """Return " Did you mean 'x'?" for a near miss, or nothing."""
-    close = get_close_matches(word, list(known), n=1)
-    return f" Did you mean '{close[0]}'?" if close else ""
+    near, are_close = nearest(word, known)
+    return offer(near[:1], True) if are_close else ""
+
+
+def few_nearest(word: str, known: Collection[str], listing: str) -> str:
+    """What follows the refusal of an unknown name. Where none is close and all are few, `listing` opens their list."""
+    near, are_close = nearest(word, known)
+    return (
+        offer(near, are_close)
+        if are_close or len(known) > _MOST_LISTED
+        else f" {listing} {', '.join(known)}."
+    )
+
+
+def nearest(word: str, known: Iterable[str]) -> tuple[list[str], bool]:
+    """The few names most like the word, and whether they are close. A name that holds the word is close too."""
+    word, names = word[:_MOST_COMPARED], list(known)
+    holding = sorted((name for name in names if len(word) > 2 and word in name), key=len)
+    close = list(dict.fromkeys([*get_close_matches(word, names, _MOST_OFFERED), *holding]))
+    return close[:_MOST_OFFERED] or get_close_matches(word, names, _MOST_OFFERED, 0), bool(close)
+
+
+def offer(names: Sequence[str], are_close: bool) -> str:
+    """Sentences that offer these names, each with a space before it."""
+    if not are_close:
+        return f" The nearest names are {', '.join(names)}."
+    others = " or ".join(f"'{name}'" for name in names[1:])
+    return f" Did you mean '{names[0]}'?" + f" Or {others}?" * bool(others)
 
 
 def excerpt(text: str, most: int = 80) -> str:

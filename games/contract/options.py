@@ -4,7 +4,8 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
-from coupsur.games.contract.errors import BadOption, InputError, excerpt, suggest
+from coupsur.games.contract.errors import BadOption, InputError, excerpt, few_nearest, suggest
+from coupsur.games.contract.sides import side_called
 
 MOST_SIDE = 100  # more than any game takes, and still quick to lay out and refuse
 
@@ -27,6 +28,8 @@ class Option:
         if (word := value.strip().lower()) in self.choices:
             return word
         if self.read is None:
+            if self.name == "first" and (side := side_called(self.choices, value)) is not None:
+                return self.choices[side]
             choices = ", ".join(self.choices)
             raise BadOption(
                 f"option '{self.name}' cannot be {excerpt(value)}: it is one of {choices}."
@@ -43,8 +46,10 @@ def settle(game: str, options: Sequence[Option], given: Mapping[str, str]) -> di
     names = [option.name for option in options]
     for name in given:
         if name not in names:
-            known = f"Its options are {', '.join(names)}." if names else "It has no options."
-            raise BadOption(f"unknown option {excerpt(name)} for {game}.{suggest(name, names)} {known}")
+            hint = f"{few_nearest(name, names, 'Its options are')} `coupsur rules` explains every option."
+            raise BadOption(
+                f"unknown option {excerpt(name)} for {game}.{hint if names else ' It has no options.'}"
+            )
     if "size" in given and "board" in given:
         raise BadOption("give either the option 'size' or the option 'board', not both")
     values = {o.name: o.standard(given[o.name]) if o.name in given else o.default for o in options}

@@ -17,6 +17,7 @@ from coupsur.games.contract.rules import LOSS, ONGOING, WIN, State, Tier
 from coupsur.games.equipment.board import Board, Permutation, mask_of, permuted
 from coupsur.games.equipment.drawing import shape
 from coupsur.games.equipment.subsets import spread_over, unrank_subsets
+from coupsur.games.families.double_ends import have_ended_twice, refuse_double_end
 from coupsur.games.families.grid.rules import OWN, GridRules
 
 SIDE = 2
@@ -194,6 +195,7 @@ class Alignment(GridRules):
                 f"impossible position: white drops first and the sides take turns, so {self.sides[state[SIDE]]} "
                 f"cannot be to move with {white} W and {blue} B"
             )
+        refuse_double_end(self, state, "white has a line and so has blue")
 
     def why_illegal(self, state: State, move: str) -> str:
         cells, names, men = self.named_cells(move), self.board.names, state[state[SIDE]]
@@ -235,3 +237,9 @@ class Alignment(GridRules):
     def reach(self, state: State) -> int:
         placed = (state[0] | state[1]).bit_count()
         return sum(self.tier_size(tier) for tier in self.tiers() if int(tier[0]) >= placed) // self.max_images
+
+
+@have_ended_twice.register
+def _have_two_lines(rules: Alignment, positions: Array) -> Array:
+    lines = rules.data[rules.data[OWN] + _LINES :]
+    return (positions[:, :SIDE, None] & lines == lines).any(axis=2).all(axis=1)

@@ -16,6 +16,7 @@ from coupsur.games.contract.errors import ImpossiblePosition
 from coupsur.games.contract.rules import LOSS, ONGOING, WIN, State, Tier, words
 from coupsur.games.equipment.board import EMPTY, ORTHOGONAL, Board, cells_of, mask_of
 from coupsur.games.equipment.drawing import NO_CELL
+from coupsur.games.families.double_ends import have_ended_twice, refuse_double_end
 from coupsur.games.families.grid.rules import OWN, GridRules
 
 FACES, SIDE, CHOOSING = range(3)
@@ -93,6 +94,7 @@ class Lights(GridRules):
                 "impossible position: all the pieces start face down, and the first side chooses its two "
                 "before the second does"
             )
+        refuse_double_end(self, (faces, side, is_choosing), "each side has turned all its pieces up")
         return faces, side, is_choosing
 
     def suffix(self, state: State) -> str:
@@ -147,3 +149,8 @@ class Lights(GridRules):
             ((positions[:, FACES] >> cell & 1) << own for own, cell in cells),
             np.zeros(len(positions), np.int64),
         )
+
+
+@have_ended_twice.register
+def _are_all_up(rules: Lights, positions: Array) -> Array:
+    return positions[:, FACES] == rules.board.full

@@ -123,7 +123,7 @@ class Towers(EndgameLadder):
 
     def read(self, text: str) -> State:
         parts = re.fullmatch(
-            r"(.*\s[a-z]+)[\s,;]+([\w-]+)[\s,;]+([\w-]+)[\s,;]*", text, re.DOTALL | re.IGNORECASE
+            r"(.*\s[^\s,;]+)[\s,;]+([\w-]+)[\s,;]+([\w-]+)[\s,;]*", text, re.DOTALL | re.IGNORECASE
         )
         if not parts:
             raise UnreadablePosition(

@@ -5,6 +5,7 @@ from coupsur.games.contract.rules import Rules, State
 PRACTICAL = 50_000_000  # for the exhaustive solver
 HOPELESS = 10**10  # for alpha-beta
 DEFAULT_SECONDS = 10
+ADVICE = "Try a later position or a smaller board. `solve` and `analyse` can also search, with --method alpha-beta."
 
 
 def is_too_large(rules: Rules, state: State) -> bool:

@@ -37,6 +37,9 @@ class Audit:
     def __init__(self, rules: Rules, run: Run, sample: int | None, seed: int, repair: bool) -> None:
         self._rules, self._run, self._sample, self._seed, self._repair = rules, run, sample, seed, repair
         self.shelf, self._report = run.store.shelf(rules), AuditReport()
+        self._sound: dict[
+            str, tuple[int, int]
+        ] = {}  # the files and bytes of each part that meets its checksums
         self._parts: Parts = load(family_of(rules).verifier)(rules, run)
 
     def report(self) -> AuditReport:
@@ -50,6 +53,11 @@ class Audit:
             self._check_files()
         if not self._report.faults:
             self._check_values()
+        if self._report.mended and not self._report.faults:
+            for name in set(self.shelf.names()) - self._sound.keys():
+                self._check_part(name)
+        self._report.files = sum(files for files, _ in self._sound.values())
+        self._report.bytes = sum(size for _, size in self._sound.values())
         return self._report
 
     def _check_manifest(self) -> None:
@@ -85,8 +93,7 @@ class Audit:
     def _check_part(self, name: str) -> None:
         if part := self.shelf.open(name):
             sizes = self._run.map(part.check, part.checksums)
-            self._report.files += 1 + len(sizes)
-            self._report.bytes += sum(sizes)
+            self._sound[name] = 1 + len(sizes), sum(sizes)
 
     def _mend(self, faults: list[dict[str, Any]]) -> None:
         """One fault for each part. All go first, so that no part is solved from a damaged one."""
@@ -95,6 +102,7 @@ class Audit:
             with suppress(Damage):
                 facts[name] = part.facts if (part := self.shelf.open(name)) else {}
             self.shelf.discard(name)
+            self._sound.pop(name, None)
         for fault in faults:
             self._parts.solve(fault["part"], facts.get(fault["part"], {}))
             action = "solved again" if self.shelf.open(fault["part"]) else "removed"

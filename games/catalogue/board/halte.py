@@ -15,7 +15,8 @@ class Halte(Siege):
     """Twenty-four cars try to hem in two agents. The agents first choose two points of their zone, the upper
     nine, and then the cars move. A car steps up or sideways, never down and never diagonally. An agent steps
     along any line, or jumps one adjacent car into the empty point beyond and removes it. Rows and columns are
-    lines, and diagonals run through every second point.
+    lines, and diagonals run through every second point, starting from the top left of the drawing. On the
+    cross, those are c7, d4 and the like.
 
     The cars win when neither agent can move. The agents win when no car is left, or none can move.
 

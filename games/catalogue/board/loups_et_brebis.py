@@ -1,7 +1,12 @@
+import numpy as np
+
+from coupsur.games.compiling.jit import Array
 from coupsur.games.contract.errors import BadOption, excerpt
 from coupsur.games.contract.options import Option, whole_number
+from coupsur.games.contract.rules import State
 from coupsur.games.equipment.board import cells_of, mask_of
-from coupsur.games.families.hunt.chase import MOST_CELLS, Chase
+from coupsur.games.families.double_ends import have_ended_twice, refuse_double_end
+from coupsur.games.families.hunt.chase import MOST_CELLS, PREY, Chase
 from coupsur.games.families.hunt.siege import Siege, board_option
 
 STARTS = {
@@ -15,7 +20,8 @@ class LoupsEtBrebis(Siege):
     """Twenty sheep make for the fold, the upper nine points, which two wolves guard. A sheep steps up or
     sideways, never down and never diagonally. A wolf steps along any line, or jumps an adjacent sheep into
     the empty point beyond and removes it. It may jump on in the same move, and may stop after any jump. Rows
-    and columns are lines, and diagonals run through every second point.
+    and columns are lines, and diagonals run through every second point, starting from the top left of the
+    drawing. On the cross, those are c7, d4 and the like.
 
     The sheep win by filling the fold, and the wolves with eleven captures. A side that cannot move loses.
 
@@ -72,6 +78,10 @@ class LoupsEtBrebis(Siege):
         )
         self.arrange(self.board, chase, (sheep, wolves, self.sides.index(self.settings["first"]), 0))
 
+    def check(self, state: State) -> None:
+        super().check(state)
+        refuse_double_end(self, state, "the sheep fill the fold and the wolves have all their captures")
+
     def _fold(self, wolves: int) -> int:
         board = self.board
         if "fold" not in self.settings:
@@ -81,3 +91,9 @@ class LoupsEtBrebis(Siege):
         if unknown := [name for name in names if name not in board.names]:
             raise BadOption(f"option 'fold': {excerpt(unknown[0])} is not a point of the board")
         return mask_of(map(board.names.index, names))
+
+
+@have_ended_twice.register
+def _have_both_won(rules: LoupsEtBrebis, positions: Array) -> Array:
+    sheep, chase = positions[:, PREY], rules.chase
+    return (sheep & chase.fold == chase.fold) & (np.bitwise_count(sheep) <= chase.survivors)

@@ -52,8 +52,8 @@ class AuCoin(Hunt):
         Option(
             "diagonals",
             "all",
-            "Blue's diagonals: all, or only through every second cell, counted from the top left of the "
-            "drawing, cell or not. On the cross, these are c7, d4 and those like them.",
+            "Blue's diagonals: all, or only through every second cell, starting from the top left of the "
+            "drawing. On the cross, those are c7, d4 and the like.",
             ("all", "lines"),
         ),
         Option("endless", "draw", "The result of endless play.", ("draw", "white-loses", "blue-loses")),

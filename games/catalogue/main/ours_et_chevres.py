@@ -24,7 +24,7 @@ class OursEtChevres(Hunt):
     """Four bears start in the corners, and the goats move first. They drop their twenty goats one a turn on
     empty points, and only then step along the lines. A bear steps along a line, or jumps one adjacent goat
     into the empty point beyond and captures it. Rows and columns are lines, and diagonals run through every
-    second point, the corners included.
+    second point, starting from the top left corner: on 5×5, through a5, c5, b4 and the like.
 
     The goats win when no bear can move. The bears win with five captures. A repeated position loses for the
     goats, so whatever they cannot force is a win for the bears, with no remoteness.
@@ -88,7 +88,8 @@ class BaghChal(OursEtChevres):
 
     Four bears start in the corners, and the goats move first. They drop twenty goats one a turn, and only
     then step along the lines. A bear steps, or jumps one adjacent goat and captures it. The goats win when no
-    bear can move, and the bears win with five captures. `coupsur rules ours-et-chevres` gives the notation.
+    bear can move, and the bears win with five captures. Rows and columns are lines, and diagonals run through
+    every second point, starting from the top left corner. `coupsur rules ours-et-chevres` gives the notation.
     """
 
     name = "bagh-chal"

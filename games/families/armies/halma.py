@@ -19,6 +19,7 @@ from coupsur.games.equipment.arrangements import Arrangements
 from coupsur.games.equipment.board import cells_of
 from coupsur.games.families.armies.bitboards import EVERY_WAY, RULES, around, shifted
 from coupsur.games.families.armies.rules import Armies
+from coupsur.games.families.double_ends import have_ended_twice, refuse_double_end
 from coupsur.games.families.grid.rules import OWN
 
 SIDE, MADE = 2, 3
@@ -145,7 +146,7 @@ class Halma(Armies):
         return costs + [0] * (64 - len(costs))
 
     def read(self, text: str) -> State:
-        counted = re.fullmatch(r"(.*[a-z])[\s,;]+([0-9]{1,9})[\s,;]*", text, re.DOTALL | re.IGNORECASE)
+        counted = re.fullmatch(r"(.*[^\s,;0-9])[\s,;]+([0-9]{1,9})[\s,;]*", text, re.DOTALL | re.IGNORECASE)
         if self.deadline and not counted:
             raise UnreadablePosition(
                 f"cannot read the position {excerpt(text)}: the board must be followed by the side to move and "
@@ -162,6 +163,7 @@ class Halma(Armies):
                 raise ImpossiblePosition(
                     f"impossible position: it has {army.bit_count()} {piece}, and the game has {men}"
                 )
+        refuse_double_end(self, state, "each army fills the other's camp")
 
     def suffix(self, state: State) -> str:
         return super().suffix(state) + (f" {state[MADE]}" if self.deadline else "")
@@ -221,3 +223,9 @@ class Halma(Armies):
     def reach(self, state: State) -> int:
         turns = 2 * (self.deadline - state[MADE] + 1)
         return turns * self.tier_size(self.tiers()[0]) // self.max_images
+
+
+@have_ended_twice.register
+def _have_both_arrived(rules: Halma, positions: Array) -> Array:
+    camps = rules.data[rules.data[OWN] + _CAMPS :]
+    return (positions[:, 0] == camps[1]) & (positions[:, 1] == camps[0])

@@ -13,6 +13,7 @@ import numpy as np
 from coupsur.games.compiling.jit import Array, kernel, step
 from coupsur.games.contract.errors import UnreadablePosition, excerpt
 from coupsur.games.contract.rules import Lines, Rules, State, as_states, words
+from coupsur.games.contract.sides import split_off_side
 from coupsur.games.contract.traits import CHANCE, traits_of
 from coupsur.games.equipment.board import EMPTY, Board, Permutation, cells_of, mask_of
 from coupsur.games.equipment.drawing import crop, grid
@@ -104,13 +105,15 @@ class GridRules(Rules):
         return state
 
     def split_side(self, text: str) -> tuple[str, int]:
-        """Take the side to move, by name or by initial, off the end of a position."""
+        """Take the side to move, by its initial or any of its names, off the end of a position."""
         *drawing, word = text.rsplit(maxsplit=1) or [""]
         if drawing and word.lower() == "chance" and traits_of(self).chance:
             return drawing[0], CHANCE
         for side, spellings in enumerate(zip(self.sides, self.side_marks(), strict=True)):
             if drawing and word.strip(",;").lower() in [spelling.lower() for spelling in spellings]:
                 return drawing[0], side
+        if found := split_off_side(self.sides, text):
+            return found
         raise UnreadablePosition(
             f"cannot read the position {excerpt(text)}: the board must be followed by the side to move, "
             + " or ".join(self.side_marks())

@@ -9,6 +9,7 @@ import numpy as np
 from coupsur.games.compiling.jit import Array
 from coupsur.games.contract.rules import State, Tier
 from coupsur.games.equipment.board import Board, cells_of
+from coupsur.games.equipment.lined_board import show_with_lines
 from coupsur.games.equipment.subsets import spread_over, unrank_subsets
 from coupsur.games.families.hunt import kernels
 from coupsur.games.families.hunt.chase import CAPTURED, HUNTERS, PREY, SIDE, Chase
@@ -35,6 +36,9 @@ class Hunt(HuntNotation):
 
     def links(self) -> list[tuple[int, int]]:
         return [(a, b) for a, steps in enumerate(self.chase.hunter_steps) for b in cells_of(steps) if a < b]
+
+    def show(self, state: State) -> str:
+        return "\n".join([show_with_lines(self.board, self.marks(state), self.links()), *self.legend(state)])
 
     def identity(self) -> dict[str, Any]:
         """Neither the start nor the reading of endless play changes a table, nor does a rule that is not used."""

@@ -12,11 +12,20 @@ import numpy as np
 from coupsur.games.compiling.jit import Array
 from coupsur.games.contract.errors import BadOption, ImpossiblePosition, UnreadablePosition, excerpt
 from coupsur.games.contract.options import Option, whole_number
-from coupsur.games.contract.rules import ONGOING, State
+from coupsur.games.contract.rules import ONGOING, State, words
+from coupsur.games.contract.sides import split_off_side
 from coupsur.games.equipment.board import TRIANGULAR, Board, cells_of, mask_of
 from coupsur.games.families.grid.rules import GridRules
 from coupsur.games.families.marbles import taking_kernels, walking_kernels
-from coupsur.games.families.marbles.bitboards import COUNTER_BITS, FEWEST, SANDWICH, SURROUND, WAYS, tables
+from coupsur.games.families.marbles.bitboards import (
+    COUNTER_BITS,
+    FEWEST,
+    RING,
+    SANDWICH,
+    SURROUND,
+    WAYS,
+    tables,
+)
 from coupsur.games.families.pegs import hexagon
 
 COLOURS = ("red", "blue", "yellow", "green")
@@ -133,22 +142,23 @@ class Marbles(GridRules):
         return lines + [f"captures: {taken}"] * bool(taken)
 
     def read(self, text: str) -> State:
-        colours = "|".join(f"{colour[0]}(?:{colour[1:]})?" for colour in COLOURS[: self.players])
-        found = re.fullmatch(rf"(?is)(.*\S)\s+({colours})((?:\s+[0-9]{{1,2}}){{0,4}})\s*", text)
-        counts = list(map(int, found[3].split())) if found else []
+        before, counts = text, list[int]()
+        while len(counts) < 4 and re.fullmatch("[0-9]{1,2}", (last := before.rsplit(maxsplit=1) or [""])[-1]):
+            before, counts = "".join(last[:-1]), [int(last[-1]), *counts]
+        found = split_off_side(self.side_marks(), before) or split_off_side(COLOURS[: self.players], before)
         if not found or len(counts) not in (0, self.counters):
             numbers = f", and may end with {self.counters} counters" if self.counters else ""
             raise UnreadablePosition(
                 f"cannot read the position {excerpt(text)}: the board must be followed by the colour to move, "
                 f"{' or '.join(self.side_marks())}{numbers}"
             )
-        masks = self.masks(found[1])
+        masks = self.masks(found[0])
         if not counts and self.counters == 2 and self.goal != FEWEST:  # each side took what the other lacks
             counts = [
                 sum(max(self.marbles - m.bit_count(), 0) for m in masks[1 - side :: 2]) for side in (0, 1)
             ]
         counters = [sum(count << COUNTER_BITS * n for n, count in enumerate(counts))] * (self.counters > 0)
-        self.check(state := (*masks, self.side_marks().index(found[2][0].lower()), *counters))
+        self.check(state := (*masks, found[1], *counters))
         return state
 
     def check(self, state: State) -> None:
@@ -164,8 +174,15 @@ class Marbles(GridRules):
             fault = "a player's counter is 1 after a pass, and otherwise 0"
         elif self.goal != FEWEST and sum(counts) + sum(held) > self.players * self.marbles:
             fault = f"{sum(counts)} marbles are counted as captured, but fewer are missing from the board"
+        elif self.goal not in (FEWEST, RING) and self._have_several_won(state):
+            fault = "two sides have reached the goal, and the game ends at the first of those"
         if fault:
             raise ImpossiblePosition(f"impossible position: {fault}")
+
+    def _have_several_won(self, state: State) -> bool:
+        """The last to move is judged first, so the winner then depends on the turn."""
+        turns = ((*state[: self.players], turn, *state[self.players + 1 :]) for turn in range(self.players))
+        return len({self.winners(self.data, words(position)) for position in turns}) > 1
 
     def columns(self, positions: Array) -> dict[str, Array]:
         marbles = np.bitwise_count(positions[:, : self.players]).sum(axis=1, dtype=np.int64)

@@ -17,6 +17,7 @@ from coupsur.solvers.families.hunt.index import TierShape
 from coupsur.solvers.families.hunt.saving import cut, save, set_aside
 from coupsur.solvers.families.hunt.sweeps import Children, Sweeps, game_over
 from coupsur.solvers.families.hunt.table import CHUNK, Stage, TierTable
+from coupsur.solvers.general.sizes import ADVICE
 from coupsur.solvers.runtime.progress import size_text, time_text
 from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.runtime.workspace import RESERVE, Workspace
@@ -111,7 +112,8 @@ class TierSolver:
             peak + RESERVE > run.memory
         )
         what = f"solving {positions:,} positions"
-        run.require(what, memory=min(peak + RESERVE, _LEAST_MEMORY) if peak > 64 << 20 else peak, disk=disk)
+        least = min(peak + RESERVE, _LEAST_MEMORY) if peak > 64 << 20 else peak
+        run.require(what, memory=least, disk=disk, advice=ADVICE)
         if seconds >= _WORTH_ANNOUNCING:
             spill = ", working from disk" if memory < peak + RESERVE else ""
             run.progress.say(

@@ -12,12 +12,12 @@ from coupsur.games.contract.rules import Rules
 from coupsur.solvers.general.calls import bind
 from coupsur.solvers.general.exhaustive import kernels
 from coupsur.solvers.general.position_set import MOST_POSITIONS, index_keys, position_set
+from coupsur.solvers.general.sizes import ADVICE
 from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.scores import UNTIMED
 from coupsur.solvers.storage.sorted_rows import distinct, sort_key
 
 EVERY_SYMMETRY = -1
-ADVICE = "Try --method alpha-beta, a later position or a smaller board."
 _FIRST_CAPACITY = 1 << 12
 _MOVES_A_SLICE = 1 << 19
 

@@ -57,8 +57,7 @@ class GraphTable(Table):
             table = cls.stored(rules, name, run) if size >= sum(sizes) else None
             if table and set(tiers) <= set(map(tuple, table.facts["tiers"])):
                 return table
-        what, advice = f"a table of {sum(sizes):,} positions", "Ask for fewer tiers with --where."
-        run.require(what, memory=bytes_needed(rules, sum(sizes)), advice=advice)
+        run.require(f"a table of {sum(sizes):,} positions", memory=bytes_needed(rules, sum(sizes)))
         roots = np.concatenate([rules.unrank(t, np.arange(n)) for t, n in zip(tiers, sizes, strict=True)])
         name = f"tiers-{sum(sizes)}-{hashlib.sha256(repr(sorted(tiers)).encode()).hexdigest()[:16]}"
         return cls._solve(rules, name, roots, EVERY_SYMMETRY, None, run, tiers=list(tiers))

@@ -1,0 +1,57 @@
+"""The names of games beyond those of the registry: variants, the books' own titles, and games that are not here."""
+
+_ENGLISH = {"preset": "english"}
+_SNAKES = {"preset": "classic", "players": "2"}
+
+# A name that people give to other rules than the book's: the game, and the options that make it so.
+VARIANTS: dict[str, tuple[str, dict[str, str]]] = {
+    "checkers": ("dames", _ENGLISH),
+    "american-checkers": ("dames", _ENGLISH),
+    "english-draughts": ("dames", _ENGLISH),
+    "dames-anglaises": ("dames", _ENGLISH),
+    "giveaway-checkers": ("dames-a-perdre", _ENGLISH),
+    "suicide-checkers": ("dames-a-perdre", _ENGLISH),
+    "chutes-and-ladders": ("toiles-et-chaines", _SNAKES),
+    "serpents-et-echelles": ("toiles-et-chaines", _SNAKES),
+    "fox-and-hounds": ("essaie-de-m-attraper", {"capture": "no"}),
+    "tapatan": ("queue-leu-leu", {"diagonals": "yes"}),
+}
+
+_ORDINALS = ("premier", "deuxieme", "troisieme", "quatrieme", "cinquieme", "sixieme", "septieme", "huitieme")
+
+# Titles and spellings that are too many or too slight for `coupsur list`.
+TITLES = {
+    "as-tu-peur-du-numero-3": "peur-du-3",
+    "golomb-s-game": "golomb",
+    "losing-draughts": "dames-a-perdre",
+    "diagonal-draughts": "dames-diagonal",
+    "pentamino": "pentaminos",
+    "pentomino": "pentaminos",
+    "pentominos": "pentaminos",
+    "tangrams": "tangram",
+    "tigres-et-chevres": "bagh-chal",
+    **{
+        f"{book}{ordinal}-jeu": f"pile-ou-face-{number}"
+        for number, ordinal in enumerate(_ORDINALS, start=1)
+        for book in ("", "pile-ou-face-")
+    },
+}
+
+_CARDS = """
+    7-familles sept-familles as-qui-prend-tout atout chemise cinq-lievres coeurs devoile-la-couleur domino
+    double-paire eleusis en-cherchant-la-paix former-les-paires menteur khol assassin conquerant cri-des-animaux
+    grand-bal-des-jumeaux puits-des-desirs puits-des-desires le-roi-la-reine-et-le-soldat tresor-du-roi-tenten
+    monte-carlo moucheron-mouche-grosse-mouche pioche pyramide prends-l-as prends-le-paquet salut-aux-cartes
+    place-nette tout-le-monde-passe tu-es-pris bouchon
+"""
+_SKILL = """
+    grand-saut cache-cache-puce saute-dans-l-assiette puce-a-cible puces-et-cibles football-puce gare-a-la-chute
+    tout-le-monde-dehors
+"""
+
+# Titles of the books that name none of our games, and what each is.
+ABSENT = {
+    **dict.fromkeys(_CARDS.split(), "one of the book's card games, which coupsur does not have"),
+    **dict.fromkeys(_SKILL.split(), "one of the book's games of skill, which coupsur does not have"),
+    "pile-ou-face": "a box of eight games: name one, from pile-ou-face-1 to pile-ou-face-8",
+}

@@ -1,0 +1,27 @@
+"""Positions in which the game has ended for both sides, as when each has a line.
+
+Play stops at the first ending, so they never arise, and have no value. A dense index numbers them all the same.
+"""
+
+from functools import singledispatch
+
+import numpy as np
+
+from coupsur.games.compiling.jit import Array
+from coupsur.games.contract.errors import ImpossiblePosition
+from coupsur.games.contract.rules import Rules, State, words
+
+
+@singledispatch
+def have_ended_twice(rules: Rules, positions: Array) -> Array:
+    """For each position. A family whose two endings can be drawn together registers its own."""
+    return np.zeros(len(positions), bool)
+
+
+def may_end_twice(rules: Rules) -> bool:
+    return have_ended_twice.dispatch(type(rules)) is not have_ended_twice.dispatch(object)
+
+
+def refuse_double_end(rules: Rules, state: State, what: str) -> None:
+    if have_ended_twice(rules, words([state]))[0]:
+        raise ImpossiblePosition(f"impossible position: {what}, and the game ends at the first of those")
