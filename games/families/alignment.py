@@ -16,6 +16,7 @@ from coupsur.games.contract.options import Option, whole_number
 from coupsur.games.contract.rules import LOSS, ONGOING, WIN, State, Tier
 from coupsur.games.equipment.board import Board, Permutation, mask_of, permuted
 from coupsur.games.equipment.drawing import shape
+from coupsur.games.equipment.lined_board import show_with_lines
 from coupsur.games.equipment.subsets import spread_over, unrank_subsets
 from coupsur.games.families.double_ends import have_ended_twice, refuse_double_end
 from coupsur.games.families.grid.rules import OWN, GridRules
@@ -183,6 +184,9 @@ class Alignment(GridRules):
 
     def links(self) -> list[tuple[int, int]]:
         return self._links
+
+    def show(self, state: State) -> str:
+        return "\n".join([show_with_lines(self.board, self.marks(state), self._links), *self.legend(state)])
 
     def check(self, state: State) -> None:
         white, blue = state[0].bit_count(), state[1].bit_count()

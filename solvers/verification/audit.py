@@ -37,9 +37,7 @@ class Audit:
     def __init__(self, rules: Rules, run: Run, sample: int | None, seed: int, repair: bool) -> None:
         self._rules, self._run, self._sample, self._seed, self._repair = rules, run, sample, seed, repair
         self.shelf, self._report = run.store.shelf(rules), AuditReport()
-        self._sound: dict[
-            str, tuple[int, int]
-        ] = {}  # the files and bytes of each part that meets its checksums
+        self._sound: dict[str, tuple[int, int]] = {}  # the files and bytes of each part found sound
         self._parts: Parts = load(family_of(rules).verifier)(rules, run)
 
     def report(self) -> AuditReport:

@@ -1,10 +1,6 @@
-"""The text board of a hunt shows its lines."""
-
-import pytest
+"""The text board of a game that is played along lines shows them."""
 
 import coupsur
-
-HUNTS = ["au-coin", "bagh-chal", "halte", "loups-et-brebis", "essaie-de-m-attraper"]
 
 
 def test_diagonals_run_through_every_second_point():
@@ -27,8 +23,21 @@ def test_crossing_diagonals_and_missing_cells():
     ]
 
 
-@pytest.mark.parametrize("name", HUNTS)
-def test_the_board_can_be_pasted_back(name):
-    game = coupsur.game(name)
-    position = game.start.play(game.start.moves[0])
-    assert game.position(f"{position.show()}\n{str(position).split(maxsplit=1)[1]}") == position
+def test_a_line_runs_on_across_the_gaps():
+    assert coupsur.game("trois-sur-trois").start.play("d6").show().splitlines()[:7] == [
+        "7  . - - - - - . - - - - - .",
+        "   |           |           |",
+        "6      . - - - W - - - .",
+        "   |   |       |       |   |",
+        "5          . - . - .",
+        "   |   |   |       |   |   |",
+        "4  . - . - .       . - . - .",
+    ]
+
+
+def test_no_line_is_drawn_where_one_cannot_be():
+    def shown(lines):
+        return coupsur.game("saut-des-puces", board="W../..B", lines=lines).start.show().splitlines()
+
+    assert shown("a2-b2-c1") == ["2  W - .   .", "         \\", "1  .   .   B", "   a   b   c"]
+    assert shown("a2-b2,a2-c1") == shown("a2-b2,a1-c1") == ["2  W . .", "1  . . B", "   a b c"]

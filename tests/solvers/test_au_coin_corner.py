@@ -78,5 +78,6 @@ def test_passes_last_through_several_epochs(monkeypatch, values_only):
 
 @pytest.mark.long
 def test_the_first_tiers_of_the_cross_in_which_blue_can_pass():
-    coupsur.stats(CORNER, "whites <= 8")
-    assert coupsur.verify(CORNER)["ok"]
+    game = coupsur.game(CORNER, diagonals="lines")  # four whites then block blue on d7
+    coupsur.stats(game, "whites <= 6")
+    assert coupsur.verify(game)["ok"]

@@ -2,8 +2,10 @@ import re
 
 from coupsur.games.contract.errors import BadOption, excerpt
 from coupsur.games.contract.options import Option
+from coupsur.games.contract.rules import State
 from coupsur.games.equipment.board import Board
 from coupsur.games.equipment.drawing import setting
+from coupsur.games.equipment.lined_board import show_with_lines
 from coupsur.games.families.draughts.movement import MOST_CELLS, Ways, along
 from coupsur.games.families.draughts.rules import Draughts
 
@@ -62,6 +64,9 @@ class SautDesPuces(Draughts):
             raise BadOption("option 'lines': name each line once, and at most four through any point")
         ways = Ways([gait, gait], compulsory=self.settings["capture"] == "compulsory")
         self.arrange(self.board, ways, (*armies, 0))
+
+    def show(self, state: State) -> str:
+        return show_with_lines(self.board, self.marks(state), self.links())
 
     def _lines(self) -> list[list[int]]:
         board = self.board

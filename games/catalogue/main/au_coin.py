@@ -72,7 +72,8 @@ class AuCoin(Hunt):
         "Blue has a diagonal wherever both cells exist, and loses when blocked anywhere, not only in a corner.",
         "With blocked=corner, a corner is a cell at an end of both its row and its column. The cross has eight: "
         "c7, e7, a5, g5, a3, g3, c1 and e1.",
-        "The book does not say what a blue does when it is blocked elsewhere. With blocked=corner, it passes.",
+        "The book has each side move at every turn, and does not say what a blue does when it is blocked "
+        "elsewhere. With blocked=corner, it passes, and white moves again.",
         "The book's rule against stalling names no side, so endless play is a draw.",
         "To and fro is a move and its return, so the fifth move between the same two cells is refused.",
     )
