@@ -24,6 +24,7 @@ GAMES = [
     ("golomb", {"size": "3x5", "pieces": "ILPUY"}),
     ("bagh-chal", {"size": "3x3", "goats": 4, "captures": 2}),
     ("au-coin", {"board": CORNER}),
+    ("au-coin", {"board": "WBW/WWW/WW.", "blocked": "corner"}),
     ("essaie-de-m-attraper", {"size": "5x5"}),
     ("trois-sur-trois", {"board": "3x3"}),
 ]

@@ -27,7 +27,7 @@ def test_blue_passes_on_the_edge_and_white_must_move_again():
     position = CORNER.position(ON_THE_EDGE)
     assert (position.is_over, position.moves) == (False, ["pass"])
     assert str(position.play("Pass")) == ON_THE_EDGE[:-1] + "w"
-    with pytest.raises(coupsur.IllegalMove):
+    with pytest.raises(coupsur.IllegalMove, match="only a blue that cannot move"):
         CORNER.start.play("a4-a5", "pass")
 
 

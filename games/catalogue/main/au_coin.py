@@ -90,6 +90,11 @@ class AuCoin(Hunt):
             )
         return None
 
+    def why_illegal(self, state: State, move: str) -> str:
+        if move == "pass" and self.chase.passes:
+            return "only a blue that cannot move may pass. "
+        return super().why_illegal(state, move)
+
     def setup(self) -> None:
         settings = self.settings
         if "board" in settings and "whites" in self.given:
