@@ -17,8 +17,8 @@ CORNER = coupsur.game("au-coin", blocked="corner")
 ON_THE_EDGE = "__WBW__/__WWW__/.W.W.W./......./......./__...__/__...__ b"
 TINY = {"board": "W.B/WWW/WWW", "blocked": "corner"}
 SMALL = [
-    {"board": ".B../WWWW/WWWW/W..W", "blocked": "corner"},
-    {"board": "_.B._/W...W/WWWWW/_WWW_", "diagonals": "lines", "blocked": "corner"},
+    {"board": ".B../WWWW/WWWW/_W__", "blocked": "corner"},
+    {"board": "_.B._/W.W.W/WWWWW", "diagonals": "lines", "blocked": "corner"},
 ]
 
 
