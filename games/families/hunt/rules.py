@@ -9,6 +9,7 @@ import numpy as np
 from coupsur.games.compiling.jit import Array
 from coupsur.games.contract.rules import State, Tier
 from coupsur.games.equipment.board import Board, cells_of
+from coupsur.games.equipment.lined_board import show_with_lines
 from coupsur.games.equipment.subsets import spread_over, unrank_subsets
 from coupsur.games.families.hunt import kernels
 from coupsur.games.families.hunt.chase import CAPTURED, HUNTERS, PREY, SIDE, Chase
@@ -36,9 +37,13 @@ class Hunt(HuntNotation):
     def links(self) -> list[tuple[int, int]]:
         return [(a, b) for a, steps in enumerate(self.chase.hunter_steps) for b in cells_of(steps) if a < b]
 
+    def show(self, state: State) -> str:
+        return "\n".join([show_with_lines(self.board, self.marks(state), self.links()), *self.legend(state)])
+
     def identity(self) -> dict[str, Any]:
         """Neither the start nor the reading of endless play changes a table, nor does a rule that is not used."""
-        unused = [name for name in ("fold", "refuge", "posts", "ambushes") if not getattr(self.chase, name)]
+        optional = ("fold", "refuge", "posts", "ambushes", "passes")
+        unused = [name for name in optional if not getattr(self.chase, name)]
         chase = {name: value for name, value in vars(self.chase).items() if name not in unused}
         return {"game": self.shared_name, "points": self.board.points, **chase}
 
