@@ -1,6 +1,7 @@
 """The names of games beyond those of the registry: variants, the books' own titles, and games that are not here."""
 
 _ENGLISH = {"preset": "english"}
+_INTERNATIONAL = {"preset": "international"}
 _SNAKES = {"preset": "classic", "players": "2"}
 
 # A name that people give to other rules than the book's: the game, and the options that make it so.
@@ -9,6 +10,8 @@ VARIANTS: dict[str, tuple[str, dict[str, str]]] = {
     "american-checkers": ("dames", _ENGLISH),
     "english-draughts": ("dames", _ENGLISH),
     "dames-anglaises": ("dames", _ENGLISH),
+    "international-draughts": ("dames", _INTERNATIONAL),
+    "dames-internationales": ("dames", _INTERNATIONAL),
     "giveaway-checkers": ("dames-a-perdre", _ENGLISH),
     "suicide-checkers": ("dames-a-perdre", _ENGLISH),
     "chutes-and-ladders": ("toiles-et-chaines", _SNAKES),

@@ -1,5 +1,7 @@
 """The text board of a game that is played along lines shows them."""
 
+import pytest
+
 import coupsur
 
 
@@ -41,3 +43,23 @@ def test_no_line_is_drawn_where_one_cannot_be():
 
     assert shown("a2-b2-c1") == ["2  W - .   .", "         \\", "1  .   .   B", "   a   b   c"]
     assert shown("a2-b2,a2-c1") == shown("a2-b2,a1-c1") == ["2  W . .", "1  . . B", "   a b c"]
+
+
+@pytest.mark.parametrize(
+    ("name", "rules"),
+    [
+        ("bagh-chal", {}),
+        ("bagh-chal", {"size": "1x9", "goats": 3, "captures": 1}),
+        ("au-coin", {}),
+        ("au-coin", {"diagonals": "lines"}),
+        ("trois-sur-trois", {}),
+        ("queue-leu-leu", {}),
+        ("saut-des-puces", {}),
+    ],
+)
+def test_a_printed_board_is_read_back(name, rules):
+    game = coupsur.game(name, **rules)
+    position = game.start.play(game.start.moves[0])
+    after_the_board = str(position).partition(" ")[2]
+    board = position.show().partition("\n\n")[0]
+    assert game.position(f"{board}\n{after_the_board}") == position

@@ -79,7 +79,10 @@ def _from_lists(lines: list[Line], allowed: set[str]) -> list[Line]:
 
 
 def _without_links(lines: list[Line], allowed: set[str]) -> list[Line]:
-    if allowed & set("|\\") or not any(LINKS.fullmatch(line.text) for line in lines):
+    has_links = any(LINKS.fullmatch(line.text) for line in lines) or (
+        "-" not in allowed and any(" - " in line.text for line in lines)
+    )
+    if allowed & set("|\\") or not has_links:
         return lines
     ranks = (line for line in lines if not LINKS.fullmatch(line.text.replace("/", "|")))
     if "x" not in allowed:
