@@ -14,6 +14,7 @@ import click
 
 import coupsur
 from coupsur.commands.group import INTERRUPTED, commands
+from coupsur.commands.guard import OWN_PROCESS
 
 _GRACE_SECONDS = 0.6
 
@@ -38,7 +39,7 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     try:
-        commands(prog_name="coupsur")
+        commands(prog_name="coupsur", obj=OWN_PROCESS)
     except OSError as error:  # click has dealt with a closed pipe
         if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
             raise

@@ -124,7 +124,7 @@ class Engine(ABC):
         while verdict.best is not None and verdict.score != UNKNOWN and len(line) < longest:
             repeats = verdict.best == state or verdict.best in line
             line.append(verdict.best)
-            if repeats:
+            if repeats or self.run.is_overdue():
                 break
             verdict = self.solve(line[-1])
         return line

@@ -53,13 +53,14 @@ def ask_each(
     while batch:
         analyst.prepare(position for _, position in batch if isinstance(position, Position))
         for line, position in batch:
-            analyst.run.begin()
+            if isinstance(position, InputError):
+                yield line, position
+                continue
             found: Found | CoupsurError
-            try:
-                found = (
-                    position if isinstance(position, InputError) else ask(analyst.suited(position), position)
-                )
-            except LimitError as error:
-                found = error
-            yield line, found
+            with analyst.run.question():  # which lasts while the caller asks more of the answer
+                try:
+                    found = ask(analyst.suited(position), position)
+                except LimitError as error:
+                    found = error
+                yield line, found
         batch = list(islice(read, _PREPARED_AT_ONCE))

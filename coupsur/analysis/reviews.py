@@ -40,7 +40,7 @@ def review(
 
 
 class Review:
-    """`found` is the object that `coupsur review --json` prints. A time limit is for each position."""
+    """`found` is the object that `coupsur review --json` prints. A time limit is for the whole review."""
 
     def __init__(
         self, root: Position, moves: str | Iterable[str], file: str | os.PathLike[str] | None, run: Run
@@ -73,14 +73,14 @@ def _replayed(root: Position, typed: str, file: str | os.PathLike[str] | None) -
 
 
 def _judged(record: Record, analyst: Analyst) -> dict[str, Any]:
-    run, seconds, rows = analyst.run, 0.0, []
-    with run.progress.task("Reviewing moves", len(record.moves)) as task:
+    run, rows = analyst.run, []
+    with run.question() as spent, run.progress.task("Reviewing moves", len(record.moves)) as task:
         for ply in range(len(record.moves), 0, -1):  # from the end, whose positions help to solve the others
             run.begin()
             played = {"ply": ply, "side": record.positions[ply - 1].to_move, "move": record.moves[ply - 1]}
             rows.append(played | analyst.judge(record, ply) | {"position": str(record.positions[ply])})
-            seconds += run.elapsed()
             task.advance()
+        seconds = spent()
     return {
         "game": record.game.name,
         "rules": record.game.rules,

@@ -13,7 +13,7 @@ from coupsur.games.contract.provenance import provenance_of
 from coupsur.model.game import Game
 from coupsur.model.limits import Limits, start_run
 from coupsur.model.loading import GameLike, game, kept_options
-from coupsur.solvers.runtime.run import Run
+from coupsur.solvers.runtime.run import Overrun, Run
 from coupsur.user_games.shipping import Unshippable, parcel, unpack
 
 if TYPE_CHECKING:
@@ -120,10 +120,12 @@ def _row(name: GameLike, position: str | None, run: Run, options: dict[str, str]
 def _solved(
     make: Callable[[], Game], position: str | None, run: Run, options: dict[str, str]
 ) -> dict[str, Any]:
-    run.begin()
     try:
-        root = make().position(position)
-        return {"rules": root.game.rules} | analyst_for(root, run).sweep_row(root)
+        with run.question():
+            root = make().position(position)
+            return {"rules": root.game.rules} | analyst_for(root, run).sweep_row(root)
+    except Overrun as overrun:  # the next row has a solver of its own
+        return _refusal(options, overrun.error)
     except (InputError, LimitError) as error:
         return _refusal(options, error)
 

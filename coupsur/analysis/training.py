@@ -45,7 +45,8 @@ def array_batches(
     **limits: Unpack[Limits],
 ) -> Iterator[dict[str, np.ndarray[Any, Any]]]:
     """The rows of `arrays`, however many, in batches of up to 65,536."""
-    return _rows(name, where, sample, seed, moves, limits).in_batches()
+    rows = _rows(name, where, sample, seed, moves, limits)
+    return rows.run.lending(rows.in_batches())
 
 
 def export_arrays(

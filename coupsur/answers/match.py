@@ -54,7 +54,8 @@ class Match(Record):
     def advice(self, lang: str = "en") -> str:
         """A hint for the side to move, in English or French (`fr`), with what the position is worth to it."""
         self._require_open()
-        return self.analyst.advice(self, self._luck, language(lang))
+        with self.analyst.run.question():
+            return self.analyst.advice(self, self._luck, language(lang))
 
     def reply(self, level: str = "perfect") -> str:
         """Have the computer move, or chance if the next move is a throw or a deal. Return that move."""
@@ -73,7 +74,8 @@ class Match(Record):
         self._require_open()
         rules, state = self.game.definition, self.position.state
         if not is_chance(rules, state):
-            return self.analyst.choose(self, LEVELS[level], self._luck)
+            with self.analyst.run.question():
+                return self.analyst.choose(self, LEVELS[level], self._luck)
         moves = branches(rules, state)
         return self._luck.choices(moves, [move.chance or 0 for move in moves])[0]
 

@@ -3,7 +3,7 @@
 import math
 import random
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -35,6 +35,8 @@ if TYPE_CHECKING:
     from coupsur.solvers.strategies.contract import Room
 
 _HURRIED_DEPTH = 4  # plies, for a move whose table cannot be made in time
+_HURRIED_SECONDS = 0.25
+_LEAST_SHARE = 0.25  # of a review's time that is left, for one search
 
 
 class ValueAnalyst(Analyst):
@@ -223,7 +225,8 @@ class ValueAnalyst(Analyst):
         if depth is None:
             with suppress(TimeUp):
                 return self.engine.choose(history[-1], history)
-        depth = depth or _HURRIED_DEPTH
+            with self.run.allowing(min(self.run.seconds or math.inf, _HURRIED_SECONDS)):
+                return self._searched(history, _HURRIED_DEPTH)
         if depth not in self._searches:
             self._searches[depth] = search_for(self.rules, history[-1], self.run)
         return self._searches[depth].choose(history[-1], history, depth=depth)
@@ -242,7 +245,9 @@ class ValueAnalyst(Analyst):
 
     def advice(self, record: Record, luck: random.Random, spoken: Language) -> str:
         self.run.begin()
-        found, move = self.answer(record.position), self.choose(record, None, luck)
+        with self._turn_of(2):
+            found = self.answer(record.position)
+        move = self.choose(record, None, luck)
         name = spoken.move(self.rules, move.name)
         if not found.proven:
             return spoken.say("Try {move}. It is not proven best.", move=name)
@@ -253,9 +258,12 @@ class ValueAnalyst(Analyst):
         rules, (before, after) = self.rules, record.positions[ply - 1 : ply + 1]
         side, had, kept = rules.sides.index(before.to_move), Verdict(), UNKNOWN
         with suppress(TimeUp):
-            kept = self._score_of_move(side, after.state)
-            self.run.begin()
-            had = self.engine.advise(before.state)
+            if not self.run.is_overdue():
+                with self._turn_of(2 * ply):
+                    kept = self._score_of_move(side, after.state)
+                self.run.begin()
+                with self._turn_of(2 * ply - 1):
+                    had = self.engine.advise(before.state)
         old, new = (self._cells(under_rules(rules, side, score)) for score in (had.score, kept))
         if (
             ply == len(record.moves) and record.is_over and not after.is_over
@@ -269,6 +277,11 @@ class ValueAnalyst(Analyst):
             better = self.choose(earlier, None, random.Random(0)).name
         margin = {"margin_before": old["margin"]} if self._has_points else {}
         return {"before": old["value"], **margin, **new, "mistake": is_mistake, "better": better}
+
+    def _turn_of(self, questions: int) -> AbstractContextManager[None]:
+        """The time for the next of so many questions. A search leaves some to the others, where a table serves all."""
+        is_search = self.engine.method == "alpha-beta"
+        return self.run.sharing(max(1 / questions, _LEAST_SHARE) if is_search else 1)
 
     def _score_of_move(self, side: int, child: State) -> int:
         engine = self.engine

@@ -37,13 +37,14 @@ def page_command(
     from coupsur.solvers.runtime.progress import size_text
 
     with opened(name, rules) as game:
-        facts = coupsur.export_page(game, out, given_position(game, position), **options)
+        root = given_position(game, position)
+        facts = coupsur.export_page(game, out, root, **options)
     if as_json:
         print_json(facts)
         return
     extent = "the whole game" if facts["whole"] else f"an opening book that ends at ply {facts['depth']}"
     click.echo(
-        f"Wrote {heading(game)} to {out}: {extent}, with {facts['positions']:,} positions and "
+        f"Wrote {heading(game, root)} to {out}: {extent}, with {facts['positions']:,} positions and "
         f"{facts['moves']:,} moves in {size_text(facts['bytes'])}."
     )
     if facts["unproven_moves"]:

@@ -4,12 +4,13 @@ import json
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import click
 from click.shell_completion import CompletionItem
 
 import coupsur
+from coupsur.commands.guard import guarded
 from coupsur.games.catalogue import GAMES
 from coupsur.games.contract.errors import BadOption, CoupsurError, excerpt
 from coupsur.languages.language import CODES
@@ -18,6 +19,9 @@ if TYPE_CHECKING:
     from coupsur.model.game import Game, Position
 
 Command = TypeVar("Command", bound=Callable[..., Any])
+
+# The catalogue's options that say only how play begins.
+_OF_THE_START = {"rows", "vacancy", "first", "whites", "fox", "seed"}
 
 
 def _read_rules(_context: click.Context, _option: click.Parameter, pairs: Iterable[str]) -> dict[str, str]:
@@ -54,7 +58,8 @@ tables_option = click.option(
 
 
 def limit_options(command: Command) -> Command:
-    """Add the options that are passed on as `coupsur.model.limits.Limits`."""
+    """Add the options that are passed on as `coupsur.model.limits.Limits`, and hold the command to them."""
+    command = cast(Command, guarded(command))
     for option in (
         tables_option,
         click.option("--scheduler", metavar="ADDRESS", help="Spread the work over this Dask cluster."),
@@ -108,6 +113,9 @@ def given_position(game: "Game", words: Sequence[str]) -> "Position":
     return coupsur.Position(game, one_position(game.definition, " ".join(words))) if words else game.start
 
 
-def heading(game: "Game") -> str:
-    rules = ", ".join(f"{key}={value}" for key, value in game.rules.items())
+def heading(game: "Game", position: "Position | None" = None) -> str:
+    """The game and its options. Above another position than the start, those that set the start are left out."""
+    is_elsewhere = position is not None and position != game.start and not game.definition.source_digest
+    left_out = _OF_THE_START if is_elsewhere else ()
+    rules = ", ".join(f"{key}={value}" for key, value in game.rules.items() if key not in left_out)
     return f"{game.name} ({rules})" if rules else game.name

@@ -68,6 +68,7 @@ def solve_command(
     Without --time, the search of a game that is too large to prove stops after 10 s, with an estimate.
     """
     from coupsur.formats.pictures import check_saving
+    from coupsur.solvers.runtime.clock import stopped
 
     if out is not None:
         check_saving(out)
@@ -75,7 +76,8 @@ def solve_command(
         solution = coupsur.solve(_root(game, position, play), **options)
         status = report_for(game).show_answer(solution, False, boards, as_json)
         if out is not None:
-            solution.save(out)
+            with stopped():  # an answer that the time limit cut short is drawn too
+                solution.save(out)
         raise click.exceptions.Exit(status)
 
 

@@ -21,7 +21,7 @@ from coupsur.commands.shared import (
 from coupsur.games.contract.errors import InputError
 
 if TYPE_CHECKING:
-    from coupsur.model.game import Game
+    from coupsur.model.game import Game, Position
 
 _ONLY_DRAWS = "This side holds a draw by following the table. To stay small, the table may let a win go."
 _STOPS_EARLY = (
@@ -73,23 +73,24 @@ def strategy_command(
             facts = coupsur.export_strategy(game, out, position=root, lang=lang, **options)
         else:
             facts = listed_strategy(root, **options)
-    print_json(facts) if as_json else _print_strategy(game, facts)
+    print_json(facts) if as_json else _print_strategy(game, root, facts)
 
 
-def _print_strategy(game: "Game", facts: dict[str, Any]) -> None:
+def _print_strategy(game: "Game", root: "Position", facts: dict[str, Any]) -> None:
     from coupsur.render.booklet import outlook
     from coupsur.solvers.runtime.progress import size_text
 
+    title = heading(game, root)
     whose = f" for {facts['side']}" if facts.get("side") else ""
     plural = "" if facts.get("rows") == 1 else "s"
     if "strategy" in facts:
-        click.echo(f"{heading(game)}: strategy{whose}\n")
+        click.echo(f"{title}: strategy{whose}\n")
         print_rows(facts["strategy"])
         click.echo()
     elif "out" in facts:
-        click.echo(f"Wrote {facts['rows']:,} position{plural} of {heading(game)}{whose} to {facts['out']}.")
+        click.echo(f"Wrote {facts['rows']:,} position{plural} of {title}{whose} to {facts['out']}.")
     else:
-        click.echo(f"The strategy of {heading(game)}{whose} has {facts['rows']:,} row{plural}.")
+        click.echo(f"The strategy of {title}{whose} has {facts['rows']:,} row{plural}.")
         click.echo(f"As {facts['format']}, it would take about {size_text(facts['estimated_bytes'])}.")
     if facts.get("only_draws") and facts["value"] == "draw":
         click.echo(_ONLY_DRAWS)
@@ -122,11 +123,12 @@ def graph_command(
     if not out.lower().endswith(".graphml"):
         check_picture(out, also=".graphml")
     with opened(name, rules) as game:
-        found = coupsur.graph(game, given_position(game, position), **options)
+        root = given_position(game, position)
+        found = coupsur.graph(game, root, **options)
     coupsur.save_graph(found, out)
     nodes, edges = found.number_of_nodes(), found.number_of_edges()
     if as_json:
         about = {"game": game.name, "rules": game.rules, "basis": found.graph["basis"]}
         print_json(about | {"out": out, "nodes": nodes, "edges": edges})
     else:
-        click.echo(f"Wrote {nodes:,} positions and {edges:,} moves of {heading(game)} to {out}.")
+        click.echo(f"Wrote {nodes:,} positions and {edges:,} moves of {heading(game, root)} to {out}.")

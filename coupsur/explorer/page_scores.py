@@ -25,6 +25,7 @@ LARGEST_PAGE_OF_PICTURES = GraphSize(100_000, 1_000_000)  # where each position 
 USUAL_BOOK = GraphSize(150_000, 1_000_000)  # unless a depth is asked
 USUAL_SEARCHED_BOOK = GraphSize(3000, 30_000)  # where each position needs a search of its own
 _BYTES = GraphSize(600, 120)  # of memory for each, while the page is written
+_SHARE_SEARCHED, _LEAST_SECONDS = 0.85, 0.01  # of the time that is left: the page has yet to be written
 _REACH_SLACK = 10  # a game's guess at its own size may be so many times too high
 _CENSUS_HOLES = (
     33  # up to here, the census of a game of pegs takes seconds, and a search for each loss takes as long
@@ -87,7 +88,8 @@ def _searched(engine: Engine, graph: PageGraph, depth: int) -> tuple[PageGraph, 
     if seats == [None]:
         ended = np.flatnonzero(graph.is_over)
         scores[0, ended] = [rules.result(state) * END for state in as_states(graph.positions[ended])]
-    before, limit, spent = run.elapsed(), run.seconds or DEFAULT_SECONDS, 0.0
+    before, spent = run.elapsed(), 0.0
+    limit = DEFAULT_SECONDS if run.seconds is None else max(run.time_left() * _SHARE_SEARCHED, _LEAST_SECONDS)
 
     def search(ply: int, seconds: float) -> float:
         held, run.seconds = np.flatnonzero(graph.plies == ply), seconds / len(seats)

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import threading
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -9,17 +10,31 @@ from pathlib import Path
 
 from coupsur.games.contract.errors import WriteError
 
+_FINISHING_SECONDS = 5
+
+_drafts: set[Path] = set()
+_finishing = threading.Lock()
+
 
 @contextmanager
 def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
     """Give a temporary path that takes the place of `path` only if the block succeeds."""
     with _draft_for(path) as (draft, target):
         yield draft
-        with draft.open("ab") as file:  # or a power cut could leave neither the old file nor the new
-            os.fsync(file.fileno())
+        with _finishing:
+            with draft.open("ab") as file:  # or a power cut could leave neither the old file nor the new
+                os.fsync(file.fileno())
+            with suppress(OSError):
+                shutil.copymode(target, draft)
+            draft.replace(target)
+
+
+def abandon_drafts() -> None:
+    """For a process that is about to end without unwinding. No file takes another's place after this."""
+    _finishing.acquire(timeout=_FINISHING_SECONDS)
+    for draft in list(_drafts):
         with suppress(OSError):
-            shutil.copymode(target, draft)
-        draft.replace(target)
+            draft.unlink()
 
 
 def check_writable(path: str | os.PathLike[str]) -> None:
@@ -38,10 +53,12 @@ def _draft_for(path: str | os.PathLike[str]) -> Iterator[tuple[Path, Path]]:
                 f"cannot write {path}: it is {'a folder' if target.is_dir() else 'not a plain file'}"
             )
         draft = target.with_name(f".{uuid.uuid4().hex}{Path(path).suffix}")
-        draft.touch()
+        _drafts.add(draft)
         try:
+            draft.touch()
             yield draft, target
         finally:
             draft.unlink(missing_ok=True)
+            _drafts.discard(draft)
     except OSError as error:
         raise WriteError(f"cannot write {path}: {error.strerror or error}") from None

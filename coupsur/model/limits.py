@@ -4,15 +4,19 @@ import math
 import os
 import re
 import sys
+from contextvars import ContextVar
 from typing import TYPE_CHECKING, Any, TypedDict
 
 from coupsur.games.contract.errors import InputError, excerpt
 
 if TYPE_CHECKING:
     from coupsur.solvers.runtime.cluster import Cluster
-    from coupsur.solvers.runtime.run import Run
+    from coupsur.solvers.runtime.run import Measure, Run, Watch
 
 MOST_THREADS = 1024
+
+# What holds the whole of a command to its limits. A call from Python has none.
+command_watch: "ContextVar[Watch | None]" = ContextVar("command_watch", default=None)
 
 
 class Limits(TypedDict, total=False):
@@ -35,15 +39,26 @@ def start_run(limits: Limits) -> "Run":
     threads, memory, time = limits.get("threads"), limits.get("memory"), limits.get("time")
     if threads is not None and not 1 <= threads <= MOST_THREADS:
         raise InputError(f"threads must be from 1 to {MOST_THREADS}, not {threads}")
+    size, watch = None if memory is None else read_bytes(memory), command_watch.get()
     return Run(
         Store(limits.get("tables")),
         threads=threads,
-        memory=None if memory is None else read_bytes(memory),
+        memory=size,
         seconds=None if time is None else read_seconds(time),
         values_only=limits.get("values_only", False),
         progress=Progress(sys.stderr if limits.get("progress", True) else None),
         cluster=_cluster(limits.get("scheduler")),
+        gauge=watch.gauge if watch else _gauge(size),
+        watch=watch,
     )
+
+
+def _gauge(size: int | None) -> "Measure | None":
+    if size is None:
+        return None
+    from coupsur.solvers.runtime.memory import Gauge
+
+    return Gauge(size, is_whole=False)
 
 
 def _cluster(scheduler: Any) -> "Cluster | None":

@@ -4,7 +4,7 @@ CP-SAT searches in a thread of its own. The caller's thread stays in Python, whe
 """
 
 import threading
-from collections.abc import Generator, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Generator, Hashable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from queue import Empty, Full, Queue
 from typing import Any
@@ -18,6 +18,7 @@ from coupsur.solvers.runtime.run import Run
 
 _POLL_SECONDS = 0.02
 _QUEUED_SOLUTIONS = 256
+_BYTES_A_TERM = 500  # for each of CP-SAT's workers, which has its own copy of the model
 
 
 class ExactCover:
@@ -25,16 +26,26 @@ class ExactCover:
 
     A caller may add constraints to `model`, in which `chosen` has a Boolean for each option. Any variable
     that it adds must be settled by those, or a solution is listed once for each of that variable's values.
+    `check` is called often while the model is made, and may raise.
     """
 
-    def __init__(self, needs: Mapping[Any, int], options: Sequence[Iterable[Hashable]]) -> None:
+    def __init__(
+        self,
+        needs: Mapping[Any, int],
+        options: Sequence[Iterable[Hashable]],
+        check: Callable[[], None] = lambda: None,
+    ) -> None:
         self.model = cp_model.CpModel()
-        self.chosen = [self.model.new_bool_var("") for _ in options]
+        self.chosen: list[cp_model.IntVar] = []
         covering: dict[Hashable, list[cp_model.IntVar]] = {item: [] for item in needs}
-        for chosen, items in zip(self.chosen, options, strict=True):
+        for items in options:
+            check()
+            self.chosen.append(chosen := self.model.new_bool_var(""))
             for item in items:
                 covering[item].append(chosen)
+        self._terms = sum(map(len, covering.values()))
         for item, times in needs.items():
+            check()
             if times == 1:
                 self.model.add_exactly_one(covering[item])
             else:
@@ -45,7 +56,7 @@ class ExactCover:
 
         A limit raises, so an end without a solution proves that there is none.
         """
-        solver, relay = _solver(run, every), _Relay(len(self.chosen))
+        solver, relay = _solver(run, every, self._terms), _Relay(len(self.chosen))
         statuses = []
 
         def search() -> None:
@@ -59,7 +70,7 @@ class ExactCover:
         try:
             worker.start()
             while (solution := relay.receive(run)) is not None:
-                yield solution
+                yield from run.lending([solution])
                 run.check_time()
         finally:
             relay.is_closed = True
@@ -94,12 +105,13 @@ class _Relay(cp_model.CpSolverSolutionCallback):
             run.check_time()
 
 
-def _solver(run: Run, every: bool) -> cp_model.CpSolver:
+def _solver(run: Run, every: bool, terms: int) -> cp_model.CpSolver:
     solver = cp_model.CpSolver()
     parameters = solver.parameters
     parameters.catch_sigint_signal = False  # or it would swallow Ctrl-C, and remove Python's handler
     parameters.enumerate_all_solutions = every
-    parameters.num_workers = 1 if every else run.threads  # several workers lose solutions when they list
+    workers = max(min(run.threads, run.room // (_BYTES_A_TERM * terms + 1)), 1)
+    parameters.num_workers = 1 if every else workers  # several workers lose solutions when they list
     parameters.max_memory_in_mb = max(run.memory >> 20, 1)
     parameters.cp_model_probing_level = 0
     parameters.symmetry_level = 0

@@ -61,7 +61,7 @@ class MarginEngine(Engine):
     def _duel(self, least: int) -> Engine:
         """The engines of other duels are kept while they fit a share of the memory, and the stalest go first."""
         engine = self._duels.pop(least, None) or self._solver(duel(self.rules, least), self.run)
-        while sum(its.held_bytes() for its in self._duels.values()) > self.run.memory * _SHARE_KEPT:
+        while sum(its.held_bytes() for its in self._duels.values()) > self.run.room * _SHARE_KEPT:
             del self._duels[next(iter(self._duels))]
         self._duels[least] = engine
         return engine

@@ -102,7 +102,7 @@ def fits(rules: Rules, state: State, run: Run) -> bool:
     if reach is None:
         return run.seconds is None
     most = min(PRACTICAL, max(_SMALL, run.seconds * _POSITIONS_A_SECOND)) if run.seconds else PRACTICAL
-    return reach <= most and bytes_needed(rules, reach) <= run.memory
+    return reach <= most and bytes_needed(rules, reach) <= run.room
 
 
 def _is_stored(rules: Rules, state: State, run: Run) -> bool:

@@ -16,6 +16,7 @@ from coupsur.solvers.general.exhaustive.retrograde import EVERY_SYMMETRY, least_
 from coupsur.solvers.runtime.run import Run
 
 MOST_MOVES = 10_000_000  # of one ply
+_WORDS_AT_ONCE = 1 << 15
 
 # Given positions and the children of each, the child to go to.
 Choice = Callable[[list[State], list[list[State]]], list[State]]
@@ -28,7 +29,10 @@ class Ply(NamedTuple):
     chosen: list[int]  # the indexes of the states whose one child is a choice
 
 
-def children_of(rules: Rules, states: Sequence[State], advice: str = "") -> list[list[State]]:
+def children_of(
+    rules: Rules, states: Sequence[State], advice: str = "", check: Callable[[], None] = lambda: None
+) -> list[list[State]]:
+    """`check` is called often, and may raise."""
     if rules.moves is None:  # a game of dice, which has few moves and no kernel that lists them
         return [rules.children(state) for state in states]
     every: list[State] = []
@@ -37,7 +41,9 @@ def children_of(rules: Rules, states: Sequence[State], advice: str = "") -> list
         counts += np.bincount(parents, minlength=len(states))
         if len(every) + len(children) > MOST_MOVES:
             raise LimitError(f"one ply here has more than {MOST_MOVES:,} moves, which is the limit. {advice}")
-        every += as_states(children)
+        for start in range(0, len(children), size := max(_WORDS_AT_ONCE // rules.width, 1)):
+            check()
+            every += as_states(children[start : start + size])
     ends = np.cumsum(counts).tolist()
     return [every[start:end] for start, end in zip([0, *ends], ends, strict=False)]
 
@@ -87,7 +93,11 @@ class Walk(NamedTuple):
                 if not states:
                     return
                 is_last = number == self.depth
-                children = [[] for _ in states] if is_last else children_of(rules, states, self.advice)
+                children = (
+                    [[] for _ in states]
+                    if is_last
+                    else children_of(rules, states, self.advice, self.run.check_time)
+                )
                 turn = (self.turn + number) % len(rules.sides)
                 own = [
                     index

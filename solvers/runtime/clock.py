@@ -2,6 +2,8 @@
 
 import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from coupsur.games.compiling.compiler import around_loading, loading_code
 
@@ -36,3 +38,13 @@ around_loading(_clock.pause, _clock.resume)
 
 now = _clock.now
 paused = loading_code  # `with paused():` leaves a lazy import out of the reported time
+
+
+@contextmanager
+def stopped() -> Iterator[None]:
+    """As `paused`, for a block that loads data, whose memory is the work's."""
+    _clock.pause()
+    try:
+        yield
+    finally:
+        _clock.resume()

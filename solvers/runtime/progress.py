@@ -20,7 +20,7 @@ _QUIET_SECONDS = 1.0
 _BAR_SECONDS, _LOG_SECONDS = 0.1, 10.0
 
 
-@dataclass
+@dataclass(eq=False)
 class Task:
     """Any thread may add to `done` or reword `label`."""
 
@@ -93,6 +93,7 @@ class Progress:
         self._is_terminal = stream is not None and stream.isatty()
         self._tasks: list[Task] = []
         self._due = 0.0
+        self._logged: dict[Task, tuple[str, float]] = {}  # how each stood at the last line of a log
         self._bar: Bar | None = None
         self._drawing = threading.RLock()
         _compile_notice.say = self.say if stream else None
@@ -104,15 +105,15 @@ class Progress:
 
     @contextmanager
     def task(self, label: str, total: float | None = None) -> Iterator[Task]:
-        """Show a task while it lasts. Of nested tasks, the outermost is shown."""
+        """Show a task while it lasts. Of nested tasks, a bar shows the outermost, and a log the outermost with news."""
         if not self._tasks:
             self._due = now() + _QUIET_SECONDS
-        self._tasks.append(Task(label, total))
+        self._tasks.append(task := Task(label, total))
         try:
-            yield self._tasks[-1]
+            yield task
         finally:
             with self._drawing:
-                self._tasks.pop()
+                self._tasks.remove(task)  # not always the last, since a generator may hold one
                 if not self._tasks:
                     self._erase()
 
@@ -123,18 +124,26 @@ class Progress:
         self._due = now() + (_BAR_SECONDS if self._is_terminal else _LOG_SECONDS)
         with self._drawing:
             if self._tasks:
-                self._show(self._tasks[0])
+                self._show()
 
-    def _show(self, task: Task) -> None:
+    def _show(self) -> None:
         from coupsur.solvers.runtime import meters  # most work ends before tqdm is needed
 
-        reading = meters.Reading(task.label, task.done, task.total, now() - task.started)
+        news = self._tasks[0] if self._is_terminal else self._news()
+        task = news or self._tasks[0]
+        done, total = (task.done, task.total) if news else (0, None)
+        reading = meters.Reading(task.label, done, total, now() - task.started)
         if not self._is_terminal:
             self._outlet.write(meters.line(reading) + "\n")
         elif self._bar is None:
             self._bar = meters.Bar(self._outlet, reading)
         else:
             self._bar.show(reading)
+
+    def _news(self) -> Task | None:
+        """The outermost task that has moved since the last line. With none, a line gives the time and no count."""
+        before, self._logged = self._logged, {task: (task.label, task.done) for task in list(self._tasks)}
+        return next((task for task, state in self._logged.items() if state != before.get(task)), None)
 
     def _erase(self) -> None:
         if self._bar is not None:

@@ -1,8 +1,10 @@
 """What a piece of work may use (threads, memory, time, a table folder, a cluster), and how it spreads."""
 
+import math
 import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
@@ -20,6 +22,43 @@ Result = TypeVar("Result")
 
 _POLL_SECONDS = 0.05
 _SHARE_OF_FREE_MEMORY = 0.8
+_GAUGING_SECONDS = 0.005
+_STOPPING_SHARE = 1.01  # of the memory
+_GRACE_SECONDS = 0.25
+
+
+class Overrun(BaseException):
+    """A watchdog has stopped the work, at any point. No solver may catch it, since its state may be torn."""
+
+    error: LimitError
+
+
+def time_up(seconds: float) -> TimeUp:
+    return TimeUp(f"stopped by the time limit of {seconds:g} s")
+
+
+class Measure(Protocol):
+    """What a run asks of a `memory.Gauge`."""
+
+    @property
+    def room(self) -> int: ...
+
+    def begin(self) -> None: ...
+
+    def share(self) -> float: ...
+
+    def error(self) -> LimitError: ...
+
+
+class Watch(Protocol):
+    """What a run asks of the `watchdog.Watchdog` of its command."""
+
+    @property
+    def gauge(self) -> Measure | None: ...
+
+    def time_left(self) -> float: ...
+
+    def question(self) -> AbstractContextManager[None]: ...
 
 
 class Workers(Protocol):
@@ -48,6 +87,8 @@ class Run:
         values_only: bool = False,
         progress: Progress | None = None,
         cluster: Workers | None = None,
+        gauge: Measure | None = None,
+        watch: Watch | None = None,
     ) -> None:
         self.store = store
         self.cluster = cluster
@@ -56,6 +97,9 @@ class Run:
         self.values_only = values_only
         self.progress = progress or Progress(None)
         self._memory = memory
+        self.gauge, self._watch = gauge, watch
+        self._gauged = -math.inf
+        self._until: float | None = None  # a deadline that `begin` does not move
         # A kernel that may run long polls `atomic_load(stop, 0)`, and returns at once when it is set.
         self.stop = np.zeros(1, np.int64)
         self.begin()
@@ -63,17 +107,63 @@ class Run:
     def begin(self, spent: float = 0) -> None:
         """Start the clock: each question has the whole time limit, less what it has `spent`."""
         self.stop[0] = 0
-        self._started = now() - spent
+        self._begun = now()
+        self._started = self._begun - spent
+        if self.gauge and self._until is None:
+            self.gauge.begin()
+
+    @contextmanager
+    def question(self) -> Iterator[Callable[[], float]]:
+        """All the work of the block shares one time limit. Gives a function that tells the seconds spent on it."""
+        self.begin()
+        started = self._begun
+        with (
+            self.allowing(self.seconds or math.inf),
+            self._watch.question() if self._watch else nullcontext(),
+        ):
+            yield lambda: now() - started
+
+    @contextmanager
+    def allowing(self, seconds: float) -> Iterator[None]:
+        """Under a time limit, the block has so many seconds in place of those that are left."""
+        kept, self._until = self._until, now() + seconds
+        try:
+            yield
+        finally:
+            self._until = kept
+
+    def sharing(self, share: float) -> AbstractContextManager[None]:
+        """The block has only this share of the time that is left."""
+        left = self.time_left()
+        return self.allowing(min(left, left * share))
+
+    def time_left(self) -> float:
+        """Negative past the limit, and infinite with none."""
+        if self.seconds is None:
+            return math.inf
+        left = self.seconds - self.elapsed() if self._until is None else self._until - now()
+        return min(left, self._watch.time_left()) if self._watch else left
+
+    def is_overdue(self) -> bool:
+        """Past the limit, a solver may gather what is quick to settle. This tells it to stop even that."""
+        if self.time_left() > -_GRACE_SECONDS:
+            return False
+        is_command_late = self._watch is not None and self._watch.time_left() < -_GRACE_SECONDS
+        return is_command_late or self._until is not None or now() - self._begun > _GRACE_SECONDS
 
     def elapsed(self) -> float:
         """Seconds of work, without imports and compilation."""
         return now() - self._started
 
     def check_time(self) -> None:
-        """Keep the progress display alive, and raise TimeUp past the limit."""
+        """Keep the progress display alive, and raise TimeUp past the time limit, or LimitError past the memory."""
         self.progress.refresh()
-        if self.seconds is not None and self.elapsed() > self.seconds:
-            raise TimeUp(f"stopped by the time limit of {self.seconds:g} s")
+        if self.seconds is not None and self.time_left() < 0:
+            raise time_up(self.seconds)
+        if self.gauge and now() - self._gauged > _GAUGING_SECONDS:
+            if self.gauge.share() > _STOPPING_SHARE:
+                raise self.gauge.error()
+            self._gauged = now()
 
     @cached_property
     def threads(self) -> int:
@@ -82,6 +172,18 @@ class Run:
     @cached_property
     def memory(self) -> int:
         return self._memory or int(free_memory() * _SHARE_OF_FREE_MEMORY)
+
+    @property
+    def room(self) -> int:
+        """The memory, less what a command's own code takes. Work that can be of any size is fitted to this."""
+        return min(self.memory, self.gauge.room) if self.gauge else self.memory
+
+    def lending(self, items: Iterable[Item]) -> Iterator[Item]:
+        """Pass items on to a caller in Python. The memory that it takes between two of them is its own."""
+        for item in items:
+            yield item
+            if self.gauge:
+                self.gauge.begin()
 
     def require(self, what: str, *, memory: int = 0, disk: int = 0, advice: str = "") -> None:
         """Refuse work that would not fit."""

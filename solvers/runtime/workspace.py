@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-import psutil
 
 from coupsur.games.compiling.jit import Array
 from coupsur.games.compiling.vectors import aligned
+from coupsur.solvers.runtime.memory import mapped_files, resident
 from coupsur.solvers.storage.folders import Folder
 
 RESERVE = 384 << 20  # for the interpreter, the compiler and each thread's buffers
@@ -93,12 +93,13 @@ class Workspace:
                 os.posix_fallocate(file.fileno(), 0, size)
             mapped = mmap.mmap(file.fileno(), size)
         self._maps.add(mapped)
+        mapped_files.add(mapped)
         return np.frombuffer(mapped, np.int8)
 
     def trim(self) -> None:
         """Near the limit, hand the mapped pages back to the system, which writes them out when it needs to."""
         if not self._maps or not hasattr(mmap, "MADV_DONTNEED"):
             return
-        if psutil.Process().memory_info().rss > self._limit - (self._limit - self._held) // 2:
+        if resident() > self._limit - (self._limit - self._held) // 2:
             for mapped in list(self._maps):
                 mapped.madvise(mmap.MADV_DONTNEED)

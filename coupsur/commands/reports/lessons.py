@@ -29,7 +29,7 @@ def show_lesson(root: "Position", out: str | None, lang: str, as_json: bool, **o
         return
     if out is not None:
         count = f"{lesson.diagrams:,} diagram{'s' * (lesson.diagrams != 1)}"
-        click.echo(f"Wrote a rule and {count} of {heading(root.game)} for {lesson.side} to {out}.")
+        click.echo(f"Wrote a rule and {count} of {heading(root.game, root)} for {lesson.side} to {out}.")
     else:
         board = language(lang).message(root.game.definition, root.show())
         click.echo(f"{lesson.title}\n\n{board}\n\n{_wrapped(lesson.claim)}\n\n{_wrapped(lesson.rule)}\n")

@@ -26,7 +26,7 @@ def show_answer(found: "Odds", moves: bool, boards: bool, as_json: bool, merge: 
     if as_json:
         print_json(answer)
         return 0
-    click.echo(f"{heading(found.game)}\n\n{found.position.show()}\n")
+    click.echo(f"{heading(found.game, found.position)}\n\n{found.position.show()}\n")
     if not _is_scored_alone(answer):
         _print_chances(answer)
     best = [f"Best choice: {answer['best_move']}"] if answer["best_move"] else []

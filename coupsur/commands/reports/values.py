@@ -60,7 +60,7 @@ def _print_answer(position: "Position", answer: dict[str, Any], boards: bool) ->
 
     is_puzzle, name = len(position.game.sides) == 1, family_of(position.game.definition).wording
     wording = load(name) if name else None
-    click.echo(f"{heading(position.game)}\n\n{position.show()}\n")
+    click.echo(f"{heading(position.game, position)}\n\n{position.show()}\n")
     sentences = [_verdict(position, answer, is_puzzle), *_facts(answer, wording.SENTENCES if wording else {})]
     if answer["line"]:
         label = ("Solution" if answer["value"] == "win" else "Best try") if is_puzzle else "Best line"

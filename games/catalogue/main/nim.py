@@ -12,8 +12,11 @@ _WIDEST_DRAWN_ROW = 36
 
 
 def _read_rows(text: str) -> State:
-    if not re.fullmatch(r"[0-9]+(?:(?:\s*[,;/]\s*|\s+|-|\s+-\s+)[0-9]+)*", rows := text.strip().strip(",;")):
-        raise InputError("rows are whole numbers, none negative, such as 1 3 5 7")
+    rows = text.strip().strip(",;").strip()
+    if rows[:1] + rows[-1:] in ("[]", "()"):
+        rows = rows[1:-1].strip().removesuffix(",").strip()
+    if not re.fullmatch(r"[0-9]+(?:(?:\s*[,;/]\s*|\s+|-|\s+-\s+)[0-9]+)*", rows):
+        raise InputError("rows are whole numbers, none negative, such as 1 3 5 7 or [1, 3, 5, 7]")
     numbers = re.findall(r"[0-9]+", rows)
     if len(numbers) > MOST_ROWS or any(len(n) > 19 or int(n) > MOST_COUNTERS for n in numbers):
         raise InputError(f"there are at most {MOST_ROWS:,} rows, of at most 10^18 counters each")

@@ -5,9 +5,7 @@ mover loses exactly if the remainders' exclusive-or is 0. When the last taker lo
 that it is reversed once no remainder is above 1.
 """
 
-from collections.abc import Iterator, Sequence
-from functools import reduce
-from operator import xor
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -30,31 +28,34 @@ class Theory(Engine):
     method = "theory"
     rules: Heaps
 
-    def _loses(self, total: int, large: int) -> bool:
-        """From the exclusive-or of the remainders, and how many of them are above 1."""
-        return total == (0 if large or self.rules.last_wins else 1)
+    def _loses(self, total: Any, large: Any) -> Array:
+        """From the exclusive-or of the remainders, and how many of them are above 1. Both may be arrays."""
+        return total == np.where((large > 0) | self.rules.last_wins, 0, 1)
 
-    def _summary(self, state: State) -> tuple[list[int], int, int]:
-        remainders = [heap % (self.rules.most + 1) for heap in state]
-        return remainders, reduce(xor, remainders), sum(remainder > 1 for remainder in remainders)
+    def _summary(self, heaps: Array) -> tuple[Array, int, int]:
+        remainders = heaps % (self.rules.most + 1)
+        return remainders, int(np.bitwise_xor.reduce(remainders)), int((remainders > 1).sum())
 
     def scores(self, states: Sequence[State]) -> Array:
         sizes = [UNTIMED if any(state) else END for state in states]
-        signs = [-1 if self._loses(*self._summary(state)[1:]) else 1 for state in states]
+        signs = [-1 if self._loses(*self._summary(words(state))[1:]) else 1 for state in states]
         return np.array(sizes, np.int32) * np.array(signs, np.int32)
 
-    def _winning_moves(self, state: State) -> Iterator[State]:
-        remainders, total, large = self._summary(state)
-        for heap, old in enumerate(remainders):
-            for new in (total ^ old, total ^ old ^ 1):
-                take = (old - new) % (self.rules.most + 1)
-                is_legal = new <= self.rules.most and 1 <= take <= state[heap]
-                if is_legal and self._loses(total ^ old ^ new, large - (old > 1) + (new > 1)):
-                    yield _taking(state, heap, take)
+    def _winning_moves(self, state: State) -> tuple[Array, Array]:
+        """The heap and the take of each."""
+        remainders, total, large = self._summary(heaps := words(state))
+        old = remainders[:, None]
+        new = total ^ old ^ np.arange(2)
+        take = (old - new) % (self.rules.most + 1)
+        is_legal = (new <= self.rules.most) & (take >= 1) & (take <= heaps[:, None])
+        wins = is_legal & self._loses(total ^ old ^ new, large - (old > 1) + (new > 1))
+        return np.nonzero(wins)[0], take[wins]
 
     def verdict(self, state: State) -> Verdict:
-        if best := min(self._winning_moves(state), key=sum, default=None):
-            return Verdict(UNTIMED, best)
+        heaps, takes = self._winning_moves(state)
+        if len(takes):
+            best = np.argmax(takes)
+            return Verdict(UNTIMED, _taking(state, int(heaps[best]), int(takes[best])))
         heap = state.index(max(state))
         return Verdict(-UNTIMED, _taking(state, heap, min(state[heap], self.rules.most)))
 
@@ -72,7 +73,8 @@ class Theory(Engine):
     def move_scores(self, state: State) -> tuple[list[State], Array]:
         if self._lists_all(state):
             return super().move_scores(state)
-        children = list(self._winning_moves(state))
+        heaps, takes = (its.tolist() for its in self._winning_moves(state))
+        children = [_taking(state, heap, take) for heap, take in zip(heaps, takes, strict=True)]
         return children, np.full(len(children), UNTIMED, np.int32)
 
     def facts(self, state: State, verdict: Verdict, extras: dict[str, Any]) -> dict[str, Any]:
@@ -103,8 +105,10 @@ def grundy(rules: Heaps, run: Run) -> Grundy | None:
 
 
 def engine(rules: Heaps, state: State, run: Run, method: str) -> Engine | None:
-    moves = rules.reach(state) * rules.fitted(state).max_moves * len(state)
-    is_large = moves > _MOST_ENUMERATED_MOVES or sum(state) > _MOST_ENUMERATED_PLIES
     if method != "auto":
         return None
+    is_large = (
+        sum(state) > _MOST_ENUMERATED_PLIES
+        or rules.reach(state) * rules.fitted(state).max_moves * len(state) > _MOST_ENUMERATED_MOVES
+    )
     return Theory(rules, run) if is_large else Exhaustive(rules, run)

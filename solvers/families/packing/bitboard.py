@@ -54,7 +54,7 @@ class Bitboard:
         while waiting or active:
             while waiting and len(active) < self.run.threads:
                 active.append(searches(waiting.pop(), shares))
-            for batch in self.run.map(methodcaller("advance"), active):
+            for batch in self.run.lending(self.run.map(methodcaller("advance"), active)):
                 yield self.problem.meeting_pairs(batch)
             active = [search for search in active if not search.finished]
 

@@ -14,7 +14,7 @@ from coupsur.solvers.runtime.run import Run
 
 def packings(problem: Problem, run: Run, every: bool) -> Iterator[Array]:
     """Yield one packing, or every one with images apart, each as a batch. A limit raises, so an end is a proof."""
-    with closing(_PackingCover(problem).solutions(run, every=every)) as solutions:
+    with closing(_PackingCover(problem, run).solutions(run, every=every)) as solutions:
         for packing in solutions:
             yield packing[None]
 
@@ -22,12 +22,15 @@ def packings(problem: Problem, run: Run, every: bool) -> Iterator[Array]:
 class _PackingCover(ExactCover):
     """The items are the empty cells and the kinds of piece, and the options are the placements."""
 
-    def __init__(self, problem: Problem) -> None:
+    def __init__(self, problem: Problem, run: Run) -> None:
+        self._run = run
         names = [piece.name for piece in problem.pieces]
         placements = [(kind, problem.cells_of(n)) for n, kind in enumerate(problem.kinds.tolist())]
         cells_once = dict.fromkeys(np.flatnonzero(problem.empty).tolist(), 1)
         stock = dict(zip(names, problem.stock.tolist(), strict=True))
-        super().__init__(cells_once | stock, [(*cells, names[kind]) for kind, cells in placements])
+        super().__init__(
+            cells_once | stock, [(*cells, names[kind]) for kind, cells in placements], run.check_time
+        )
         if problem.conditions.on_pairs:
             self._constrain_pairs(problem, placements)
 
@@ -44,6 +47,7 @@ class _PackingCover(ExactCover):
         def borders(one: int, other: int) -> Iterator[Any]:
             """For each two cells that touch, a sum that is 2 if a piece of each kind ends there, one a side."""
             for here, there in problem.adjacent.tolist():
+                self._run.check_time()
                 near = [chosen for chosen, cells in covering[here][one] if there not in cells]
                 far = [chosen for chosen, cells in covering[there][other] if here not in cells]
                 if near and far:

@@ -49,7 +49,7 @@ class Searcher:
         least = threads + FEWEST_SLOTS * _SLOT_BYTES
         run.require("the search", memory=least, advice="Allow more with --memory, or use fewer --threads.")
         slots = min(FEWEST_SLOTS << moves // _MOVES_TO_DOUBLE_TABLE, _MOST_SLOTS)
-        while slots > FEWEST_SLOTS and slots * _SLOT_BYTES > (run.memory - threads) // 2:
+        while slots > FEWEST_SLOTS and slots * _SLOT_BYTES > (run.room - threads) // 2:
             slots //= 2
         if slots > len(self._table):
             self._table = np.zeros(slots, np.int64)

@@ -1,18 +1,18 @@
 """Iterative deepening on all threads, until the value is proven or the time is up."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
 from coupsur.games.compiling.dispatchers import is_loaded
 from coupsur.games.compiling.jit import Array
 from coupsur.games.contract.errors import LimitError, TimeUp
-from coupsur.games.contract.rules import ONGOING, Rules, State
+from coupsur.games.contract.rules import ONGOING, Rules, State, as_states, words
 from coupsur.solvers.contract import Engine, Verdict
 from coupsur.solvers.general.alphabeta import closure
 from coupsur.solvers.general.alphabeta.endgame import EndgameKeeper, EndgameTable, no_endgame
@@ -31,9 +31,12 @@ from coupsur.solvers.general.alphabeta.search import (
 from coupsur.solvers.general.alphabeta.transpositions import new_table
 from coupsur.solvers.general.calls import bind
 from coupsur.solvers.general.sizes import DEFAULT_SECONDS, HOPELESS, is_too_large
-from coupsur.solvers.runtime.clock import paused
+from coupsur.solvers.runtime.clock import paused, stopped
+from coupsur.solvers.runtime.progress import Task
 from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.scores import END, UNKNOWN, UNTIMED, remoteness_of
+
+Item = TypeVar("Item")
 
 _FIRST_SLOTS = 1 << 16
 _MOST_TABLE_BYTES = 2 << 30
@@ -91,14 +94,17 @@ class AlphaBeta(Engine):
         (found,) = self._values([state])
         if found.score != 0:
             return found
-        for child in [found.best, *self.rules.children(state)]:  # a draw's best move must be proven too
+        for child in self._in_time(
+            [found.best, *self.rules.children(state)]
+        ):  # a draw's move needs proof too
             if child is not None and self.scores([child])[0] == 0:
                 return Verdict(0, child)
         return Verdict(0)
 
     def choose(self, state: State, history: Sequence[State] = (), depth: int | None = None) -> State:
         if depth is None:
-            self._endgames.read_stored(state, in_haste=False)
+            with stopped():  # once in a game
+                self._endgames.read_stored(state, in_haste=False)
         self.run.begin()
         children, seen, effort = self.rules.children(state), set(history), self._effort(state)
         effort.next_depth, effort.repeats = 1, np.array([child in seen for child in children])
@@ -120,7 +126,7 @@ class AlphaBeta(Engine):
         if effort.score == 0:
             scores = self.move_scores(effort.state)[1]
             children = [child for child, score in zip(children, scores, strict=True) if score == 0]
-        deadline = min(effort.deadline, self.run.elapsed() + _PLAYOUT_SECONDS)
+        deadline = self.run.elapsed() + min(self._time_left(effort), _PLAYOUT_SECONDS)
         choices = [best, *(child for child in children if child != best)]
         return best_by_playouts(effort.rules, effort.state, choices, self.run, deadline)
 
@@ -156,19 +162,43 @@ class AlphaBeta(Engine):
 
     def _values(self, states: Sequence[State]) -> list[Verdict]:
         """Positions are deepened in turn, so that a hard one does not take the time of the easy ones."""
-        results = {state: self.rules.result(state) for state in states if state not in self._proven}
-        waiting = efforts = [self._effort(state) for state, result in results.items() if result == ONGOING]
+        ended: dict[State, Verdict] = {}
+        efforts: list[_Effort] = []
+        for state in self._in_time([state for state in dict.fromkeys(states) if state not in self._proven]):
+            if (result := self._result(state)) == ONGOING:
+                efforts.append(self._effort(state))
+            else:
+                ended[state] = Verdict(result * END)
+        waiting = efforts
         for effort in efforts[:1]:
             self._endgames.read_stored(effort.state, in_haste=True)
         with self.run.progress.task("Searching") as task:
             while waiting := [effort for effort in waiting if not effort.final and not effort.is_cut_short]:
-                for effort in waiting:
-                    task.label, task.done = f"Searching {effort.next_depth} plies ahead, nodes", effort.nodes
-                    self._deepen(effort)
-        found = {effort.state: self._conclude(effort) for effort in efforts}
-        return [self._proven.get(s) or found.get(s) or Verdict(results[s] * END) for s in states]
+                for effort in self._in_time(waiting):
+                    task.label = f"Searching {effort.next_depth} plies ahead, nodes"
+                    self._deepen(effort, task)
+                if self.run.is_overdue():
+                    break
+        found = ended | {effort.state: self._conclude(effort) for effort in efforts}
+        return [self._proven.get(state) or found.get(state, Verdict()) for state in states]
 
-    def _deepen(self, effort: _Effort) -> None:
+    def _in_time(self, items: Sequence[Item]) -> Iterator[Item]:
+        """The first, and as many more as there is time for."""
+        for number, item in enumerate(items):
+            if number and self.run.is_overdue():
+                return
+            yield item
+
+    def _result(self, state: State) -> int:
+        """As `Rules.result`, which makes a tuple of every move to tell that there is one."""
+        rules, position = self.rules.fitted(state), words(state)
+        is_open = rules.outcome(rules.data, position) == ONGOING
+        has_own_result = type(rules).result is not Rules.result
+        if is_open and not has_own_result and rules.moves(rules.data, position, rules.move_buffer()):
+            return ONGOING
+        return self.rules.result(state)
+
+    def _deepen(self, effort: _Effort, task: Task) -> None:
         if effort.depth == MOST_DEPTH:
             if effort.deadline == math.inf:
                 raise LimitError(
@@ -176,7 +206,7 @@ class AlphaBeta(Engine):
                 )
             effort.is_cut_short = True
             return
-        self._search(effort)
+        self._search(effort, task)
         self._solve_endgame(effort)
         if effort.rules.can_cycle and not (effort.final or effort.is_cut_short or effort.is_decisive):
             with suppress(TimeUp):
@@ -185,7 +215,7 @@ class AlphaBeta(Engine):
     def _conclude(self, effort: _Effort) -> Verdict:
         if effort.depth == 0:
             return Verdict()
-        best = self.rules.children(effort.state)[effort.move]
+        best = self._child(effort)
         if effort.final:
             self._proven[effort.state] = Verdict(effort.score, best)
             if plies := remoteness_of(effort.score):
@@ -195,7 +225,13 @@ class AlphaBeta(Engine):
             return Verdict(UNTIMED if effort.score > 0 else -UNTIMED, best)
         return Verdict(UNKNOWN, best, {"score": effort.score, "depth": effort.depth, "nodes": effort.nodes})
 
-    def _search(self, effort: _Effort) -> None:
+    def _child(self, effort: _Effort) -> State:
+        """The position after the best move. To list them all, for each of many positions, would outlast the limit."""
+        rules = effort.rules
+        count = rules.moves(rules.data, words(effort.state), out := rules.move_buffer())
+        return as_states(out[:count][[effort.move]])[0]
+
+    def _search(self, effort: _Effort, task: Task | None = None) -> None:
         """Every thread searches the whole tree, and the first to finish stops the others."""
         game, done = bind(effort.rules, "moves", "outcome", "images", "evaluate"), np.zeros(1, np.int64)
         table, endgame, depth = self._table_for(effort), self._endgame_for(effort), effort.next_depth
@@ -213,10 +249,13 @@ class AlphaBeta(Engine):
                 with paused():
                     search(game, endgame, table, plan, stacks[thread], 0)
             while progress[PLY] != FINISHED and not (done[0] or self.run.stop[0]):
-                is_late = self.run.elapsed() > effort.deadline
+                is_late = self._time_left(effort) < 0
                 if is_late and depth > 1 and effort.nodes + progress[NODES] > _FREE_NODES:
                     break
+                before = int(progress[NODES])
                 search(game, endgame, table, plan, stacks[thread], _LEAST_WORK if is_late else work)
+                if task and thread == 0:
+                    task.done += int(progress[NODES]) - before
                 if threads == 1:
                     self.run.progress.refresh()
             done[0] = 1
@@ -227,6 +266,9 @@ class AlphaBeta(Engine):
             with suppress(TimeUp):
                 self.run.map(serve, range(threads))
         self._learn(effort, min(stacks, key=lambda stack: stack.progress[PLY] != FINISHED))
+
+    def _time_left(self, effort: _Effort) -> float:
+        return self.run.time_left() if self.run.seconds else effort.deadline - self.run.elapsed()
 
     def _learn(self, effort: _Effort, stack: Stack) -> None:
         root, nodes = stack.frames[0], int(stack.progress[NODES])
@@ -262,7 +304,7 @@ class AlphaBeta(Engine):
     def _table_for(self, effort: _Effort) -> Array:
         """Start small, and trade the table for a larger one when the search outgrows it."""
         width = effort.rules.width
-        fitting = min(self.run.memory // 2, _MOST_TABLE_BYTES) // (8 + 8 * width)
+        fitting = min(self.run.room // 2, _MOST_TABLE_BYTES) // (8 + 8 * width)
         wanted = 4 * self._nodes if self._nodes > 4 * self._slots else self._slots
         wanted = max(_FIRST_SLOTS, int(min(wanted, effort.deadline * _SLOTS_A_SECOND)), self._slots)
         slots = 1 << (max(min(wanted, fitting), 2).bit_length() - 1)
@@ -288,7 +330,7 @@ class AlphaBeta(Engine):
             capacity *= 2
         if effort.nodes < capacity * cost and effort.depth < _DEEP:
             return
-        while 2 * capacity * closure.bytes_a_position(rules) > self.run.memory // 2:
+        while 2 * capacity * closure.bytes_a_position(rules) > self.run.room // 2:
             capacity //= 2
         if capacity <= effort.closure_capacity:
             return

@@ -73,7 +73,7 @@ class EndgameKeeper:
         if self._has_read or not self._rules.endgame(state):
             return
         seconds, self._has_read = self._run.seconds, True
-        most = min(_MOST_READ, self._run.memory // bytes_needed(self._rules, 1))
+        most = min(_MOST_READ, self._run.room // bytes_needed(self._rules, 1))
         most = min(most, int(seconds * _READ_A_SECOND)) if in_haste and seconds else most
         with suppress(LimitError):
             if stored := GraphTable.largest_stored(self._rules, self._run, most):
