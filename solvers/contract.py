@@ -120,9 +120,11 @@ class Engine(ABC):
     def line(self, state: State, verdict: Verdict) -> list[State]:
         """The positions of a best line: to the end, to a repetition, or as far as the limits allow."""
         line: list[State] = []
+        seen = {state}
         longest = LONGEST_LINE if verdict.score else LONGEST_DRAWN_LINE
         while verdict.best is not None and verdict.score != UNKNOWN and len(line) < longest:
-            repeats = verdict.best == state or verdict.best in line
+            repeats = verdict.best in seen
+            seen.add(verdict.best)
             line.append(verdict.best)
             if repeats or self.run.is_overdue():
                 break

@@ -49,6 +49,30 @@ def test_a_log_is_quiet_for_a_second_and_then_has_a_line_every_ten(clock):
     assert log.getvalue() == "Solving: 10%, 00:02, about 00:18 left\nSolving: 50%, 00:13, about 00:13 left\n"
 
 
+def test_a_log_never_repeats_a_count(clock):
+    progress = Progress(log := io.StringIO())
+    with progress.task("Reviewing", 4) as outer:
+        show(progress, outer, clock, 2, 1)
+        with progress.task("Searching") as inner:
+            for seconds, done in [(13, 500), (24, 900), (35, 900)]:
+                show(progress, inner, clock, seconds, done)
+    assert log.getvalue().splitlines() == [
+        "Reviewing: 25%, 00:02, about 00:06 left",
+        "Searching: 500 so far, 00:13",
+        "Searching: 900 so far, 00:24",
+        "Reviewing: 00:35",
+    ]
+
+
+def test_a_task_that_ends_before_a_later_one_is_shown_no_more(clock):
+    progress = Progress(log := io.StringIO())
+    (reading := progress.task("Reading")).__enter__()
+    with progress.task("Writing") as task:
+        reading.__exit__(None, None, None)
+        show(progress, task, clock, 2, 5)
+    assert log.getvalue() == "Writing: 5 so far, 00:02\n"
+
+
 @pytest.mark.parametrize(
     ("total", "done", "line"),
     [

@@ -1,0 +1,180 @@
+"""`--time` and `--memory` bind every command. Time is judged on the processor's clock, which no other load moves."""
+
+import json
+import os
+import re
+import shlex
+import sys
+import time
+
+import numpy as np
+import pytest
+
+import coupsur
+from coupsur.commands.group import COMMANDS, commands
+from coupsur.model.limits import start_run
+from coupsur.solvers.runtime import run as runs
+from coupsur.solvers.runtime.memory import Gauge
+from coupsur.solvers.runtime.workspace import Workspace
+from tests.faults import ROOT, python
+
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="reads the peak memory as Linux gives it")
+
+SOLVING_NOTHING = {"list", "rules", "tables"}
+# For each command, work that is far too large for the limits.
+LARGE = {
+    "solve": [
+        "golomb",
+        "dames",
+        "bagh-chal",
+        "solitaire -r board=french -r vacancy=c1 -r finish=any --count",
+    ],
+    "analyse": ["quatre-cavaliers", "golomb", "quatre-cavaliers --file positions.txt"],
+    "stats": ["au-coin"],
+    "table": ["nimbi -r size=5x5 --out out.csv"],
+    "shapes": ["nimbi --counters 10 --out out.csv"],
+    "strategy": ["nimbi -r size=5x5 --images --out out.xlsx"],
+    "puzzles": ["bagh-chal --out out.html"],
+    "graph": ["golomb --out out.graphml", "pentaminos --out out.graphml"],
+    "page": ["bagh-chal --out out.html"],
+    "sweep": ["dames --vary size=8x8"],
+    "play": ["quatre-cavaliers --side yellow"],
+    "review": ["dames a3-b4 b6-a5 b2-a3"],
+    "odds": ["petits-chevaux --games 100000000"],
+    "pack": ["30x30 -r 'pieces=F*30 L*30 N*30 P*30 Y*30 Z*30' --engine cp-sat --threads 16"],
+    "perft": ["dames 30"],
+    "check": ["dames --sample 100000000"],
+    "verify": ["--proof proof.json"],
+}
+# And work that needs no kernel but Nim's, for a solver that is made to run away.
+SMALL = {
+    "analyse": ["nim", "nim --file positions.txt"],
+    "table": ["nim --out out.csv"],
+    "graph": ["nim --out out.graphml"],
+    "page": ["nim --out out.html"],
+    "sweep": ["nim --vary last=wins"],
+    "play": ["nim --side none"],
+    "review": ["nim a1"],
+    "odds": ["jeu-de-l-oie"],
+    "pack": ["6x10"],
+    "perft": ["nim 2"],
+}
+SOLVING = [name for name in COMMANDS if name not in SOLVING_NOTHING]
+
+
+def in_folder(folder):
+    return {"cwd": folder, "env": os.environ | {"PYTHONPATH": str(ROOT)}, "input": ""}
+
+
+def test_every_command_that_solves_takes_the_limits_and_has_a_case():
+    for name in COMMANDS:
+        options = {option.name for option in commands.get_command(None, name).params}
+        assert ({"time", "memory"} <= options) == (name in LARGE) == (name in SOLVING), name
+
+
+@linux_only
+def test_every_command_is_stopped_even_if_its_solver_looks_at_no_limit(tmp_path):
+    (tmp_path / "positions.txt").write_text("1 2 3\n")
+    (tmp_path / "kept.txt").write_text("whole")
+    lines = [[name, *words.split()] for name in SOLVING for words in SMALL.get(name, ["nim"])]
+    cases = [(habit, words) for words in lines for habit in ("spin", "swell")] + [("resist", lines[0])]
+    result = python(ROOT / "tests/runtime/runaway.py", json.dumps(cases), **in_folder(tmp_path))
+    assert result.returncode == 0, result.stderr
+    for (habit, words), end in zip(cases, json.loads(result.stdout), strict=True):
+        assert end["status"] == 3, (habit, words, end)
+        assert f"stopped by the {'memory' if habit == 'swell' else 'time'} limit" in end["said"], (words, end)
+        assert "Traceback" not in end["said"]
+        if habit == "swell":
+            assert end["share"] <= 1.1, (words, end)
+        elif began := re.search(r"^\d+\.\d+$", end["said"], re.MULTILINE):
+            assert end["seconds"] - float(began[0]) <= 1.02, (words, end)
+    assert {path.name for path in tmp_path.iterdir()} == {"positions.txt", "kept.txt", "tables"}
+    assert (tmp_path / "kept.txt").read_text() == "whole"
+
+
+# A process starts with its parent's peak memory, so a small one stands between.
+MEASURING = """
+import json, resource, subprocess, sys
+end = subprocess.run([sys.executable, *sys.argv[1:]], capture_output=True, text=True)
+usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(json.dumps([end.returncode, end.stderr, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024]))
+"""
+
+
+@linux_only
+@pytest.mark.long
+@pytest.mark.parametrize(("name", "words"), [(name, words) for name in LARGE for words in LARGE[name]])
+def test_large_work_keeps_within_a_second_and_a_tenth_of_the_memory(tmp_path, name, words):
+    (tmp_path / "positions.txt").write_text(str(coupsur.game("quatre-cavaliers").start))
+    if name == "verify":
+        coupsur.solve(coupsur.game("golomb", size="4x4"), proof=(proof := tmp_path / "proof.json"))
+        start = coupsur.game("golomb").start
+        bare = {"rules": start.game.rules, "position": str(start), "moves": start.moves, "tree": 0}
+        proof.write_text(json.dumps(json.loads(proof.read_text()) | bare))
+    arguments = ROOT / "cli.py", name, "--threads", 1, *shlex.split(words), "--time", 4, "--memory", "300MiB"
+    for _ in range(4):
+        status, errors, seconds, peak = json.loads(
+            python("-c", MEASURING, *arguments, **in_folder(tmp_path)).stdout
+        )
+        if "Compiling" not in errors:
+            break
+    assert status in (0, 3), errors
+    assert seconds <= 5 * (16 if name == "pack" else 1)
+    assert peak <= 330
+    assert [path.name for path in tmp_path.glob(".*")] == []
+
+
+@pytest.fixture
+def ticking(monkeypatch):
+    """A clock that moves a millisecond whenever it is read, and at no other time."""
+    readings = [0]
+
+    def now():
+        readings[0] += 1
+        return readings[0] / 1000
+
+    monkeypatch.setattr(runs, "now", now)
+    return now
+
+
+def test_the_moves_of_a_review_share_its_time(ticking):
+    started = ticking()
+    review = coupsur.review("dames", "a3-b4 b6-a5 b2-a3", time=0.1, threads=1)
+    assert 0.05 < review.attrs["seconds"] <= ticking() - started < 0.2
+    assert review["value"].isna().all()
+
+
+def test_a_share_of_the_time_is_not_renewed_by_a_solver(ticking):
+    run = start_run({"time": 8})
+    with run.question():
+        with run.sharing(0.25):
+            run.begin()
+            assert run.time_left() == pytest.approx(2, abs=0.02)
+        assert run.time_left() == pytest.approx(8, abs=0.02)
+
+
+def test_a_search_of_many_moves_does_not_look_at_each_once_time_is_up(ticking):
+    started = ticking()
+    answer = coupsur.solve("quatre-cavaliers", time=0.01, threads=1).to_dict(moves=True)
+    assert ticking() - started < 0.5
+    assert answer["partial"]
+    assert [row["value"] for row in answer["moves"]] == [None] * 1232
+
+
+def test_a_call_is_stopped_by_the_memory_that_it_adds_and_not_by_its_callers():
+    run = start_run({"memory": "40MiB"})
+    callers = [np.ones(64 << 20, np.int8) for _ in run.lending([1])]
+    run.check_time()
+    time.sleep(0.01)
+    callers.append(np.ones(64 << 20, np.int8))
+    with pytest.raises(coupsur.LimitError, match=r"memory limit of 40\.0 MiB"):
+        run.check_time()
+
+
+@linux_only
+def test_files_that_stand_in_for_memory_are_handed_back_whole(tmp_path):
+    gauge = Gauge(40 << 20, is_whole=False)
+    array = Workspace(tmp_path, 1).zeros(64 << 20)
+    array[:] = 7
+    assert gauge.share() < 1
+    assert array.min() == 7
