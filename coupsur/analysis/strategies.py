@@ -3,14 +3,13 @@
 import os
 import shutil
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, Unpack
 
 import pandas as pd
 
 from coupsur.answers.registry import analyst_for
 from coupsur.formats.exports import EXCEL_ROWS, checked_suffix, write_batches
-from coupsur.formats.output import replacing
+from coupsur.formats.output import replacing, scratch_folder
 from coupsur.frames.strategy_rows import StrategyRows
 from coupsur.games.contract.errors import LimitError
 from coupsur.languages.language import language
@@ -118,7 +117,7 @@ def estimate_strategy(
     found = analyst_for(game(name).position(position), run).strategy_rows(
         side, images, smallest, depth, ANY_ROOM
     )
-    with TemporaryDirectory() as folder:
+    with scratch_folder() as folder:
         sizes = {
             "rows": found.rows,
             "estimated_bytes": _estimated_bytes(found, Path(folder, "sample" + suffix), run),

@@ -47,15 +47,24 @@ def flat(row: dict[str, Any]) -> dict[str, Any]:
 
 
 def sweep_rows(
-    name: GameLike, fixed: Mapping[str, str], vary: Varied, position: str | None, run: Run
+    name: GameLike,
+    fixed: Mapping[str, str],
+    vary: Varied,
+    position: str | None,
+    run: Run,
+    keep: Callable[[dict[str, Any]], None] = lambda _: None,
 ) -> list[dict[str, Any]]:
-    """The objects that `coupsur sweep --json` prints."""
+    """The objects that `coupsur sweep --json` prints. `keep` is given each as it ends, unless on a cluster."""
     base = game(name).definition
     lists = {key: [each] if isinstance(each, str | int) else list(each) for key, each in vary.items()}
     kept = kept_options(base, lists)
     variants, options = zip(*variants_of(base, lists, fixed, kept), strict=True)
     if isinstance(name, Game) and not provenance_of(base):
         name, options = base.name, tuple(kept | given for given in options)
+
+    def labelled(variant: Mapping[str, Any], row: dict[str, Any]) -> dict[str, Any]:
+        return {"game": base.name, "varied": variant} | row
+
     if run.cluster and provenance_of(base):
         rows = _rows_of_own_game(name, position, run, options)
     elif run.cluster:
@@ -65,7 +74,8 @@ def sweep_rows(
         for variant, given in zip(variants, options, strict=True):
             with _named_if_slow(variant, len(rows) + 1, len(options), run):
                 rows.append(_row(name, position, run, given))
-    return [{"game": base.name, "varied": variant} | row for variant, row in zip(variants, rows, strict=True)]
+            keep(labelled(variant, rows[-1]))
+    return [labelled(variant, row) for variant, row in zip(variants, rows, strict=True)]
 
 
 @contextmanager

@@ -4,8 +4,8 @@ import os
 import sys
 import threading
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import wraps
 from typing import Any
 
@@ -18,11 +18,13 @@ from coupsur.model.limits import command_watch, read_bytes, read_seconds
 OWN_PROCESS = object()  # the `obj` of the click context, if a limit may end the process
 
 _leaving = threading.Lock()
+_last_words: list[Callable[[], None]] = []
 
 
 def guarded(command: Callable[..., Any]) -> Callable[..., Any]:
     @wraps(command)
     def held(**given: Any) -> Any:
+        _last_words.clear()
         context, started = click.get_current_context(), time.perf_counter()
         seconds = None if given["time"] is None else read_seconds(given["time"])
         memory = None if given["memory"] is None else read_bytes(given["memory"])
@@ -43,12 +45,24 @@ def guarded(command: Callable[..., Any]) -> Callable[..., Any]:
             if given["scheduler"] is not None:  # whose connection is closed at the exit
                 raise
             _leave(error)
+        except Exception as error:  # a library may have turned the Overrun into an error of its own
+            if watchdog.stopping is None or isinstance(error, click.exceptions.Exit):
+                raise
+            _leave(watchdog.stopping)
         finally:
             command_watch.reset(token)
             if watchdog.gauge and watchdog.gauge.code > watchdog.gauge.limit:
                 _tell_of_code(watchdog.gauge.code, watchdog.gauge.room)
 
     return held
+
+
+@contextmanager
+def before_leaving(report: Callable[[], None]) -> Iterator[None]:
+    """If a limit ends the command in this block, `report` first prints what is finished. Any thread may call it."""
+    _last_words[:] = [report]
+    yield
+    _last_words.clear()
 
 
 def _times_each_answer(name: str | None, given: dict[str, Any]) -> bool:
@@ -70,6 +84,9 @@ def _leave(error: LimitError) -> None:
     """From any thread. A normal exit would first free every object, which can take seconds."""
     with _leaving:
         abandon_drafts()
+        with suppress(Exception):  # nothing may keep the process alive
+            for report in _last_words:
+                report()
         with suppress(OSError, ValueError):
             start = "\r\x1b[K" * sys.stderr.isatty()  # over a progress bar
             os.write(sys.stderr.fileno(), f"{start}Error: {error}\n".encode(sys.stderr.encoding, "replace"))

@@ -64,5 +64,8 @@ def review_command(
         if review.record.is_over:
             click.echo(ending(review.record, language("en")))
     if picture is not None:
-        coupsur.plot(review.frame(), picture)
+        from coupsur.solvers.runtime.clock import stopped
+
+        with stopped():  # a review that the time limit cut short is drawn too
+            coupsur.plot(review.frame(), picture)
     raise click.exceptions.Exit(0 if review.found.get("proven", True) else LimitError.exit_status)

@@ -5,6 +5,7 @@ from typing import Any, cast
 
 import click
 
+from coupsur.commands.guard import before_leaving
 from coupsur.commands.shared import (
     game_argument,
     json_option,
@@ -58,7 +59,9 @@ def sweep_command(
     """One row for each combination of rules. A time limit is for each row."""
     from coupsur.analysis.sweeps import flat, sweep_rows
 
+    finished: list[dict[str, Any]] = []
     with opened(name, {}) as game, ExitStack() as stack:
+        stack.enter_context(before_leaving(lambda: _print_sweep(list(finished), as_json)))
         if out is not None:
             import pandas as pd
 
@@ -66,22 +69,29 @@ def sweep_command(
 
             checked_suffix(out)
             draft = stack.enter_context(replacing(out))
-        rows = sweep_rows(name, rules, vary, " ".join(position) or None, start_run(cast(Limits, limits)))
+        run = start_run(cast(Limits, limits))
+        rows = sweep_rows(name, rules, vary, " ".join(position) or None, run, finished.append)
         if out is not None:
             frame = pd.DataFrame(map(flat, rows)).convert_dtypes()
             frame.attrs = {"game": game.name, "rules": rules}
             write_frame(frame, draft)
-    statuses = {row.pop("exit_status", LimitError.exit_status * _is_open(row)) for row in rows}
+    _print_sweep(rows, as_json)
+    statuses = {row.get("exit_status", LimitError.exit_status * _is_open(row)) for row in rows}
+    raise click.exceptions.Exit(min(statuses - {0}, default=0))
+
+
+def _print_sweep(rows: list[dict[str, Any]], as_json: bool) -> None:
+    from coupsur.analysis.sweeps import flat
+
     if as_json:
         for row in rows:
-            print_json(row)
-    else:
+            print_json({key: value for key, value in row.items() if key != "exit_status"})
+    elif rows:
         shown = [flat(row) | ({} if row.get("proven", True) else {"value": "open"}) for row in rows]
         columns = dict.fromkeys(key for row in sorted(shown, key=len, reverse=True) for key in row)
         is_repeated = all(row.get("margin_of_error") == row.get("margin") for row in rows)
         hidden = ("proven", "seconds", *["margin_of_error"] * is_repeated)
         print_rows([{key: _cell(row.get(key)) for key in columns if key not in hidden} for row in shown])
-    raise click.exceptions.Exit(min(statuses - {0}, default=0))
 
 
 def _is_open(row: dict[str, Any]) -> bool:

@@ -5,6 +5,7 @@ import json
 import os
 import re
 from base64 import b64encode
+from contextlib import nullcontext
 from html import escape
 from pathlib import Path
 from typing import Any, Unpack
@@ -22,6 +23,7 @@ from coupsur.languages.language import Language, language
 from coupsur.model.game import Position
 from coupsur.model.limits import Limits, start_run
 from coupsur.model.loading import GameLike, root_of
+from coupsur.solvers.runtime.clock import stopped
 from coupsur.solvers.scores import UNKNOWN, UNTIMED
 
 _POLICY = (
@@ -50,8 +52,9 @@ def export_page(
     with replacing(out) as draft:
         scored = scored_graph(rules, root.state, depth, run)
         facts = _facts(rules, scored)
-        html = _html(root, _scope(root, facts, words), page_data(root, rules, scored, words), words)
-        size = draft.write_bytes(html.encode("utf-8", "replace"))
+        with stopped() if facts["unproven_moves"] else nullcontext():  # the searches have had the time
+            html = _html(root, _scope(root, facts, words), page_data(root, rules, scored, words), words)
+            size = draft.write_bytes(html.encode("utf-8", "replace"))
     about = {"game": root.game.name, "rules": root.game.rules, "position": str(root), "lang": words.code}
     return about | facts | {"out": str(out), "bytes": size, "seconds": round(run.elapsed(), 6)}
 

@@ -1,5 +1,6 @@
 """The positions and moves that a page holds: all that can follow one, or the first few plies."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
@@ -13,6 +14,8 @@ from coupsur.games.grouping import distinct_rows
 from coupsur.solvers.general.best_moves import moves_of
 from coupsur.solvers.general.exhaustive.retrograde import EVERY_SYMMETRY, least_images
 from coupsur.solvers.runtime.run import Run
+
+_SHARE_WALKED = 0.4  # of the time that is left, unless a depth is asked
 
 
 class GraphSize(NamedTuple):
@@ -78,16 +81,21 @@ class PageGraph:
 
 
 def page_graph(rules: Rules, root: State, depth: int | None, most: GraphSize, run: Run) -> PageGraph:
-    """As many whole plies as fit, and no more than `depth`."""
+    """As many whole plies as fit, and no more than `depth`. With no depth, they must also fit the time limit."""
     layers = [_standing_for(rules, words([root]))]
     numbers = {layers[0].tobytes(): 0}
     parents, children, changes = [np.zeros(0, np.int64)], [np.zeros(0, np.int64)], [layers[0][:0]]
     first = 0  # the number of the last layer's first position
+    reserve = run.time_left() * (1 - _SHARE_WALKED)
+
+    def is_late() -> bool:
+        return depth is None and len(layers) > 1 and run.time_left() < max(reserve, 0)
+
     with run.progress.task("Following moves, positions") as task:
         while len(layers[-1]) and len(layers) - 1 != depth:
-            run.progress.refresh()  # the size bounds this work, so the time limit is left to the solver
+            run.progress.refresh()
             room = most._replace(moves=most.moves - sum(map(len, parents)))
-            if (found := _next_ply(rules, layers[-1], numbers, room)) is None:
+            if (found := _next_ply(rules, layers[-1], numbers, room, is_late)) is None:
                 break
             rows, reached, flipped, fresh = found
             parents.append(first + rows)
@@ -108,11 +116,13 @@ def _standing_for(rules: Rules, positions: Array) -> Array:
     return least_images(rules, EVERY_SYMMETRY, positions) if merges_images(rules) else positions
 
 
-def _next_ply(rules: Rules, layer: Array, numbers: dict[bytes, int], room: GraphSize) -> list[Array] | None:
+def _next_ply(
+    rules: Rules, layer: Array, numbers: dict[bytes, int], room: GraphSize, is_late: Callable[[], bool]
+) -> list[Array] | None:
     """For each move, its row, its child's number and its change; then the new positions. None if they do not fit."""
     batches, moves = [], 0
     for rows, after in moves_of(rules, layer):
-        if (moves := moves + len(rows)) > room.moves:
+        if (moves := moves + len(rows)) > room.moves or is_late():
             return None
         known, children = len(numbers), _standing_for(rules, after)
         examples, groups = distinct_rows(children)

@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 
 from coupsur.formats.extras import extra
+from coupsur.formats.output import scratch_folder
 from coupsur.games.contract.errors import InputError, LimitError
 
 EXCEL_ROWS = (1 << 20) - 1  # under the header
@@ -120,7 +121,11 @@ def _excel(batches: Batches, path: Path, about: dict[str, Any]) -> None:
 
     options = {"constant_memory": True, "strings_to_formulas": False, "strings_to_urls": False}
     content = io.BytesIO()  # xlsxwriter cannot close a file that it failed to write
-    with _plain_errors(), xlsxwriter.Workbook(content, options) as book:
+    with (
+        _plain_errors(),
+        scratch_folder() as folder,
+        xlsxwriter.Workbook(content, options | {"tmpdir": folder}) as book,
+    ):
         sheet, rules, row = book.add_worksheet("table", ExactSheet), book.add_worksheet("rules"), 0
         for number, pair in enumerate({"game": about["game"], **about["rules"]}.items()):
             rules.write_row(number, 0, pair)

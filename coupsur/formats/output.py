@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import tempfile
 import threading
 import uuid
 from collections.abc import Iterator
@@ -13,6 +14,7 @@ from coupsur.games.contract.errors import WriteError
 _FINISHING_SECONDS = 5
 
 _drafts: set[Path] = set()
+_scratch_folders: set[str] = set()
 _finishing = threading.Lock()
 
 
@@ -29,12 +31,23 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
             draft.replace(target)
 
 
+@contextmanager
+def scratch_folder() -> Iterator[Path]:
+    """A temporary folder, which `abandon_drafts` removes too."""
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        _scratch_folders.add(folder)
+        yield Path(folder)
+    _scratch_folders.discard(folder)
+
+
 def abandon_drafts() -> None:
     """For a process that is about to end without unwinding. No file takes another's place after this."""
     _finishing.acquire(timeout=_FINISHING_SECONDS)
     for draft in list(_drafts):
         with suppress(OSError):
             draft.unlink()
+    for folder in list(_scratch_folders):
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 def check_writable(path: str | os.PathLike[str]) -> None:

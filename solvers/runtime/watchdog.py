@@ -23,7 +23,7 @@ _POLL_SECONDS, _CLOSE_POLL_SECONDS = 0.01, 0.002
 _CLOSE, _INTERRUPTING, _ENDING = 0.7, 1.03, 1.05  # shares of the memory
 # Seconds of work past the limit. They count only while the process computes, so that neither a busy machine nor a
 # slow reader of the output costs a partial answer.
-_INTERRUPTING_AFTER, _ENDING_AFTER = 0.65, 0.85
+_INTERRUPTING_AFTER, _ENDING_AFTER = 0.6, 0.75
 _UNWINDING_SECONDS = 5.0  # by the wall clock, in case the unwinding waits for ever
 
 
@@ -46,7 +46,7 @@ class Watchdog:
         self._seconds, self._for_each, self._leave = seconds or math.inf, for_each, leave
         self._started, self._work_started, self._asked = started, now(), math.inf
         self._late = self._interrupted = 0.0
-        self._stopping: LimitError | None = None
+        self.stopping: LimitError | None = None
         self._main, self._has_ended, self._acting = threading.get_ident(), threading.Event(), threading.Lock()
 
     def time_left(self) -> float:
@@ -66,7 +66,7 @@ class Watchdog:
             yield
         finally:
             with self._acting:
-                self._asked, self._late, self._stopping = math.inf, 0.0, None
+                self._asked, self._late, self.stopping = math.inf, 0.0, None
 
     @contextmanager
     def watching(self) -> Iterator[None]:
@@ -94,8 +94,8 @@ class Watchdog:
                         self._judge(share)
 
     def _judge(self, share: float) -> None:
-        if self._stopping and time.perf_counter() - self._interrupted > _UNWINDING_SECONDS:
-            self._leave(self._stopping)
+        if self.stopping and time.perf_counter() - self._interrupted > _UNWINDING_SECONDS:
+            self._leave(self.stopping)
         elif self.gauge and share > _INTERRUPTING:
             self._leave(self.gauge.error()) if share > _ENDING else self._interrupt(self.gauge.error())
         elif self._late > _INTERRUPTING_AFTER:
@@ -103,9 +103,9 @@ class Watchdog:
             self._leave(error) if self._late > _ENDING_AFTER else self._interrupt(error)
 
     def _interrupt(self, error: LimitError) -> None:
-        if self._stopping:
+        if self.stopping:
             return
-        self._stopping, self._interrupted = error, time.perf_counter()
+        self.stopping, self._interrupted = error, time.perf_counter()
         raised = type(Overrun.__name__, (Overrun,), {"error": error})  # only a class can be sent
         ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(self._main), ctypes.py_object(raised))
 

@@ -5,16 +5,14 @@ import os
 import re
 import shlex
 import sys
-import time
 
-import numpy as np
 import pytest
 
 import coupsur
 from coupsur.commands.group import COMMANDS, commands
 from coupsur.model.limits import start_run
+from coupsur.solvers.runtime import memory
 from coupsur.solvers.runtime import run as runs
-from coupsur.solvers.runtime.memory import Gauge
 from coupsur.solvers.runtime.workspace import Workspace
 from tests.faults import ROOT, python
 
@@ -52,43 +50,51 @@ SMALL = {
     "table": ["nim --out out.csv"],
     "graph": ["nim --out out.graphml"],
     "page": ["nim --out out.html"],
-    "sweep": ["nim --vary last=wins"],
+    "sweep": ["nim --vary last=wins --vary last=loses"],
     "play": ["nim --side none"],
     "review": ["nim a1"],
     "odds": ["jeu-de-l-oie"],
     "pack": ["6x10"],
     "perft": ["nim 2"],
 }
-SOLVING = [name for name in COMMANDS if name not in SOLVING_NOTHING]
 
 
 def in_folder(folder):
-    return {"cwd": folder, "env": os.environ | {"PYTHONPATH": str(ROOT)}, "input": ""}
+    """Temporary files go there too."""
+    return {"cwd": folder, "env": os.environ | {"PYTHONPATH": str(ROOT), "TMPDIR": str(folder)}, "input": ""}
 
 
-def test_every_command_that_solves_takes_the_limits_and_has_a_case():
-    for name in COMMANDS:
-        options = {option.name for option in commands.get_command(None, name).params}
-        assert ({"time", "memory"} <= options) == (name in LARGE) == (name in SOLVING), name
+@pytest.mark.parametrize("name", COMMANDS)
+def test_a_command_solves_nothing_or_takes_the_limits_and_has_a_case(name):
+    assert (name in LARGE) != (name in SOLVING_NOTHING), (
+        f"`{name}` is not covered. If it can run a solver, give it @limit_options and a case in LARGE, "
+        f"and one in SMALL unless `{name} nim` runs. Otherwise add it to SOLVING_NOTHING."
+    )
+    command = commands.get_command(None, name)
+    takes_limits = {"time", "memory"} <= {option.name for option in command.params}
+    assert takes_limits == (name in LARGE), f"`{name}` must have @limit_options exactly if it is in LARGE"
 
 
 @linux_only
 def test_every_command_is_stopped_even_if_its_solver_looks_at_no_limit(tmp_path):
     (tmp_path / "positions.txt").write_text("1 2 3\n")
     (tmp_path / "kept.txt").write_text("whole")
-    lines = [[name, *words.split()] for name in SOLVING for words in SMALL.get(name, ["nim"])]
-    cases = [(habit, words) for words in lines for habit in ("spin", "swell")] + [("resist", lines[0])]
+    lines = [[name, *words.split()] for name in LARGE for words in SMALL.get(name, ["nim"])]
+    limits, sweep = ("time", "memory"), ["sweep", *SMALL["sweep"][0].split()]
+    cases = [("unwind", limit, words) for words in lines for limit in limits]
+    cases += [("resist", limit, sweep) for limit in limits] + [("disguise", "time", lines[0])]
     result = python(ROOT / "tests/runtime/runaway.py", json.dumps(cases), **in_folder(tmp_path))
     assert result.returncode == 0, result.stderr
-    for (habit, words), end in zip(cases, json.loads(result.stdout), strict=True):
-        assert end["status"] == 3, (habit, words, end)
-        assert f"stopped by the {'memory' if habit == 'swell' else 'time'} limit" in end["said"], (words, end)
-        assert "Traceback" not in end["said"]
-        if habit == "swell":
-            assert end["share"] <= 1.1, (words, end)
-        elif began := re.search(r"^\d+\.\d+$", end["said"], re.MULTILINE):
-            assert end["seconds"] - float(began[0]) <= 1.02, (words, end)
-    assert {path.name for path in tmp_path.iterdir()} == {"positions.txt", "kept.txt", "tables"}
+    for case, end in zip(cases, json.loads(result.stdout), strict=True):
+        _, limit, words = case
+        assert end["status"] == 3, (case, end)
+        assert f"stopped by the {limit} limit" in end["said"], (case, end)
+        assert "Traceback" not in end["said"], (case, end)
+        began = float(re.search(r"^\d+\.\d+$", end["said"], re.MULTILINE)[0])
+        assert end["share"] <= 1.1 if limit == "memory" else end["seconds"] - began <= 1.02, (case, end)
+        if words == sweep:  # whose first row was finished
+            assert len(re.findall(r"^wins +loss ", end["said"], re.MULTILINE)) == 1, (case, end)
+    assert {path.name for path in tmp_path.iterdir()} - {"tables"} == {"positions.txt", "kept.txt"}
     assert (tmp_path / "kept.txt").read_text() == "whole"
 
 
@@ -101,6 +107,24 @@ print(json.dumps([end.returncode, end.stderr, usage.ru_utime + usage.ru_stime, u
 """
 
 
+def measured(folder, *words):
+    """The status, the errors, the processor's seconds and the peak MiB of a run that compiles nothing."""
+    for _ in range(4):
+        end = json.loads(python("-c", MEASURING, ROOT / "cli.py", *words, **in_folder(folder)).stdout)
+        if "Compiling" not in end[1]:
+            break
+    return end
+
+
+@linux_only
+def test_a_graph_is_stopped_by_the_memory_within_a_ply(tmp_path):
+    status, errors, _, peak = measured(
+        tmp_path, "graph", "golomb", "--out", "g.graphml", "--memory", "400MiB"
+    )
+    assert (status, "memory limit of 400.0 MiB" in errors) == (3, True), errors
+    assert peak <= 440
+
+
 @linux_only
 @pytest.mark.long
 @pytest.mark.parametrize(("name", "words"), [(name, words) for name in LARGE for words in LARGE[name]])
@@ -111,13 +135,8 @@ def test_large_work_keeps_within_a_second_and_a_tenth_of_the_memory(tmp_path, na
         start = coupsur.game("golomb").start
         bare = {"rules": start.game.rules, "position": str(start), "moves": start.moves, "tree": 0}
         proof.write_text(json.dumps(json.loads(proof.read_text()) | bare))
-    arguments = ROOT / "cli.py", name, "--threads", 1, *shlex.split(words), "--time", 4, "--memory", "300MiB"
-    for _ in range(4):
-        status, errors, seconds, peak = json.loads(
-            python("-c", MEASURING, *arguments, **in_folder(tmp_path)).stdout
-        )
-        if "Compiling" not in errors:
-            break
+    limits = "--time", 4, "--memory", "300MiB"
+    status, errors, seconds, peak = measured(tmp_path, name, "--threads", 1, *shlex.split(words), *limits)
     assert status in (0, 3), errors
     assert seconds <= 5 * (16 if name == "pack" else 1)
     assert peak <= 330
@@ -161,19 +180,27 @@ def test_a_search_of_many_moves_does_not_look_at_each_once_time_is_up(ticking):
     assert [row["value"] for row in answer["moves"]] == [None] * 1232
 
 
-def test_a_call_is_stopped_by_the_memory_that_it_adds_and_not_by_its_callers():
+def test_a_page_that_is_short_of_time_is_a_shorter_book_with_open_moves(ticking, tmp_path):
+    facts = coupsur.export_page("dames", tmp_path / "page.html", time=0.001, threads=1)
+    assert (facts["depth"], facts["moves"], facts["unproven_moves"]) == (1, 7, 7)
+    assert (tmp_path / "page.html").stat().st_size == facts["bytes"]
+
+
+def test_a_call_is_stopped_by_the_memory_that_it_adds_and_not_by_its_callers(ticking, monkeypatch):
+    held = [500 << 20]
+    monkeypatch.setattr(memory, "resident", lambda: sum(held))
     run = start_run({"memory": "40MiB"})
-    callers = [np.ones(64 << 20, np.int8) for _ in run.lending([1])]
+    held.extend(run.lending([64 << 20]))
     run.check_time()
-    time.sleep(0.01)
-    callers.append(np.ones(64 << 20, np.int8))
+    held.append(64 << 20)
     with pytest.raises(coupsur.LimitError, match=r"memory limit of 40\.0 MiB"):
-        run.check_time()
+        for _ in range(10):  # the gauge is read every few milliseconds
+            run.check_time()
 
 
 @linux_only
 def test_files_that_stand_in_for_memory_are_handed_back_whole(tmp_path):
-    gauge = Gauge(40 << 20, is_whole=False)
+    gauge = memory.Gauge(40 << 20, is_whole=False)
     array = Workspace(tmp_path, 1).zeros(64 << 20)
     array[:] = 7
     assert gauge.share() < 1

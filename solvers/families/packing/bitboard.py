@@ -27,7 +27,7 @@ class Bitboard:
     def __init__(self, problem: Problem, run: Run) -> None:
         self.problem, self.run = problem, run
         self._layout = WindowLayout(problem)
-        self._memory = run.memory
+        self._memory = run.room
 
     def pivot(self, symmetries: Symmetries) -> Pivot | None:
         """The piece to place first, if the search can start with it."""

@@ -94,9 +94,8 @@ class AlphaBeta(Engine):
         (found,) = self._values([state])
         if found.score != 0:
             return found
-        for child in self._in_time(
-            [found.best, *self.rules.children(state)]
-        ):  # a draw's move needs proof too
+        children = [found.best, *self.rules.children(state)]
+        for child in self._in_time(children):  # a draw's best move must be proven too
             if child is not None and self.scores([child])[0] == 0:
                 return Verdict(0, child)
         return Verdict(0)
@@ -330,7 +329,10 @@ class AlphaBeta(Engine):
             capacity *= 2
         if effort.nodes < capacity * cost and effort.depth < _DEEP:
             return
-        while 2 * capacity * closure.bytes_a_position(rules) > self.run.room // 2:
+        while (
+            capacity
+            and 2 * capacity * closure.bytes_a_position(rules) > (self.run.room - self.held_bytes()) // 2
+        ):
             capacity //= 2
         if capacity <= effort.closure_capacity:
             return

@@ -102,6 +102,7 @@ class EndgameKeeper:
         """The most tiers that fit, and that lead to no later one, to judge by a sample of each."""
         rules, seconds = self._rules, self._run.seconds
         most = _MOST_SOLVED if seconds is None else min(_MOST_SOLVED, seconds * _SOLVED_A_SECOND)
+        most = min(most, self._run.room // 2 // bytes_needed(rules, 1))  # the search has the other half
         places = {tier: place for place, tier in enumerate(ladder)}
         choice, positions, furthest, bits = _Choice(), 0, 0, 0
         for place, tier in enumerate(ladder if seconds is None or seconds >= 1 else ()):
