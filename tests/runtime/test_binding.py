@@ -130,11 +130,7 @@ def test_a_graph_is_stopped_by_the_memory_within_a_ply(tmp_path):
 @pytest.mark.parametrize(("name", "words"), [(name, words) for name in LARGE for words in LARGE[name]])
 def test_large_work_keeps_within_a_second_and_a_tenth_of_the_memory(tmp_path, name, words):
     (tmp_path / "positions.txt").write_text(str(coupsur.game("quatre-cavaliers").start))
-    if name == "verify":
-        coupsur.solve(coupsur.game("golomb", size="4x4"), proof=(proof := tmp_path / "proof.json"))
-        start = coupsur.game("golomb").start
-        bare = {"rules": start.game.rules, "position": str(start), "moves": start.moves, "tree": 0}
-        proof.write_text(json.dumps(json.loads(proof.read_text()) | bare))
+    (tmp_path / "proof.json").symlink_to(ROOT / "results/golomb/proof_8x8.json")
     limits = "--time", 4, "--memory", "300MiB"
     status, errors, seconds, peak = measured(tmp_path, name, "--threads", 1, *shlex.split(words), *limits)
     assert status in (0, 3), errors
