@@ -27,7 +27,7 @@ class Bitboard:
     def __init__(self, problem: Problem, run: Run) -> None:
         self.problem, self.run = problem, run
         self._layout = WindowLayout(problem)
-        self._memory = run.memory
+        self._memory = run.room
 
     def pivot(self, symmetries: Symmetries) -> Pivot | None:
         """The piece to place first, if the search can start with it."""
@@ -54,7 +54,7 @@ class Bitboard:
         while waiting or active:
             while waiting and len(active) < self.run.threads:
                 active.append(searches(waiting.pop(), shares))
-            for batch in self.run.map(methodcaller("advance"), active):
+            for batch in self.run.lending(self.run.map(methodcaller("advance"), active)):
                 yield self.problem.meeting_pairs(batch)
             active = [search for search in active if not search.finished]
 

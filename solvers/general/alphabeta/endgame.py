@@ -73,7 +73,7 @@ class EndgameKeeper:
         if self._has_read or not self._rules.endgame(state):
             return
         seconds, self._has_read = self._run.seconds, True
-        most = min(_MOST_READ, self._run.memory // bytes_needed(self._rules, 1))
+        most = min(_MOST_READ, self._run.room // bytes_needed(self._rules, 1))
         most = min(most, int(seconds * _READ_A_SECOND)) if in_haste and seconds else most
         with suppress(LimitError):
             if stored := GraphTable.largest_stored(self._rules, self._run, most):
@@ -102,6 +102,7 @@ class EndgameKeeper:
         """The most tiers that fit, and that lead to no later one, to judge by a sample of each."""
         rules, seconds = self._rules, self._run.seconds
         most = _MOST_SOLVED if seconds is None else min(_MOST_SOLVED, seconds * _SOLVED_A_SECOND)
+        most = min(most, self._run.room // 2 // bytes_needed(rules, 1))  # the search has the other half
         places = {tier: place for place, tier in enumerate(ladder)}
         choice, positions, furthest, bits = _Choice(), 0, 0, 0
         for place, tier in enumerate(ladder if seconds is None or seconds >= 1 else ()):
