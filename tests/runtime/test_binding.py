@@ -18,7 +18,7 @@ from tests.faults import ROOT, python
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="reads the peak memory as Linux gives it")
 
-SOLVING_NOTHING = {"list", "rules", "tables"}
+SOLVING_NOTHING = {"convert", "list", "rules", "tables"}
 # For each command, work that is far too large for the limits.
 LARGE = {
     "solve": [
