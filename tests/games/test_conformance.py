@@ -9,6 +9,7 @@ import pytest
 import coupsur
 from coupsur.games.catalogue import GAMES
 from coupsur.games.contract.rules import DRAW, LOSS, ONGOING, WIN, as_states, words
+from coupsur.games.families.double_ends import have_ended_twice
 from coupsur.model.game import position_after
 from coupsur.model.limits import start_run
 from coupsur.solvers.general.alphabeta import endgame
@@ -138,7 +139,8 @@ def test_indexes_are_one_to_one(played):
         assert len(set(as_states(positions))) == len(indexes)
         columns = rules.columns(positions)
         assert set(zip(*(columns[name].tolist() for name in rules.tier_columns), strict=True)) == {tier}
-        assert all(rules.read(rules.write(state)) == state for state in as_states(positions[:5]))
+        possible = positions[~have_ended_twice(rules, positions)]
+        assert all(rules.read(rules.write(state)) == state for state in as_states(possible[:5]))
 
 
 @pytest.mark.parametrize("name", NAIVE)
