@@ -1,6 +1,6 @@
 """The size of each main game's whole strategy. Each is written to Parquet, replayed, measured and deleted.
 
-That of Au Coin takes most of an hour and several GiB of disk. To do only some games again:
+That of Au Coin takes about an hour on two cores, and 6 GiB of disk. To do only some games again:
 
     python -m results.makers.strategies results/strategies GAME...
 """
