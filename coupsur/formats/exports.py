@@ -4,7 +4,7 @@ import io
 import json
 import os
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -121,12 +121,12 @@ def _excel(batches: Batches, path: Path, about: dict[str, Any]) -> None:
 
     options = {"constant_memory": True, "strings_to_formulas": False, "strings_to_urls": False}
     content = io.BytesIO()  # xlsxwriter cannot close a file that it failed to write
-    with (
-        _plain_errors(),
-        scratch_folder() as folder,
-        xlsxwriter.Workbook(content, options | {"tmpdir": folder}) as book,
-    ):
+    with _plain_errors(), scratch_folder() as folder, ExitStack() as row_files:
+        # As a context manager, a workbook would zip its rows even after an error, a limit or Ctrl-C.
+        book = xlsxwriter.Workbook(content, options | {"tmpdir": folder})
         sheet, rules, row = book.add_worksheet("table", ExactSheet), book.add_worksheet("rules"), 0
+        row_files.enter_context(sheet.row_data_fh)
+        row_files.enter_context(rules.row_data_fh)
         for number, pair in enumerate({"game": about["game"], **about["rules"]}.items()):
             rules.write_row(number, 0, pair)
         sheet.add_write_handler(str, lambda sheet, *cell: sheet.write_string(*cell))
@@ -137,6 +137,7 @@ def _excel(batches: Batches, path: Path, about: dict[str, Any]) -> None:
                 sheet.write_row(0, 0, batch.columns)
             for cells in _rows(batch):
                 sheet.write_row(row := row + 1, 0, cells)
+        book.close()
     path.write_bytes(content.getbuffer())
 
 

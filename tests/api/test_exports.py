@@ -93,3 +93,17 @@ def test_a_sweep_of_odds_with_a_refused_row(run, path):
     rows, written = [json.loads(line) for line in printed.splitlines()], read(path)
     for name in ("expected_turns", "error"):
         assert written[name] == [row.get(name) for row in rows]
+
+
+def test_a_workbook_that_is_stopped_spends_no_time_on_zipping_its_rows(tmp_path, monkeypatch):
+    zipped = []
+    monkeypatch.setattr("xlsxwriter.Workbook.close", lambda book: zipped.append(book.filename))
+
+    def batches():
+        yield pd.DataFrame({"position": ["1 2 3"]})
+        raise coupsur.TimeUp("stopped")
+
+    with pytest.raises(coupsur.TimeUp):
+        write_batches(batches(), tmp_path / "out.xlsx", ABOUT)
+    assert zipped == []
+    assert list(tmp_path.iterdir()) == []
