@@ -28,8 +28,7 @@ def _interrupt(*_: Any) -> None:
 
 
 def main() -> None:
-    gc.set_threshold(200_000)  # Numba's imports and compiler make many objects and little garbage
-    atexit.register(gc.freeze)  # and collecting them all at the exit would take a third of a short command
+    atexit.register(gc.freeze)  # collecting Numba's objects at the exit would take a third of a short command
     if (
         sys.getfilesystemencoding() == "ascii" and not "".join(sys.argv).isascii()
     ):  # accents came as raw bytes
