@@ -1,0 +1,1 @@
+"""Card games in which each side plays from a hand."""
