@@ -19,24 +19,29 @@ from tests.reference import rows
 MONTE_CARLO_DEALS = 100_000
 
 
-def _race(bench: Bench, name: str, deals: Sequence[str], speedup: float) -> tuple[Row, Timing]:
-    """The row of `coupsur.values`, and the yardstick's run. Both start from the text of the deals."""
+def race(
+    bench: Bench, name: str, deals: Sequence[str], speedup: float, column: str = "value"
+) -> tuple[Row, Timing]:
+    """The row of `coupsur.values`, and the yardstick's run, which must print the same `column`.
+
+    Both start from the text of the deals.
+    """
     if not shutil.which("gcc"):
         raise Skipped("needs gcc")
     yardstick = name.replace("-", "_")
     with tempfile.TemporaryDirectory() as folder:
         (file := Path(folder) / "deals.txt").write_text("\n".join(deals) + "\n")
-        ours = bench.process([sys.executable, "-m", "benchmarks.patience", name, str(file)])
+        ours = bench.process([sys.executable, "-m", "benchmarks.patience", name, str(file), column])
         fed = ["sh", "-c", 'exec "$0" "$1" < "$2"', str(YARDSTICKS / "run"), yardstick]
         bench.process([*fed, "/dev/null"])  # which builds it
         rival = bench.process([*fed, str(file)])
-    agree(ours.answer["values"], rival.output.split())
+    agree(list(map(str, ours.answer["values"])), rival.output.split())
     job = f"`coupsur.values`, {len(deals):,} deals of {name}"
     return Row(job, ours, ours.seconds, f"{yardstick}.c", rival.wall, speedup=speedup), rival
 
 
 def pyramide_deals(bench: Bench) -> Iterator[Row]:
-    yield _race(bench, "pyramide", [row["position"] for row in rows("pyramide_deals")], 10)[0]
+    yield race(bench, "pyramide", [row["position"] for row in rows("pyramide_deals")], 10)[0]
 
 
 def monte_carlo_deals(bench: Bench) -> Iterator[Row]:
@@ -47,7 +52,7 @@ def monte_carlo_deals(bench: Bench) -> Iterator[Row]:
 
     rules = coupsur.game("monte-carlo").definition
     deals = rules.write_many(rules.completions(rules.start, np.arange(MONTE_CARLO_DEALS) + 1))
-    row, rival = _race(bench, "monte-carlo", list(deals), 2)
+    row, rival = race(bench, "monte-carlo", list(deals), 2)
     yield row
     ours = bench.ours("odds", "monte-carlo", "--open", "--games", str(MONTE_CARLO_DEALS))
     agree(round(ours.answer["win"][0] * MONTE_CARLO_DEALS), rival.output.count("win"))
@@ -70,13 +75,13 @@ def klondike_deals(bench: Bench) -> Iterator[Row]:
     yield Row(job, ours, ours.wall, "lonelybot", rival.wall, speedup=2, memory=8 * GIB)
 
 
-def _time_values(name: str, file: str) -> None:
+def _time_values(name: str, file: str, column: str) -> None:
     import coupsur
 
     deals = Path(file).read_text().splitlines()
     coupsur.values(name, deals[:1])  # which loads the compiled code
     started = time.perf_counter()
-    values = coupsur.values(name, deals, threads=THREADS)["value"]
+    values = coupsur.values(name, deals, threads=THREADS)[column]
     print(json.dumps({"seconds": time.perf_counter() - started, "values": values.tolist()}))
 
 
