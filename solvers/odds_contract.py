@@ -10,6 +10,7 @@ from coupsur.solvers.contract import Basis
 from coupsur.solvers.runtime.run import Run
 
 EXACT = 1e-7  # the largest error bound with which a figure is called exact
+LEAST_EXPLOITABILITY = 1e-12  # that can be asked for: below it, rounding decides
 CONFIDENCE = 0.95
 RANDOM = "random"  # the policy that every game with choices has
 MOST_GAMES = 10**10  # of one simulation
@@ -26,6 +27,8 @@ class Sampling(NamedTuple):
     policy: Sequence[str] = ()  # one for all seats, or one for each
     is_open: bool = False  # solve each deal with every card known, in place of playing it
     is_cap: bool = False  # the user did not ask for `games`, so a solver whose games are slow may play fewer
+    exploitability: float | None = None  # at which to stop looking for an equilibrium; it asks for one
+    simulates: bool = False  # play hidden information out under the policies, though an equilibrium may fit
 
 
 class Sample(NamedTuple):
@@ -76,6 +79,10 @@ class OddsSolver(ABC):
     def covers(self, state: State) -> bool:
         return True
 
+    def recalling(self, history: Sequence[State]) -> "OddsSolver":
+        """A solver for the last of these positions, whose players remember what they saw of the others."""
+        return self
+
     def choose(self, state: State) -> int:
         """Which of the position's branches the policy takes. It sees only what the seat to move does."""
         raise NotImplementedError
@@ -88,6 +95,11 @@ class OddsSolver(ABC):
         """The outlook after each of these moves, as the seat that makes it can judge."""
         return list(map(self.outlook, children))
 
+    def is_mistake(self, before: Outlook, after: Outlook, seat: int) -> bool:
+        """Whether the seat's choice has cost it something. Only exact odds can say so."""
+        is_exact = before.basis == after.basis == "exact"
+        return bool(is_exact and before.worths[seat] - after.worths[seat] > EXACT)
+
     def is_blocked(self, state: State) -> bool:
         """Whether the players can see that no play will end the game."""
         return False
@@ -95,6 +107,10 @@ class OddsSolver(ABC):
     def facts(self, state: State) -> dict[str, Any]:
         """Further JSON fields of the answer. `note` is a sentence for people."""
         return {}
+
+    def strategy_columns(self, seat: int) -> tuple[dict[str, Any], dict[str, Any]] | None:
+        """The columns and the facts of the seat's whole strategy, where the solver holds one."""
+        return None
 
 
 def worth(ends: Array) -> Array:

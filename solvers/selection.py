@@ -1,5 +1,6 @@
 """Pick the solver for a position: its family's, where it has one, else a general one."""
 
+import math
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -7,8 +8,9 @@ from coupsur.games.contract.deals import DealtRules
 from coupsur.games.contract.errors import InputError, excerpt
 from coupsur.games.contract.provenance import provenance_of
 from coupsur.games.contract.rules import Rules, State, Tier
+from coupsur.games.contract.traits import traits_of
 from coupsur.solvers.contract import Engine, Table
-from coupsur.solvers.odds_contract import MOST_GAMES, OddsSolver, Sampling
+from coupsur.solvers.odds_contract import LEAST_EXPLOITABILITY, MOST_GAMES, OddsSolver, Sampling
 from coupsur.solvers.registry import family_of, load, require_kind
 from coupsur.solvers.runtime.run import Run
 
@@ -47,10 +49,38 @@ def odds_solver_for(rules: Rules, state: State, run: Run, method: str, sampling:
     _check_sampling(method, sampling)
     arguments = admit_odds(rules, run), state, run, method, sampling
     own = family_function(rules, "odds_solver")
-    solver = (own and own(*arguments)) or load("general.chance.solver").solver_for(*arguments)
+    general = "equilibria.choosing" if _seeks_equilibrium(rules, method, sampling) else "chance.solver"
+    solver = (own and own(*arguments)) or load(f"general.{general}").solver_for(*arguments)
     if solver.is_sampled and isinstance(rules, DealtRules) and not rules.children(state):
         return load("general.chance.finished:Finished")(rules, run)
     return solver
+
+
+def has_equilibrium(rules: Rules) -> bool:
+    """Whether the general solver of equilibria serves the game: it has two sides, hides something and has no solver."""
+    is_listed = rules.moves is not None and family_of(rules).solver is None
+    return is_listed and len(rules.sides) == 2 and traits_of(rules).hidden
+
+
+def _seeks_equilibrium(rules: Rules, method: str, sampling: Sampling) -> bool:
+    is_simulated = method == "simulate" or sampling.simulates or sampling.policy or sampling.is_open
+    return has_equilibrium(rules) and not is_simulated
+
+
+def check_exploitability(rules: Rules, method: str, target: float | None) -> None:
+    """Refuse a target that no solver could aim at."""
+    if target is None:
+        return
+    if len(rules.sides) != 2 or not traits_of(rules).hidden:
+        raise InputError(
+            f"--exploitability is for two sides with hidden information, and not for {rules.name}"
+        )
+    if method == "simulate":
+        raise InputError("--exploitability asks for an equilibrium, so it does not go with --method simulate")
+    if not (isinstance(target, int | float) and LEAST_EXPLOITABILITY <= target < math.inf):
+        raise InputError(
+            f"the exploitability is a number from {LEAST_EXPLOITABILITY:g} up, and not {target!r}"
+        )
 
 
 def _check_sampling(method: str, sampling: Sampling) -> None:
@@ -71,6 +101,11 @@ def admit_odds(rules: Rules, run: Run) -> Rules:
     if rules.moves is not None:  # the solvers for dice check each result of a kernel as they go
         _admit(rules, run, lambda: False)
     return rules
+
+
+def admit_tree(rules: Rules, run: Run) -> None:
+    """Check a game of either kind, whose moves are to be walked."""
+    _admit(rules, run, lambda: False)
 
 
 def _admit(rules: Rules, run: Run, is_solved_whole: Callable[[], bool]) -> None:

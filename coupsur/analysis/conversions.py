@@ -5,15 +5,21 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Literal
 
 from coupsur.games.contract.errors import InputError
+from coupsur.games.contract.traits import traits_of
 from coupsur.model.annotating import Verdicts
-from coupsur.model.game import Position
+from coupsur.model.game import Game, Position
+from coupsur.model.limits import start_run
 from coupsur.model.loading import GameLike, game, root_of
 from coupsur.model.record import Record
 from coupsur.model.transcribing import OWN, notation_named, transcribe
 from coupsur.model.transcripts import Transcript, read_transcript, read_transcripts
+from coupsur.solvers.registry import load
+from coupsur.solvers.selection import admit_tree, family_function
 
 if TYPE_CHECKING:
     import pandas as pd
+
+EFG = "efg"
 
 
 def convert(
@@ -28,6 +34,7 @@ def convert(
     """Write a position, a `Match`, a review, or the game of `moves` or `file`, in the notation that `to` names.
 
     Draughts has `fen` and `pdn`, and Bagh-Chal `fen`, `pgn` and `obx`. Every game has our own `position` and `moves`.
+    `efg` is Gambit's format for the whole tree that follows the position, in a two-sided game with traits.
     `number` chooses among a file's games, from 1, or is `all`. `ply` keeps only the first so many moves.
     """
     texts = []
@@ -53,24 +60,46 @@ def converted(
         if moves or file is not None or number is not None:
             raise InputError("a match or a review has its own moves: give no others")
         own, verdicts = (Transcript(subject), ()) if isinstance(subject, Record) else _reviewed(subject)
-        notation, games = notation_named(own.record.game, to), [own]
+        notation, games = _notation(own.record.game, to), [own]
     else:
         root = root_of(subject, None)
-        notation, games = notation_named(root.game, to), read_transcripts(root, moves, file)
+        notation, games = _notation(root.game, to), read_transcripts(root, moves, file)
         if number != "all":
             games = [read_transcript(root, moves, file, number)]
+    if notation == EFG and number == "all":
+        raise InputError("an .efg file holds one tree, so choose one of the games")
     played = None
     for played in games:
         try:
             if isinstance(played, InputError):
                 raise played
-            yield transcribe(_cut(_holding_something(played), ply), notation, verdicts)
+            kept = _cut(_holding_something(played), ply)
+            yield _tree(kept.record.position) if notation == EFG else transcribe(kept, notation, verdicts)
         except InputError as error:
             if number != "all":
                 raise
             yield error
     if played is None:
         raise InputError(f"{file or 'the text'} holds no game")
+
+
+def _notation(chosen: Game, name: str) -> str:
+    return EFG if str(name).strip().lower() == EFG else notation_named(chosen, name)
+
+
+def _tree(root: Position) -> str:
+    """A family may stand other rules in for its own, such as some whose chance deals whole hands."""
+    rules, state, repeats_draw, run = root.game.definition, root.state, False, start_run({})
+    if tree_game := family_function(rules, "tree_game"):
+        rules, state, repeats_draw = tree_game(rules, state)
+    elif len(rules.sides) != 2 or rules.moves is None or not traits_of(rules).reads_turn:
+        raise InputError(
+            f"{rules.name} cannot be written as .efg, which is for two sides that list their moves, "
+            "with points, extra turns, chance or hidden information"
+        )
+    else:
+        admit_tree(rules, run)
+    return str(load("general.equilibria.efg").efg_text(rules, state, run, repeats_draw))
 
 
 def joined(texts: Iterable[str], notation: str) -> str:

@@ -7,6 +7,7 @@ from typing import Any, Unpack
 
 import pandas as pd
 
+from coupsur.answers.contract import Analyst
 from coupsur.answers.registry import analyst_for
 from coupsur.formats.exports import EXCEL_ROWS, checked_suffix, write_batches
 from coupsur.formats.output import replacing, scratch_folder
@@ -17,8 +18,11 @@ from coupsur.model.game import Position
 from coupsur.model.limits import Limits, start_run
 from coupsur.model.loading import GameLike, game
 from coupsur.render.booklet import MOST_ROWS, booklet
+from coupsur.render.mixed_booklet import mixed_booklet
+from coupsur.solvers.odds_contract import Sampling
 from coupsur.solvers.runtime.progress import size_text
 from coupsur.solvers.runtime.run import Run
+from coupsur.solvers.selection import check_exploitability
 from coupsur.solvers.strategies.contract import ANY_ROOM, PLAIN_POSITIONS, Room
 
 _SHORTER = "Use --smallest or --depth, or write it to a .parquet file."
@@ -39,6 +43,7 @@ def strategy(
     images: bool = False,
     smallest: bool = False,
     depth: int | None = None,
+    exploitability: float | None = None,
     **limits: Unpack[Limits],
 ) -> pd.DataFrame:
     """A row for each position that can arise when `side` follows the table and the opponent plays anything.
@@ -46,10 +51,17 @@ def strategy(
     A row stands for all the turns and reflections of its position, unless `images` is set. `smallest` picks
     moves that keep the table short, and `depth` stops after that many plies. `side` is by default the one to move.
     `remoteness` is the longest that the game can last under the table's own moves.
+
+    With hidden information, a row is one `move` of an information set, and its `probability` in an equilibrium.
+    `exploitability` says how near to one is near enough.
     """
-    return analyst_for(game(name).position(position), start_run(limits)).strategy(
-        side, images, smallest, depth
-    )
+    analyst = _analyst(game(name).position(position), start_run(limits), exploitability)
+    return analyst.strategy(side, images, smallest, depth)
+
+
+def _analyst(root: Position, run: Run, exploitability: float | None) -> Analyst:
+    check_exploitability(root.game.definition, "auto", exploitability)
+    return analyst_for(root, run, sampling=Sampling(exploitability=exploitability))
 
 
 def listed_strategy(
@@ -58,12 +70,13 @@ def listed_strategy(
     images: bool,
     smallest: bool,
     depth: int | None,
+    exploitability: float | None = None,
     **limits: Unpack[Limits],
 ) -> dict[str, Any]:
     """What `coupsur strategy --json` prints."""
     run, most = start_run(limits), PLAIN_POSITIONS * (root.game.definition.max_images if images else 1)
     room = Room(most, "which is too many to print. Give --out FILE.parquet.")
-    frame = analyst_for(root, run).strategy_rows(side, images, smallest, depth, room).frame(run)
+    frame = _analyst(root, run, exploitability).strategy_rows(side, images, smallest, depth, room).frame(run)
     return frame.attrs | {"strategy": frame.astype(object).where(frame.notna(), None).to_dict("records")}
 
 
@@ -77,6 +90,7 @@ def export_strategy(
     smallest: bool = False,
     depth: int | None = None,
     lang: str = "en",
+    exploitability: float | None = None,
     **limits: Unpack[Limits],
 ) -> dict[str, Any]:
     """Write a strategy in a format of `export_table`, or as a booklet in `.html`. Return what was written.
@@ -88,11 +102,12 @@ def export_strategy(
     suffix = ".html" if is_booklet else checked_suffix(out, also=".html")
     root = game(name).position(position)
     with replacing(out) as draft:
-        found = analyst_for(root, run).strategy_rows(
+        found = _analyst(root, run, exploitability).strategy_rows(
             side, images, smallest, depth, _ROOMS.get(suffix, ANY_ROOM)
         )
         if is_booklet:
-            draft.write_text(booklet(root.game.definition, found.frame(run), lang), encoding="utf-8")
+            printer = mixed_booklet if "information_sets" in found.facts else booklet
+            draft.write_text(printer(root.game.definition, found.frame(run), lang), encoding="utf-8")
         else:
             if found.rows > _WORTH_AN_ESTIMATE:
                 _announce(found, draft, run)
@@ -110,11 +125,12 @@ def estimate_strategy(
     smallest: bool = False,
     depth: int | None = None,
     ending: str = ".parquet",
+    exploitability: float | None = None,
     **limits: Unpack[Limits],
 ) -> dict[str, Any]:
     """Count the `rows` of a strategy, and give the `estimated_bytes` of a file with this ending. None is written."""
     suffix, run = checked_suffix(f"strategy.{ending.lstrip('.')}"), start_run(limits)
-    found = analyst_for(game(name).position(position), run).strategy_rows(
+    found = _analyst(game(name).position(position), run, exploitability).strategy_rows(
         side, images, smallest, depth, ANY_ROOM
     )
     with scratch_folder() as folder:

@@ -14,6 +14,7 @@ from coupsur.model.limits import Limits, start_run
 from coupsur.model.loading import GameLike, root_of
 from coupsur.solvers.odds_contract import Sampling
 from coupsur.solvers.registry import require_kind
+from coupsur.solvers.selection import check_exploitability
 
 
 def solve(
@@ -26,6 +27,7 @@ def solve(
     fewest_pegs: bool = False,
     grundy: bool = False,
     proof: str | os.PathLike[str] | None = None,
+    exploitability: float | None = None,
     **limits: Unpack[Limits],
 ) -> Solution:
     """Find the value of a position, a best move and a best line. The position is the start by default.
@@ -33,7 +35,8 @@ def solve(
     With no `time`, the search of a game that is too large to prove stops after 10 s, with an `estimate`.
     With more than two sides, the value is what the side to move can force against all the others.
     A game with chance or hidden information gets `Odds` instead; call `odds` to have them under their own type.
-    A deal in which every card is named is solved face up.
+    A deal in which every card is named is solved face up. Two sides with hidden information get an equilibrium where
+    the game's tree fits, and `exploitability` says how near to one is near enough.
 
     For solitaire, `count` adds the number of solutions, `shortest` gives a line of the fewest moves, and
     `fewest_pegs` settles how few pegs can be left, however long that takes. An impartial game that the last mover
@@ -43,7 +46,8 @@ def solve(
     error is `ProofTooLarge`, and its `solution` is the answer.
     """
     root = root_of(game_or_position, position)
-    analyst = analyst_for(root, start_run(limits), method)
+    check_exploitability(root.game.definition, method, exploitability)
+    analyst = analyst_for(root, start_run(limits), method, Sampling(exploitability=exploitability))
     asked = {"count": count, "shortest": shortest, "fewest_pegs": fewest_pegs, "grundy": grundy}
     extras: dict[str, Any] = {name: wanted for name, wanted in asked.items() if wanted}
     if proof is None:
@@ -70,7 +74,8 @@ def odds(
     """Each seat's chance, the chance of a tie and the length of a game with chance or hidden information.
 
     The position is the start by default. `method` is `auto`, `exact` or `simulate`. A simulation plays `games` games
-    from `seed`. Naming a `policy`, for all seats or for each, asks for a simulation under it.
+    from `seed`. Naming a `policy`, for all seats or for each, asks for a simulation under it. Hidden information is
+    simulated unless the method is `exact`, which gives two sides their equilibrium.
 
     With `open`, each of `games` deals is solved with every card known. Those that a limit leaves open are `undecided`.
     """
@@ -78,5 +83,6 @@ def odds(
     require_kind(root.game.definition, "odds")
     given = [policy] if isinstance(policy, str) else policy or []
     names = [name for text in given for name in text.replace(",", " ").split()]
-    analyst = ANALYSTS["odds"](root, start_run(limits), method, Sampling(games, seed, names, open))
+    sampling = Sampling(games, seed, names, open, simulates=method not in ("exact", "exhaustive"))
+    analyst = ANALYSTS["odds"](root, start_run(limits), method, sampling)
     return cast(Odds, analyst.answer(root))

@@ -14,8 +14,8 @@ from coupsur.games.contract.traits import traits_of
 from coupsur.languages.language import Language, language
 from coupsur.model.game import Position
 from coupsur.model.record import Record
-from coupsur.solvers.odds_contract import EXACT, RANDOM, OddsSolver, Outlook
-from coupsur.solvers.selection import odds_solver_for
+from coupsur.solvers.odds_contract import RANDOM, OddsSolver, Outlook
+from coupsur.solvers.selection import has_equilibrium, odds_solver_for
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -33,12 +33,20 @@ class OddsAnalyst(Analyst):
     def solver(self) -> OddsSolver:
         return odds_solver_for(self.rules, self.root.state, self.run, self.method, self.sampling)
 
-    def _policy_move(self, state: State) -> Move:
-        return branches(self.rules, state)[self.solver.choose(state)]
+    @cached_property
+    def _player(self) -> OddsSolver:
+        """What the computer plays by. A game's own policies come before the general equilibrium."""
+        if not (has_equilibrium(self.rules) and self.rules.policies):
+            return self.solver
+        sampling = self.sampling._replace(simulates=True)
+        return odds_solver_for(self.rules, self.root.state, self.run, self.method, sampling)
 
-    def _mix(self, state: State) -> dict[str, float]:
+    def _policy_move(self, solver: OddsSolver, state: State) -> Move:
+        return branches(self.rules, state)[solver.choose(state)]
+
+    def _mix(self, solver: OddsSolver, state: State) -> dict[str, float]:
         """The chance of each move, or nothing where the strategy is not a mixed one."""
-        if (chances := self.solver.mix(state)) is None:
+        if (chances := solver.mix(state)) is None:
             return {}
         return dict(zip(choice_names(self.rules, state), chances.tolist(), strict=True))
 
@@ -84,7 +92,7 @@ class OddsAnalyst(Analyst):
         outlook = solver.outlook(state)
         figures, exact = self._figures(outlook, acting_seat(self.rules, state)), outlook.basis == "exact"
         is_choice = has_choices(self.rules) and not position.is_over and not is_chance(self.rules, state)
-        mix = self._mix(state) if is_choice else {}
+        mix = self._mix(solver, state) if is_choice else {}
         has_best = is_choice and (exact or solver.advises) and sum(map(bool, mix.values())) < 2
         has_best = has_best and not solver.is_blocked(state)
         return Odds(
@@ -100,7 +108,7 @@ class OddsAnalyst(Analyst):
             interval=figures.get("interval"),
             games=outlook.sample.games if outlook.sample else None,
             policy=solver.policy,
-            best_move=self._policy_move(state).name if has_best else None,
+            best_move=self._policy_move(solver, state).name if has_best else None,
             seconds=round(self.run.elapsed(), 6),
             margin=figures.get("margin"),
             margins=None if outlook.margins is None else outlook.margins.tolist(),
@@ -117,7 +125,7 @@ class OddsAnalyst(Analyst):
         outlooks = dict(zip(children, solver.outlooks_after(state, children), strict=True))
         if moves and not is_chance(self.rules, state):
             best = None if solver.is_sampled and not solver.advises else moves[solver.choose(state)]
-            mix = self._mix(state)
+            mix = self._mix(solver, state)
             moves.sort(key=lambda move: (move is not best, -outlooks[move.child].worths[seat]))
         return [
             {"move": move.name}
@@ -214,7 +222,7 @@ class OddsAnalyst(Analyst):
 
         if smallest or depth is not None:
             raise InputError("--smallest and --depth have no meaning for a game of chance")
-        return odds_strategy(self.root, side, self.run)
+        return odds_strategy(self.root, side, self.run, self.sampling)
 
     def graph(self, depth: int | None, side: str | None, merge: bool) -> "nx.DiGraph":
         from coupsur.frames.odds_graphs import odds_graph
@@ -228,12 +236,13 @@ class OddsAnalyst(Analyst):
         state = record.position.state
         if depth == 0 or self._plays_at_random(state):
             return luck.choice(branches(self.rules, state))
-        if (chances := self.solver.mix(state)) is not None:
+        player = self._player.recalling([its.state for its in record.positions])
+        if (chances := player.mix(state)) is not None:
             return luck.choices(branches(self.rules, state), chances.tolist())[0]
-        return self._policy_move(state)
+        return self._policy_move(player, state)
 
     def _plays_at_random(self, state: State) -> bool:
-        policies = self.solver.policy
+        policies = self._player.policy
         return policies is not None and policies[acting_seat(self.rules, state)] == RANDOM
 
     def advice(self, record: Record, luck: random.Random, spoken: Language) -> str:
@@ -243,7 +252,8 @@ class OddsAnalyst(Analyst):
                 return spoken.say("There is nothing to choose: play {move}.", move=named(position.moves[0]))
             if self._plays_at_random(state):
                 return spoken.say("There is no hint, since this game has no policy but random play.")
-            mix = {move: chance for move, chance in self._mix(state).items() if chance}
+            player = self._player.recalling([its.state for its in record.positions])
+            mix = {move: chance for move, chance in self._mix(player, state).items() if chance}
             if len(mix) > _MOST_SHARES and len(set(mix.values())) == 1:
                 return spoken.say("Pick any of these at random: {moves}.", moves=", ".join(map(named, mix)))
             if mix:
@@ -251,8 +261,8 @@ class OddsAnalyst(Analyst):
                 return spoken.say(
                     "Choose at random, with these chances: {figures}.", figures=", ".join(shares)
                 )
-            advised = named(self._policy_move(state).name)
-            if not self.solver.is_sampled and self.solver.outlook(state).basis == "exact":
+            advised = named(self._policy_move(player, state).name)
+            if not player.is_sampled and player.outlook(state).basis == "exact":
                 return spoken.say("Try {move}. No choice is better.", move=advised)
             return spoken.say("Try {move}. It is not proven best.", move=advised)
         self.run.begin()
@@ -270,31 +280,31 @@ class OddsAnalyst(Analyst):
         return spoken.say("Try {move}. Your mean score is {figures}.", move=best, figures=figures)
 
     def manner(self, spoken: Language) -> str | None:
-        if not self.solver.policy:
+        if not self._player.policy:
             return None
-        if (policy := self.solver.policy[0]) == RANDOM:
+        if (policy := self._player.policy[0]) == RANDOM:
             return spoken.say("The computer's policy: random.")
         return spoken.say("The computer's policy: {policy}.", policy=policy)
 
     def is_endless(self, position: Position) -> bool:
         self.run.begin()
-        if self.solver.is_sampled or self.solver.policy:
-            return self.solver.is_blocked(position.state)
-        return self.solver.outlook(position.state).turns is None
+        if self._player.is_sampled or self._player.policy:
+            return self._player.is_blocked(position.state)
+        return self._player.outlook(position.state).turns is None
 
     def judge(self, record: Record, ply: int) -> Row:
-        """Only exact odds can call a choice a mistake."""
         state, child = (position.state for position in record.positions[ply - 1 : ply + 1])
-        before, (after,) = self.solver.outlook(state), self.solver.outlooks_after(state, [child])
+        solver = self.solver.recalling([its.state for its in record.positions[:ply]])
+        before, (after,) = solver.outlook(state), solver.outlooks_after(state, [child])
         seat = acting_seat(self.rules, state)
         is_choice = not is_chance(self.rules, state)
-        is_exact = before.basis == after.basis == "exact"
-        is_mistake = bool(is_choice and is_exact and before.worths[seat] - after.worths[seat] > EXACT)
+        is_mistake = is_choice and solver.is_mistake(before, after, seat)
         row = {"kind": "choice" if is_choice else "throw", "before": float(before.ends[seat])}
         row |= {"chance": float(after.ends[seat]), "win": after.ends[:-2].tolist()}
         if before.margins is not None and after.margins is not None:
             row |= {"margin_before": float(before.margins[seat]), "margin": float(after.margins[seat])}
-        return row | {"mistake": is_mistake, "better": self._policy_move(state).name if is_mistake else None}
+        better = self._policy_move(solver, state).name if is_mistake else None
+        return row | {"mistake": is_mistake, "better": better}
 
     def review_facts(self, rows: Sequence[Row]) -> Row:
         outlook = self.solver.outlook(self.root.state)

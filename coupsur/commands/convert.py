@@ -11,7 +11,7 @@ from coupsur.games.contract.errors import InputError, excerpt
 @click.command("convert")
 @game_argument()
 @click.argument("position", nargs=-1)
-@click.option("--to", metavar="NOTATION", help="fen, pdn, pgn or obx, or our own position or moves.")
+@click.option("--to", metavar="NOTATION", help="fen, pdn, pgn, obx or efg, or our own position or moves.")
 @click.option("--play", metavar="MOVES", default="", help="The moves of the game, such as '1. 32-28 19-23'.")
 @click.option("--file", metavar="FILE", help="Read the moves from a file, as `review` does.")
 @click.option("--game", "number", metavar="N", help="Which of the file's games, counted from 1, or `all`.")
@@ -31,12 +31,14 @@ def convert_command(
 ) -> None:
     """Write a position or a played game as FEN, PDN, PGN or OBX, or in our own notation.
 
-    POSITION is where the moves begin, and the start unless given. A FEN is of the position that they reach.
+    POSITION is where the moves begin, and the start unless given. A FEN is of the position that they reach,
+    and so is the game tree in an .efg file, for Gambit or OpenSpiel.
     """
-    from coupsur.analysis.conversions import converted, joined
+    from coupsur.analysis.conversions import EFG, converted, joined
     from coupsur.model.transcribing import notation_of_file, save_text
 
     with opened(name, rules) as game:
+        to = to or (EFG if out is not None and out.lower().endswith(f".{EFG}") else None)
         notation = to or ("position" if out is None else notation_of_file(game, out))
         root = given_position(game, position)
         found = list(converted(root, notation, play, file, _chosen(number), ply))

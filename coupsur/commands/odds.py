@@ -43,6 +43,7 @@ def odds_command(
     """Each seat's chance and the game's length, with dice or hidden cards.
 
     The figures are exact where the positions fit, and otherwise simulated, with a confidence interval.
+    Hidden cards are simulated, unless --method exact asks for the equilibrium of two sides.
     """
     from coupsur.formats.move_files import typed_words
 

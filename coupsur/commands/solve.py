@@ -22,15 +22,28 @@ from coupsur.games.contract.errors import CoupsurError, InputError, LimitError
 if TYPE_CHECKING:
     from coupsur.model.game import Game, Position
 
+exploitability_option = click.option(
+    "--exploitability",
+    type=float,
+    metavar="GAIN",
+    help="Hidden cards: stop this near an equilibrium, as in 1e-4.",
+)
+
 
 def _question(command: Command) -> Command:
     for parameter in (
         limit_options,
         json_option,
         click.option("--grundy", is_flag=True, help="Work out the Grundy value, even where that takes long."),
+        exploitability_option,
         click.option("--boards", is_flag=True, help="Draw the board after each move of the line."),
         click.option("--play", metavar="MOVES", help="Play these moves first, such as 'a1-a3 b2'."),
-        click.option("--method", default="auto", metavar="NAME", help="auto, exhaustive or alpha-beta."),
+        click.option(
+            "--method",
+            default="auto",
+            metavar="NAME",
+            help="auto, exhaustive or alpha-beta; for odds, exact or simulate.",
+        ),
         rule_option,
         click.argument("position", nargs=-1),
         game_argument(),
@@ -108,6 +121,7 @@ def analyse_command(
     merge: bool,
     method: str,
     grundy: bool,
+    exploitability: float | None,
     **limits: Any,
 ) -> None:
     """As `solve`, with the value of every move. Also spelled `analyze`."""
@@ -116,7 +130,9 @@ def analyse_command(
     with opened(name, rules) as game:
         if file is None:
             tell_of_results(root := _root(game, position, play))
-            solution = coupsur.solve(root, method=method, grundy=grundy, **limits)
+            solution = coupsur.solve(
+                root, method=method, grundy=grundy, exploitability=exploitability, **limits
+            )
             status = report_for(solution.position).show_answer(solution, not no_moves, boards, as_json, merge)
             raise click.exceptions.Exit(status)
         if position or play:
@@ -124,9 +140,13 @@ def analyse_command(
         from coupsur.analysis.batch import ask_each
         from coupsur.answers.registry import analyst_for
         from coupsur.model.limits import Limits, start_run
+        from coupsur.solvers.odds_contract import Sampling
+        from coupsur.solvers.selection import check_exploitability
 
+        check_exploitability(game.definition, method, exploitability)
         statuses = set()
-        analyst = analyst_for(game.start, start_run(cast(Limits, limits)), method)
+        sampling = Sampling(exploitability=exploitability)
+        analyst = analyst_for(game.start, start_run(cast(Limits, limits)), method, sampling)
         extras = {"grundy": True} if grundy else {}
         for line, found in ask_each(analyst, file, lambda its, asked: its.answer(asked, extras)):
             try:

@@ -18,6 +18,7 @@ from coupsur.commands.shared import (
     print_rows,
     rule_option,
 )
+from coupsur.commands.solve import exploitability_option
 from coupsur.games.contract.errors import InputError
 
 if TYPE_CHECKING:
@@ -41,6 +42,7 @@ _depth_option = click.option("--depth", type=int, metavar="PLIES", help="Stop af
 @click.option("--estimate", is_flag=True, help="Count the rows and size the file, but write nothing.")
 @click.option("--learn", is_flag=True, help="A rule and a few diagrams, short enough to learn.")
 @_depth_option
+@exploitability_option
 @lang_option
 @json_option
 @limit_options
@@ -64,6 +66,8 @@ def strategy_command(
         if learn:
             if estimate:
                 raise InputError("--estimate sizes a whole strategy, so it does not go with --learn")
+            if options.pop("exploitability") is not None:
+                raise InputError("--exploitability is for a mixed strategy, so it does not go with --learn")
             show_lesson(root, out, lang, as_json, **options)
             return
         if estimate:
@@ -88,7 +92,8 @@ def _print_strategy(game: "Game", root: "Position", facts: dict[str, Any]) -> No
         print_rows(facts["strategy"])
         click.echo()
     elif "out" in facts:
-        click.echo(f"Wrote {facts['rows']:,} position{plural} of {title}{whose} to {facts['out']}.")
+        unit = "move" if "information_sets" in facts else "position"
+        click.echo(f"Wrote {facts['rows']:,} {unit}{plural} of {title}{whose} to {facts['out']}.")
     else:
         click.echo(f"The strategy of {title}{whose} has {facts['rows']:,} row{plural}.")
         click.echo(f"As {facts['format']}, it would take about {size_text(facts['estimated_bytes'])}.")

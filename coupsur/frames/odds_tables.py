@@ -16,9 +16,10 @@ from coupsur.games.contract.rules import Rules, as_states, words
 from coupsur.games.contract.traits import traits_of
 from coupsur.model.game import Game, Position, side_named
 from coupsur.solvers.general.chance.chain import Chain
-from coupsur.solvers.odds_contract import EXACT
+from coupsur.solvers.odds_contract import EXACT, Sampling
+from coupsur.solvers.registry import load
 from coupsur.solvers.runtime.run import Run
-from coupsur.solvers.selection import admit_odds, family_function
+from coupsur.solvers.selection import admit_odds, family_function, has_equilibrium, odds_solver_for
 
 _BATCH = 1 << 14
 _STAGES = np.array(["throw", "choose", "won", "tied"])
@@ -48,12 +49,11 @@ class OddsRows(Rows):
             yield _frame(_figures(chain, part) | _texts(chain, part), self._names)
 
 
-def odds_strategy(root: Position, side: str | None, run: Run) -> pd.DataFrame:
+def odds_strategy(root: Position, side: str | None, run: Run, sampling: Sampling) -> pd.DataFrame:
     """The best choice in each position that can arise when `side` follows the table, whatever the others do."""
     chosen, rules = root.game, root.game.definition
     seat = side_named(chosen, side) if side else acting_seat(rules, root.state)
-    own = family_function(rules, "strategy_columns")
-    if found := own and own(rules, root.state, seat, run):
+    if found := _solvers_strategy(root, seat, run, sampling):
         columns, facts = found
         frame = _frame(columns, list(columns))
         frame.attrs = about(chosen, "exact") | {"side": chosen.sides[seat], "from": str(root)} | facts
@@ -84,6 +84,22 @@ def odds_strategy(root: Position, side: str | None, run: Run) -> pd.DataFrame:
     }
     frame.attrs = about(chosen, "exact") | facts | {"error_bound": chain.error}
     return frame
+
+
+def _solvers_strategy(
+    root: Position, seat: int, run: Run, sampling: Sampling
+) -> tuple[dict[str, Any], dict[str, Any]] | None:
+    """The family's own table, or an equilibrium's. Only a solver that is handed `sampling` can aim at its target."""
+    rules, state = root.game.definition, root.state
+    if has_equilibrium(rules):
+        general = load("general.equilibria.choosing")
+        return general.strategy_columns(admit_odds(rules, run), state, seat, run, sampling)
+    if sampling.exploitability is not None and (
+        found := odds_solver_for(rules, state, run, "exact", sampling).strategy_columns(seat)
+    ):
+        return found
+    own = family_function(rules, "strategy_columns")
+    return own(rules, state, seat, run) if own else None
 
 
 def exact_chain(root: Position, run: Run) -> Chain:
@@ -137,5 +153,5 @@ def _meets(condition: Condition, chain: Chain, nodes: Array) -> Array:
 
 
 def _frame(columns: dict[str, Any], names: list[str]) -> pd.DataFrame:
-    texts = {*_TEXTS, "to_move", "stage"}
+    texts = {*_TEXTS, "to_move", "stage", "history", "move"}
     return pd.DataFrame({n: pd.array(columns[n], "string") if n in texts else columns[n] for n in names})

@@ -16,7 +16,7 @@ KINDS = {
     "values": ("nim", "last=wins", "proof"),
     "points": (EXAMPLES / "kalah.py", "seeds=1", "proof"),
     "dice": ("compte-jusqu-a-20", "players=3", "exact"),
-    "hidden cards": (EXAMPLES / "kuhn_poker.py", None, "estimate"),
+    "hidden cards": (EXAMPLES / "kuhn_poker.py", None, "exact"),
 }
 
 

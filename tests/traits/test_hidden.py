@@ -142,8 +142,8 @@ def test_a_simultaneous_move_stays_unseen_until_both_have_played(tmp_path):
     assert [*found.win, found.draw] == pytest.approx([1 / 3] * 3, abs=0.015)
 
 
-@pytest.mark.parametrize("command", ["odds --method exact", "table --out t.csv", "strategy", "stats"])
-def test_no_exact_solver_is_let_loose_on_hidden_cards(run, command, tmp_path, monkeypatch):
+@pytest.mark.parametrize("command", ["table --out t.csv", "stats"])
+def test_hidden_cards_have_no_table_of_positions(run, command, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     name, *options = command.split()
     assert "coupsur odds" in run(name, KUHN, *options, status=2).stderr

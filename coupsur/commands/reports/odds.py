@@ -165,7 +165,17 @@ def _print_moves(answer: dict[str, Any]) -> None:
     print_rows(rows)
 
 
+def _equilibrium(answer: dict[str, Any]) -> str:
+    found = f"an equilibrium over {answer['information_sets']:,} information sets"
+    gain = f"{answer['error_bound']:.2g} by choosing otherwise"
+    if answer["exact"]:
+        return f"Exact, in {found}: no player can gain more than {gain}."
+    return f"Not exact, but near {found}: a player might gain up to {gain}."
+
+
 def _method(answer: dict[str, Any]) -> str:
+    if "information_sets" in answer:
+        return _equilibrium(answer)
     if answer["exact"]:
         method = _METHODS.get(answer["method"], answer["method"].replace("-", " "))
         return f"Exact, by {method}: each chance is within {answer['error_bound']:.1g}."

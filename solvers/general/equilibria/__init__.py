@@ -1,0 +1,1 @@
+"""Equilibria of two-sided games with hidden information."""

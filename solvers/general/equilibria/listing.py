@@ -1,0 +1,69 @@
+"""A seat's mixed strategy as the columns of a table."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from coupsur.games.compiling.jit import Array
+from coupsur.games.contract.errors import LimitError
+from coupsur.games.contract.rules import Rules, State, observation
+from coupsur.solvers.general.equilibria.tree import Tree
+from coupsur.solvers.runtime.run import Run
+
+MOST_SETS = 500_000
+_DECIMALS = 14  # the rest is rounding
+
+
+class _Visit(NamedTuple):
+    node: int
+    history: str  # all that the seat saw and did before
+    seen: str
+    names: list[str]  # of the seat's moves, if it is to move
+    children: Iterator[tuple[int, tuple[int, State]]]  # those still to come, each with the number of its move
+
+
+def require_listable(tree: Tree, seat: int) -> None:
+    if (sets := int(np.count_nonzero(tree.views.seats == seat))) > MOST_SETS:
+        raise LimitError(
+            f"this side has {sets:,} information sets, and a strategy lists at most {MOST_SETS:,}"
+        )
+
+
+def strategy_table(
+    rules: Rules, root: State, tree: Tree, seat: int, behaviour: Array, plan: Array, run: Run
+) -> dict[str, Any]:
+    views = tree.views
+    own = np.flatnonzero(views.seats == seat)
+    own = own[plan[views.parents[own]] > 0]
+    columns: dict[str, Any] = {"position": [], "history": [], "move": []}
+    chances: list[float] = []
+    with run.progress.task("Listing the strategy", len(own)) as task:
+        for view, visit in zip(own, _visits(rules, root, tree, seat, views.nodes[own]), strict=True):
+            run.check_time()
+            first, count = views.firsts[view], len(visit.names)
+            columns["position"] += [visit.seen] * count
+            columns["history"] += [visit.history] * count
+            columns["move"] += visit.names
+            chances += behaviour[first : first + count].tolist() if count > 1 else [1.0]
+            task.advance()
+    return columns | {"probability": np.array(chances).round(_DECIMALS)}
+
+
+def _visits(rules: Rules, root: State, tree: Tree, seat: int, targets: Array) -> Iterator[_Visit]:
+    """The tree keeps no positions, so play them again, down to each target. The targets are in preorder."""
+
+    def visit(node: int, state: State, history: str) -> _Visit:
+        states = tree.states_after(rules, node, state)
+        names = list(rules.name_children(state, states)) if state[rules.turn_word] == seat else []
+        children = enumerate(zip(tree.children(node), states, strict=True))
+        return _Visit(node, history, rules.write(observation(rules, state, seat)), names, children)
+
+    ends, path = tree.nodes.ends, list[_Visit]()
+    for target in targets.tolist():
+        path = [above for above in path if ends[above.node] > target] or [visit(0, root, "")]
+        while (last := path[-1]).node != target:
+            move, (node, state) = next(child for child in last.children if ends[child[1][0]] > target)
+            step = f"{last.seen} [{last.names[move]}]" if last.names else last.seen
+            path.append(visit(node, state, f"{last.history} > {step}" if last.history else step))
+        yield last

@@ -1,0 +1,97 @@
+"""Minimise regret until the strategy is good enough, and then tidy it for people to read and play."""
+
+import math
+from contextlib import suppress
+from typing import NamedTuple
+
+import numpy as np
+
+from coupsur.games.compiling.jit import Array
+from coupsur.games.contract.errors import TimeUp
+from coupsur.solvers.general.equilibria.regret_kernels import Learner, iterate
+from coupsur.solvers.general.equilibria.sequence_form import Profile, SequenceForm
+from coupsur.solvers.odds_contract import LEAST_EXPLOITABILITY
+from coupsur.solvers.runtime.clock import now
+from coupsur.solvers.runtime.run import Run
+
+TREMBLE = 1e-12  # the chance of a move that is never played, in the beliefs of one who has seen it played
+
+# Work is iterations times the size of the form. It is counted and not timed, so every machine finds one strategy.
+_WORK_FOR_EXACTNESS = 300_000_000  # about a second
+_SLICE_WORK, _ITERATION_OVERHEAD = 10_000_000, 50
+_LEAST_STRIDE, _STRIDES = (
+    8,
+    20,
+)  # exploitability is measured whenever the iterations have grown by a twentieth
+_STALL, _STALL_ITERATIONS = 4, 10_000  # the search ends if so many times the iterations have brought no gain
+_SHARE_OF_TIME, _FINISHING_ITERATIONS = 0.85, 12
+_TRACES = (1e-3, 1e-6, 1e-9, 1e-12)  # chances that may be only what is left of the first iterations
+
+
+class Strategy(NamedTuple):
+    profile: Profile
+    replies: Profile  # each seat's best reply to the other
+    gains: tuple[float, float]  # what those replies gain
+    iterations: int
+    is_cut: bool  # by the time limit
+
+
+def find_strategy(form: SequenceForm, run: Run, target: float | None, enough: float) -> Strategy:
+    """Reach the `target` exploitability. With none, be exact if that is quick, and else stop at `enough`."""
+    plans, iterations, is_cut = _minimise(form, run, target, enough)
+    profile = _tidied(form, (form.behaviour(0, plans[0]), form.behaviour(1, plans[1])), target)
+    for seat in (0, 1, 0, 1):  # regret says nothing of the sets that a seat's own moves avoid
+        is_avoided = form.plan(seat, profile[seat])[form.sides[seat].parents] == 0
+        form.earnings(seat, _trembling(form, profile, 1 - seat), profile[seat], is_avoided)
+    replies = profile[0].copy(), profile[1].copy()
+    for seat in range(2):
+        form.earnings(seat, _trembling(form, profile, 1 - seat), replies[seat], True)
+    return Strategy(profile, replies, form.gains(profile), iterations, is_cut)
+
+
+def _trembling(form: SequenceForm, profile: Profile, seat: int) -> Array:
+    return form.plan(seat, np.maximum(profile[seat], TREMBLE))
+
+
+def _learner(form: SequenceForm, seat: int, behaviour: Array) -> Learner:
+    plan = form.plan(seat, behaviour)
+    return Learner(behaviour, plan, plan.copy(), *np.zeros((3, len(plan))))
+
+
+def _minimise(
+    form: SequenceForm, run: Run, target: float | None, enough: float
+) -> tuple[list[Array], int, bool]:
+    """The best pair of average plans that was met, the iterations, and whether time ran out."""
+    learners = tuple(_learner(form, seat, behaviour) for seat, behaviour in enumerate(form.uniform()))
+    work, started = form.size + _ITERATION_OVERHEAD, now()
+    deadline = started + run.time_left() * _SHARE_OF_TIME
+    best, least, best_at, done = [learner.average.copy() for learner in learners], math.inf, 0, 0
+    with run.progress.task("Minimising regret") as task, suppress(TimeUp):
+        is_late = False
+        while True:
+            gap = sum(form.best_earnings(seat, learners[1 - seat].average) for seat in range(2)) / 2
+            if gap < least:
+                best, least, best_at = [learner.average.copy() for learner in learners], gap, done
+            wanted = target or (LEAST_EXPLOITABILITY if done * work < _WORK_FOR_EXACTNESS else enough)
+            if least <= wanted or done > _STALL * best_at + _STALL_ITERATIONS:
+                return best, done, False
+            if is_late:
+                break
+            task.label = f"Minimising regret, at an exploitability of {least:.1e}"
+            until = done + max(done // _STRIDES, _LEAST_STRIDE)
+            while done < until and not is_late:
+                run.check_time()
+                iterate(form.sides, learners, done, done := min(until, done + _SLICE_WORK // work + 1))
+                task.done = done
+                is_late = now() + _FINISHING_ITERATIONS * (now() - started) / max(done, 1) > deadline
+    return best, done, True
+
+
+def _tidied(form: SequenceForm, profile: Profile, target: float | None) -> Profile:
+    """Drop the largest traces that can go at no cost to the strategy's accuracy."""
+    allowed = max(form.exploitability(profile), target or LEAST_EXPLOITABILITY)
+    for trace in _TRACES:
+        first, second = (np.where(behaviour < trace, 0.0, behaviour) for behaviour in profile)
+        if form.exploitability(tidy := (form.behaviour(0, first), form.behaviour(1, second))) <= allowed:
+            return tidy
+    return profile
