@@ -1,3 +1,5 @@
+from functools import cached_property
+
 import coupsur
 
 # A position is the seat to move, the two private cards, the board card, and the number in BETTING of each round's bets.
@@ -78,12 +80,15 @@ class LeducPoker(coupsur.Rules):
         cards, rounds = state[HANDS:ROUNDS], state[ROUNDS:]
         return " ".join([*(CARDS[card] for card in cards), *(BETTING[bets] for bets in rounds)])
 
+    @cached_property
+    def positions(self):
+        """The game is small enough to list."""
+        states = [self.start]
+        for state in states:
+            states += self.children(state)
+        return {self.write(state).lower(): state for state in states}
+
     def read(self, text):
-        known = [self.start]
-        for state in known:  # the game is small enough to look through
-            if self.write(state).lower() == " ".join(text.lower().split()):
-                return state
-            known += self.children(state)
-        raise coupsur.UnreadablePosition(
-            "write both hands, the board and both rounds, as in 'QS KH JS rc kr'"
-        )
+        if state := self.positions.get(" ".join(text.lower().split())):
+            return state
+        raise coupsur.UnreadablePosition("write the hands, the board and both rounds, as in 'QS KH JS rc kr'")

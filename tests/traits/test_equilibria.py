@@ -10,6 +10,7 @@ import pyspiel
 import pytest
 
 import coupsur
+from coupsur.games.compiling.jit import kernel
 from coupsur.games.contract.moves import branches
 from coupsur.games.contract.rules import observation
 from coupsur.model.limits import start_run
@@ -180,7 +181,9 @@ def test_the_computer_remembers_what_the_position_forgets():
 def test_other_kernels_and_another_root_can_be_given():
     """Face up, the higher card wins the ante and no more."""
     rules = copy.copy(coupsur.game(KUHN).definition)
-    rules.traits = coupsur.Traits(chance=True, points=True)
+    rules.observe = kernel(lambda data, position, seat: None)
+    face_up = Equilibrium(rules, rules.start, start_run({}), Sampling())
+    assert (face_up.information_sets, face_up.outlook(rules.start).margins[0]) == (24, pytest.approx(0))
     for text, margin in (("K J -", 1), ("J Q -", -1)):
         solver = Equilibrium(rules, rules.read(text), start_run({}), Sampling())
         assert solver.outlook(solver.root).margins[0] == pytest.approx(margin)
@@ -215,7 +218,7 @@ def test_a_position_that_comes_again_is_refused_or_drawn():
 
 def test_where_there_is_no_equilibrium_solve_simulates_and_says_why(monkeypatch):
     monkeypatch.setattr("coupsur.solvers.general.chance.simulation._USUAL_GAMES", 100)
-    assert "can come again" in coupsur.solve(coupsur.game(BIDDING, tie="again"), time=60).to_dict()["reason"]
+    assert "can come again" in coupsur.solve(coupsur.game(BIDDING, tie="again")).to_dict()["reason"]
     assert "no play leads" in coupsur.solve(BIDDING, "0 7 7 0 2 60").to_dict()["reason"]
 
 

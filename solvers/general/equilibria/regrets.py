@@ -26,6 +26,7 @@ _LEAST_STRIDE, _STRIDES = (
 _STALL, _STALL_ITERATIONS = 4, 10_000  # the search ends if so many times the iterations have brought no gain
 _SHARE_OF_TIME, _FINISHING_ITERATIONS = 0.85, 12
 _TRACES = (1e-3, 1e-6, 1e-9, 1e-12)  # chances that may be only what is left of the first iterations
+_TIDYING_COST = 1.01  # times the exploitability
 
 
 class Strategy(NamedTuple):
@@ -88,8 +89,9 @@ def _minimise(
 
 
 def _tidied(form: SequenceForm, profile: Profile, target: float | None) -> Profile:
-    """Drop the largest traces that can go at no cost to the strategy's accuracy."""
-    allowed = max(form.exploitability(profile), target or LEAST_EXPLOITABILITY)
+    """Drop the largest traces that can go at next to no cost, and never past a target that has been met."""
+    found = form.exploitability(profile)
+    allowed = target if target and found <= target else max(_TIDYING_COST * found, LEAST_EXPLOITABILITY)
     for trace in _TRACES:
         first, second = (np.where(behaviour < trace, 0.0, behaviour) for behaviour in profile)
         if form.exploitability(tidy := (form.behaviour(0, first), form.behaviour(1, second))) <= allowed:

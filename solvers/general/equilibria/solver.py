@@ -28,6 +28,7 @@ from coupsur.solvers.runtime.run import Run
 
 # The exploitability that is enough where exactness would take long: this, or this share of the largest payoff.
 _ENOUGH, _ENOUGH_SHARE = 1e-4, 1e-5
+_ENTRY_BYTES, _SEQUENCE_BYTES = 40, 120  # the payoffs in three copies; the regrets, plans and behaviours
 _LEAST_MISTAKE = 1e-4  # moves that are equally good can differ by far more than the exploitability
 _SHARE_BEFORE_LISTING = 0.5  # of the time
 _CUT = "The time limit stopped the search, so this is the best strategy found by then."
@@ -63,6 +64,9 @@ class Equilibrium(OddsSolver):
         super().__init__(rules, run)
         self.root, self.policy, self._target = root, ["equilibrium"] * 2, sampling.exploitability
         self.tree, entries = grow_tree(rules, root, run, most_nodes, repeats_draw)
+        held = sum(array.nbytes for array in (*self.tree.nodes, *self.tree.views))
+        needed = _ENTRY_BYTES * len(entries.payoffs) + _SEQUENCE_BYTES * sum(self.tree.sequences)
+        run.require(f"the equilibrium of {self.tree.size:,} nodes", memory=held + needed)
         self.form = SequenceForm(self.tree, entries)
         self._latest: tuple[State, _Belief | None] | None = None
         self._recalled: dict[State, int] = {}  # the views of positions whose history is known
