@@ -65,6 +65,7 @@ class OddsSolver(ABC):
     reason: str | None = None  # why the figures are not exact, if that was hoped for
     games: int | None = None  # of each sample, where that is known beforehand
     advises = False  # whether its policy's choice is worth giving though the figures are not exact
+    adviser: str | None = None  # the policy that `choose` plays, where the figures are for a quicker one
 
     def __init__(self, rules: Rules, run: Run) -> None:
         self.rules, self.run = rules, run
@@ -78,6 +79,10 @@ class OddsSolver(ABC):
 
     def covers(self, state: State) -> bool:
         return True
+
+    def advises_at(self, state: State) -> bool:
+        """As `advises`, for one position."""
+        return self.advises
 
     def recalling(self, history: Sequence[State]) -> "OddsSolver":
         """A solver for the last of these positions, whose players remember what they saw of the others."""
@@ -99,6 +104,10 @@ class OddsSolver(ABC):
         """Whether the seat's choice has cost it something. Only exact odds can say so."""
         is_exact = before.basis == after.basis == "exact"
         return bool(is_exact and before.worths[seat] - after.worths[seat] > EXACT)
+
+    def second_look(self, state: State, child: State) -> tuple[Outlook, Outlook] | None:
+        """Where a sample can judge a choice from what the mover saw: the outlooks after the advice and after it."""
+        return None
 
     def is_blocked(self, state: State) -> bool:
         """Whether the players can see that no play will end the game."""

@@ -18,6 +18,7 @@ class Family(NamedTuple):
 
     For a game with odds, it may define `odds_solver(rules, state, run, method, sampling)`, and
     `strategy_columns(rules, state, seat, run)`, which returns the columns of a strategy and its facts.
+    `is_vast(rules, state)` says that its engine may not finish a deal.
     Each returns None to leave the work to the general solvers. All the names are under `coupsur.solvers`.
     """
 
@@ -64,6 +65,7 @@ FAMILIES = {
     "conquerant": Family("families.battles.conquerant", wording="families.battles.wording"),
     "spiral": Family("families.card_boards.spiral"),
     "treasure": Family("families.card_boards.treasure"),
+    "hands": Family("families.hands.solver"),
     "pyramide": Family("families.patience.pyramide.solver"),
     "monte-carlo": Family("families.patience.monte_carlo.solver"),
 }

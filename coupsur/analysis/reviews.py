@@ -31,30 +31,32 @@ def review(
     *,
     file: str | os.PathLike[str] | None = None,
     number: int | None = None,
+    hidden: bool = False,
     **limits: Unpack[Limits],
 ) -> "pd.DataFrame":
     """A row for each move, with the value for the side that played it, `before` it and after (`value`).
 
     A `mistake` is a move that gave up value or margin, and `better` would have kept it. `position` is the one reached.
     A game with odds has that side's `chance` in place of its value. `number` chooses among a file's games, from 1.
+    A deal with every card named is reviewed face up, unless `hidden` asks to judge each move on what its player saw.
     """
     run = start_run(limits)
-    return Review(read_transcript(game(name).position(position), moves, file, number), run).frame()
+    return Review(read_transcript(game(name).position(position), moves, file, number), run, hidden).frame()
 
 
 class Review:
     """`found` is the object that `coupsur review --json` prints. A time limit is for the whole review."""
 
-    def __init__(self, played: Transcript, run: Run) -> None:
+    def __init__(self, played: Transcript, run: Run, hidden: bool = False) -> None:
         self.record = played.record
         if not self.record.moves:
             raise InputError(
                 f"{played.source} holds no move" if played.source else "there is no move to review"
             )
-        if run.seconds is None and _is_vast_deal(self.record.positions[0]):
+        if run.seconds is None and not hidden and _is_vast_deal(self.record.positions[0]):
             run.seconds = DEFAULT_SECONDS  # for the whole game, and not for each move
         self._analyst = analyst_for(
-            self.record.positions[0], run, sampling=Sampling(GAMES_A_POSITION, is_cap=True)
+            self.record.positions[0], run, sampling=Sampling(GAMES_A_POSITION, is_cap=True), as_played=hidden
         )
         self.found = _judged(self.record, self._analyst)
         if played.tags:
@@ -69,9 +71,10 @@ class Review:
 
 
 def _is_vast_deal(start: Position) -> bool:
-    """Whether it is a deal, face up, that goes to the general search and is too large for it."""
+    """Whether it is a deal, face up, that may be too large for the search that it goes to."""
     rules, state = start.game.definition, start.state
-    return is_fixed(rules, state) and not family_function(rules, "engine") and is_too_large(rules, state)
+    is_vast = family_function(rules, "is_vast") if family_function(rules, "engine") else is_too_large
+    return is_fixed(rules, state) and bool(is_vast and is_vast(rules, state))
 
 
 def _judged(record: Record, analyst: Analyst) -> dict[str, Any]:

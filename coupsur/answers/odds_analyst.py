@@ -93,7 +93,7 @@ class OddsAnalyst(Analyst):
         figures, exact = self._figures(outlook, acting_seat(self.rules, state)), outlook.basis == "exact"
         is_choice = has_choices(self.rules) and not position.is_over and not is_chance(self.rules, state)
         mix = self._mix(solver, state) if is_choice else {}
-        has_best = is_choice and (exact or solver.advises) and sum(map(bool, mix.values())) < 2
+        has_best = is_choice and (exact or solver.advises_at(state)) and sum(map(bool, mix.values())) < 2
         has_best = has_best and not solver.is_blocked(state)
         return Odds(
             position=position,
@@ -124,7 +124,7 @@ class OddsAnalyst(Analyst):
         children, mix = list(dict.fromkeys(move.child for move in moves)), {}
         outlooks = dict(zip(children, solver.outlooks_after(state, children), strict=True))
         if moves and not is_chance(self.rules, state):
-            best = None if solver.is_sampled and not solver.advises else moves[solver.choose(state)]
+            best = None if solver.is_sampled and not solver.advises_at(state) else moves[solver.choose(state)]
             mix = self._mix(solver, state)
             moves.sort(key=lambda move: (move is not best, -outlooks[move.child].worths[seat]))
         return [
@@ -282,7 +282,7 @@ class OddsAnalyst(Analyst):
     def manner(self, spoken: Language) -> str | None:
         if not self._player.policy:
             return None
-        if (policy := self._player.policy[0]) == RANDOM:
+        if (policy := self._player.adviser or self._player.policy[0]) == RANDOM:
             return spoken.say("The computer's policy: random.")
         return spoken.say("The computer's policy: {policy}.", policy=policy)
 
@@ -295,10 +295,13 @@ class OddsAnalyst(Analyst):
     def judge(self, record: Record, ply: int) -> Row:
         state, child = (position.state for position in record.positions[ply - 1 : ply + 1])
         solver = self.solver.recalling([its.state for its in record.positions[:ply]])
-        before, (after,) = solver.outlook(state), solver.outlooks_after(state, [child])
-        seat = acting_seat(self.rules, state)
-        is_choice = not is_chance(self.rules, state)
-        is_mistake = is_choice and solver.is_mistake(before, after, seat)
+        seat, is_choice = acting_seat(self.rules, state), not is_chance(self.rules, state)
+        if look := solver.second_look(state, child):
+            before, after = look
+        else:
+            before, (after,) = solver.outlook(state), solver.outlooks_after(state, [child])
+        is_judged = is_choice and (look is not None or not solver.is_sampled)
+        is_mistake = is_judged and solver.is_mistake(before, after, seat)
         row = {"kind": "choice" if is_choice else "throw", "before": float(before.ends[seat])}
         row |= {"chance": float(after.ends[seat]), "win": after.ends[:-2].tolist()}
         if before.margins is not None and after.margins is not None:
@@ -314,4 +317,4 @@ class OddsAnalyst(Analyst):
             "basis": outlook.basis,
             "policy": self.solver.policy,
             "games": games,
-        }
+        } | ({"adviser": self.solver.adviser} if self.solver.adviser else {})

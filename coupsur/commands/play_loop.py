@@ -9,7 +9,15 @@ from coupsur.commands.shared import heading
 from coupsur.formats.move_files import is_numbered, unnumbered
 from coupsur.games.contract.deals import DealtRules
 from coupsur.games.contract.errors import InputError
-from coupsur.games.contract.moves import announce, branches, choice_names, find_move, has_choices, is_chance
+from coupsur.games.contract.moves import (
+    announce,
+    branches,
+    choice_names,
+    find_move,
+    has_choices,
+    is_chance,
+    is_formality,
+)
 from coupsur.games.contract.narration import narration
 from coupsur.games.contract.observations import common_view, seen_move, turned_up
 from coupsur.games.contract.rules import Move, State
@@ -34,10 +42,7 @@ class PlayLoop:
         self._traits, self._spoken = traits_of(self._rules), spoken
         self._help = spoken.say("Type a move, or: hint, moves, undo, help, quit.")
         own = spoken.say("hint moves undo help quit").split()
-        # In a card game, `Q` may be the queen.
-        cards = choice_names(self._rules, self._rules.start) if self._traits.hidden else []
-        short = {word: command for word, command in _SHORT.items() if word.upper() not in cards}
-        self._commands = short | dict(zip(own, ("hint", "moves", "undo", "help", "quit"), strict=True))
+        self._commands = _SHORT | dict(zip(own, ("hint", "moves", "undo", "help", "quit"), strict=True))
 
     def run(self) -> None:
         match, spoken, shown = self._match, self._spoken, None
@@ -70,12 +75,13 @@ class PlayLoop:
             self._show(common_view(self._rules, match.position.state, self._viewers))
             click.echo(farewell)
         if match.moves:
+            is_dealt = isinstance(self._rules, DealtRules)  # it is printed whole, so that it can be reviewed
             names = (
                 [self._turned_up(ply + 1) or self._seen(ply).name for ply in range(len(match.moves))]
-                if self._traits.hidden and has_choices(self._rules)  # else a review needs each shuffle
+                if self._traits.hidden and has_choices(self._rules) and not is_dealt
                 else match.moves
             )
-            if isinstance(self._rules, DealtRules):  # so that the game can be reviewed
+            if is_dealt:
                 click.echo(spoken.say("Deal: {cards}", cards=match.positions[0]))
             click.echo(spoken.say("Moves: {moves}", moves=" ".join(names)))
 
@@ -110,8 +116,8 @@ class PlayLoop:
         )
 
     def _is_asked(self, position: Position) -> bool:
-        """A person makes their own choices and throws, but is not asked to miss a turn."""
-        if position.to_move not in self._people:
+        """A person makes their own choices and throws, but is not asked to miss a turn or to give a forced answer."""
+        if position.to_move not in self._people or is_formality(self._rules, position.state):
             return False
         return not is_chance(self._rules, position.state) or len(branches(self._rules, position.state)) > 1
 
@@ -163,7 +169,9 @@ class PlayLoop:
         if is_numbered(self._rules, self._match.position.state, typed):
             typed = unnumbered(typed).strip() or "help"
         typed = self._spoken.standard_move(self._rules, typed)
-        word = self._commands.get(unaccented(typed), typed.lower())
+        word = (
+            typed.lower() if self._is_a_card(typed) else self._commands.get(unaccented(typed), typed.lower())
+        )
         if not line or word == "quit":
             return False
         try:
@@ -171,6 +179,15 @@ class PlayLoop:
         except InputError as error:
             click.echo(capitalised(self._translated(str(error))))
         return True
+
+    def _is_a_card(self, typed: str) -> bool:
+        """In a card game, `Q` may be the queen, and it must not end the game where none can be played."""
+        if typed.lower() not in _SHORT or not self._traits.hidden:
+            return False
+        states = self._rules.start, self._match.position.state
+        return any(
+            name.split(":")[-1] == typed.upper() for its in states for name in choice_names(self._rules, its)
+        )
 
     def _obey(self, line: str, word: str) -> None:
         """`word` is the line in lower case, or the English name of the command that it gives."""

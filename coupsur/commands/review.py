@@ -35,6 +35,7 @@ from coupsur.model.limits import Limits, start_run
 @click.option(
     "--out", metavar="FILE", help="Save the game, as .pdn with its values, or as .pgn, .obx or .fen."
 )
+@click.option("--hidden", is_flag=True, help="Judge each move of a card game on what its player could see.")
 @rule_option
 @json_option
 @limit_options
@@ -46,6 +47,7 @@ def review_command(
     position: str | None,
     picture: str | None,
     out: str | None,
+    hidden: bool,
     rules: dict[str, str],
     as_json: bool,
     **limits: Any,
@@ -69,14 +71,16 @@ def review_command(
         run = start_run(cast(Limits, limits))
         tell_of_colours(game)
         played = read_transcript(root, moves, file, number)
-        review = Review(played, run)
+        review = Review(played, run, hidden)
     if out is not None:
         save(played, out, review.found["moves"])
     if as_json:
         print_json(review.found)
     else:
         click.echo(f"{heading(game)}\n")
-        report_for(review.record.positions[0]).print_review(review.found, review.record.position)
+        report_for(review.record.positions[0], as_played=hidden).print_review(
+            review.found, review.record.position
+        )
         if review.record.is_over:
             click.echo(ending(review.record, language("en")))
     if picture is not None:

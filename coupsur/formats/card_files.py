@@ -20,7 +20,7 @@ from coupsur.formats.position_lines import (
 from coupsur.games.contract.errors import ImpossiblePosition, InputError, UnreadablePosition
 from coupsur.games.contract.rules import State
 from coupsur.games.families.cards.notation import count_cards, labels_in
-from coupsur.games.families.cards.rules import PileRules
+from coupsur.games.families.cards.rules import WrittenCards
 
 _MOST_LINES = 1_000  # of one position
 _NEARLY_ALL = 0.9  # of the pack: so many cards are a deal with a fault, and not the start of one
@@ -48,7 +48,7 @@ class _Passage:
         return not isinstance(self.found, UnreadablePosition | ImpossiblePosition)
 
 
-def from_card_lines(rules: PileRules, lines: Iterator[NumberedLine]) -> Iterator[Reading]:
+def from_card_lines(rules: WrittenCards, lines: Iterator[NumberedLine]) -> Iterator[Reading]:
     held, blanks, is_first = None, 0, True
     for number, whole in _with_objects_joined(lines):
         is_object = whole.startswith("{")
@@ -72,20 +72,20 @@ def from_card_lines(rules: PileRules, lines: Iterator[NumberedLine]) -> Iterator
         yield held.number, held.found
 
 
-def _passage(rules: PileRules, number: int, line: str) -> _Passage:
+def _passage(rules: WrittenCards, number: int, line: str) -> _Passage:
     found = read_whole(rules, line)
     cards = count_cards(line) if isinstance(found, InputError) else len(rules.pack)
     return _Passage(number, [line], found, set(labels_in(line)), cards)
 
 
-def _is_title(rules: PileRules, passage: _Passage) -> bool:
+def _is_title(rules: WrittenCards, passage: _Passage) -> bool:
     """A title may have a word such as `as`, and a line of cards may have a word that is none."""
     line = passage.lines[0]
     is_ours = line.startswith("{") or passage.labels & {*rules.piles, *rules.counters, "talon", "turn"}
     return not is_ours and is_title(line) and 2 * passage.cards < len(re.findall(r"\w+", line))
 
 
-def _goes_on(rules: PileRules, held: _Passage, new: _Passage, is_after_blank: bool) -> bool:
+def _goes_on(rules: WrittenCards, held: _Passage, new: _Passage, is_after_blank: bool) -> bool:
     """Whether a line belongs to the position above it."""
     pack, is_apart = len(rules.pack), is_after_blank and held.is_close
     if held.labels & new.labels or len(held.lines) > _MOST_LINES or held.lines[0].startswith("{"):

@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from coupsur.games.compiling.jit import is_ours
 from coupsur.games.contract.errors import IllegalMove
+from coupsur.games.contract.moves import implied_moves
 from coupsur.games.contract.rules import Rules, State
 from coupsur.games.equipment.cards import CARD
 from coupsur.games.equipment.drawing import SHEET_ERROR
@@ -36,11 +37,13 @@ def unnumbered(text: str) -> str:
     return _NUMBER.sub(" ", _LABEL.sub("", text))
 
 
-def typed_moves(rules: Rules, state: State, text: str) -> list[str]:
-    """The moves that a text stands for. One that opens with a move number may hold several, or none."""
-    if not is_numbered(rules, state, text):
-        return rules.split_move(text)
-    return [move for word in typed_words(_joined(unnumbered(text))) for move in rules.split_move(word)]
+def typed_moves(rules: Rules, now: Callable[[], State], text: str) -> Iterator[str]:
+    """The moves that a text stands for. One that opens with a move number may hold several, or none.
+
+    `now` gives the position, which the caller brings up to date as it takes each move.
+    """
+    for word in typed_words(_joined(unnumbered(text))) if is_numbered(rules, now(), text) else [text]:
+        yield from implied_moves(rules, now(), word)
 
 
 def typed_words(text: str) -> list[str]:

@@ -14,7 +14,7 @@ from coupsur.games.contract.errors import InputError, UnreadablePosition, excerp
 from coupsur.games.contract.rules import Rules, State
 from coupsur.games.equipment.drawing import SHEET_ERROR
 from coupsur.games.families.cards.notation import count_cards
-from coupsur.games.families.cards.rules import PileRules
+from coupsur.games.families.cards.rules import WrittenCards
 
 HEADER_LINES = 20
 _MOST_LINES_A_ROW = 30  # of a table, whose quoted cells may hold line breaks
@@ -44,7 +44,9 @@ def one_position(rules: Rules, text: str) -> State:
         ):
             found = whole
     elif (
-        isinstance(found, UnreadablePosition) and isinstance(rules, PileRules) and _FILE_NAME.fullmatch(text)
+        isinstance(found, UnreadablePosition)
+        and isinstance(rules, WrittenCards)
+        and _FILE_NAME.fullmatch(text)
     ):
         raise UnreadablePosition(f"there is no file {excerpt(text)}")
     if isinstance(found, InputError):
@@ -54,7 +56,7 @@ def one_position(rules: Rules, text: str) -> State:
 
 def _are_several(rules: Rules, positions: list[State | InputError], content: str) -> bool:
     """Two readings may also be the parts of one position that has a fault."""
-    if isinstance(rules, PileRules) and 2 * count_cards(content) > 3 * len(rules.pack):
+    if isinstance(rules, WrittenCards) and 2 * count_cards(content) > 3 * len(rules.pack):
         return True
     return not any(isinstance(position, InputError) for position in positions)
 
@@ -70,13 +72,13 @@ def read_positions(rules: Rules, text: Iterable[str]) -> Iterator[Reading]:
                 return _from_column(rules, chain(head[number:], lines), delimiter, columns[0], len(names))
             # This is a title or the only column, so a comma below it belongs to a position.
             start = start or number
-    if isinstance(rules, PileRules):
+    if isinstance(rules, WrittenCards):
         return _from_cards(rules, head[start:], lines)
     return from_lines(rules, chain(head[start:], lines))
 
 
 def _from_cards(
-    rules: PileRules, head: list[NumberedLine], lines: Iterator[NumberedLine]
+    rules: WrittenCards, head: list[NumberedLine], lines: Iterator[NumberedLine]
 ) -> Iterator[Reading]:
     """A table of deals may have a numbered column for each card, or call its column `deal`."""
     for number, delimiter, names in headers(head):

@@ -123,11 +123,11 @@ class Position:
 
     def play(self, *moves: str) -> "Position":
         """The position after these moves."""
-        position, rules = self, self.game.definition
+        line, rules = [self], self.game.definition
         for text in moves:
-            for move in typed_moves(rules, position.state, text):
-                position = position_after(position, rules.read_move(position.state, move))
-        return position
+            for move in typed_moves(rules, lambda: line[-1].state, text):
+                line.append(position_after(line[-1], rules.read_move(line[-1].state, move)))
+        return line[-1]
 
     def show(self) -> str:
         """The board, with its coordinates."""

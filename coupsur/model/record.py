@@ -66,7 +66,9 @@ class Record:
         """Play these moves. If one is refused, none is played."""
         rules, played = self.game.definition, len(self.moves)
         try:
-            for text in (part for typed in moves for part in typed_moves(rules, self.position.state, typed)):
+            for text in (
+                part for typed in moves for part in typed_moves(rules, lambda: self.position.state, typed)
+            ):
                 if not self.position.is_over and (reason := self.reason):
                     raise IllegalMove(f"illegal move {excerpt(text)}: the game is over, since {reason}")
                 move = find_move(rules, self.position.state, text)

@@ -24,11 +24,13 @@ _ORDINALS = ("premier", "deuxieme", "troisieme", "quatrieme", "cinquieme", "sixi
 
 # Titles and spellings that are too many or too slight for `coupsur list`.
 TITLES = {
+    "7-familles": "sept-familles",
     "as-tu-peur-du-numero-3": "peur-du-3",
     "beggar-my-neighbor": "chemise",
     "golomb-s-game": "golomb",
     "losing-draughts": "dames-a-perdre",
     "diagonal-draughts": "dames-diagonal",
+    "moucheron-mouche-grosse-mouche": "moucheron",
     "pentamino": "pentaminos",
     "pentomino": "pentaminos",
     "pentominos": "pentaminos",
@@ -43,10 +45,7 @@ TITLES = {
 }
 
 _CARDS = """
-    7-familles sept-familles as-qui-prend-tout atout cinq-lievres coeurs devoile-la-couleur domino eleusis
-    en-cherchant-la-paix menteur khol assassin cri-des-animaux grand-bal-des-jumeaux
-    moucheron-mouche-grosse-mouche pioche prends-l-as prends-le-paquet salut-aux-cartes place-nette
-    tout-le-monde-passe bouchon
+    cinq-lievres eleusis assassin cri-des-animaux prends-l-as salut-aux-cartes bouchon
 """
 _SKILL = """
     grand-saut cache-cache-puce saute-dans-l-assiette puce-a-cible puces-et-cibles football-puce gare-a-la-chute

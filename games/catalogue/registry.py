@@ -28,6 +28,10 @@ _MARBLE_GAMES = ("Border", "Fewest", "Surround", "Ring", "Line", "Groups", "Sand
 _ANY_SEATS = "exact odds for any number of players"
 _SIMULATION = "a naive simulation, a naive solver"
 _CLOSED = f"a closed form, {_SIMULATION}"
+_ADVISED = "advice and estimates"
+_MANY_HANDS = f"what a seat can force face up, as time allows; with cards hidden, {_ADVISED}"
+_TWO_HANDS = f"a deal face up, for two; the equilibrium of a small pack; with cards hidden, {_ADVISED}"
+_NAIVE_HANDS = "naive rules, a naive solver"
 
 GAMES = (
     # The seven main games
@@ -332,4 +336,24 @@ GAMES = (
         "any deal or game in progress, face up; with cards hidden, advice and estimates",
         "a C solver, a search with no pruning",
     ),
+    # Card games with hands
+    Entry("atout", "hands.atout.Atout", _TWO_HANDS, f"a C solver, {_NAIVE_HANDS}", ("briscola",)),
+    Entry("coeurs", "hands.coeurs.Coeurs", _MANY_HANDS, _NAIVE_HANDS),
+    Entry("domino", "hands.domino.Domino", _MANY_HANDS, _NAIVE_HANDS, ("sevens",)),
+    Entry("tout-le-monde-passe", "hands.tout_le_monde_passe.ToutLeMondePasse", _MANY_HANDS, _NAIVE_HANDS),
+    Entry(
+        "place-nette", "hands.place_nette.PlaceNette", _TWO_HANDS, f"a C solver, {_NAIVE_HANDS}", ("scopa",)
+    ),
+    Entry("as-qui-prend-tout", "hands.as_qui_prend_tout.AsQuiPrendTout", _TWO_HANDS, _NAIVE_HANDS),
+    Entry("prends-le-paquet", "hands.prends_le_paquet.PrendsLePaquet", _TWO_HANDS, _NAIVE_HANDS),
+    Entry("khol", "hands.khol.Khol", _TWO_HANDS, _NAIVE_HANDS),
+    Entry(
+        "grand-bal-des-jumeaux", "hands.grand_bal_des_jumeaux.GrandBalDesJumeaux", _TWO_HANDS, _NAIVE_HANDS
+    ),
+    Entry("sept-familles", "hands.sept_familles.SeptFamilles", _MANY_HANDS, _NAIVE_HANDS),
+    Entry("pioche", "hands.pioche.Pioche", _TWO_HANDS, _NAIVE_HANDS, ("go-fish",)),
+    Entry("moucheron", "hands.moucheron.Moucheron", _TWO_HANDS, _NAIVE_HANDS),
+    Entry("menteur", "hands.menteur.Menteur", _MANY_HANDS, _NAIVE_HANDS, ("cheat",)),
+    Entry("devoile-la-couleur", "hands.devoile_la_couleur.DevoileLaCouleur", _ADVISED, "naive rules"),
+    Entry("en-cherchant-la-paix", "hands.en_cherchant_la_paix.EnCherchantLaPaix", _ADVISED, "naive rules"),
 )

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from coupsur.games.contract.dice import ChanceRules
 from coupsur.games.contract.errors import InputError
 from coupsur.games.contract.moves import branches
+from coupsur.games.contract.observations import is_written_whole
 from coupsur.games.contract.random_play import Caller, KernelFault, play
 from coupsur.games.contract.rules import ONGOING, WIN, Rules, State, as_states, words
 from coupsur.games.contract.trait_checks import TraitChecks
@@ -191,6 +192,8 @@ class Inspection:
 
     def _misread_position(self, state: State) -> str | None:
         again = tuple(self.rules.read(self.rules.write(state)))
+        if not is_written_whole(self.rules) and self.rules.write(again) == self.rules.write(state):
+            return None
         return None if again == state else f"`write` was given the words {state}, and `read` returns {again}"
 
     def _misread_move(self, state: State, children: list[State]) -> str | None:

@@ -63,6 +63,18 @@ def _(rules: ChanceRules) -> bool:
 
 
 @singledispatch
+def is_formality(rules: Rules, state: State) -> bool:
+    """Whether the seat to move only says what its cards oblige it to, so that `play` need not ask a person."""
+    return False
+
+
+@singledispatch
+def implied_moves(rules: Rules, state: State, text: str) -> list[str]:
+    """The moves that a typed word stands for here, with any before it that people leave unsaid."""
+    return rules.split_move(text)
+
+
+@singledispatch
 def find_move(rules: Rules, state: State, text: str) -> Move:
     """The move that was typed, under its standard name. Raise IllegalMove if there is none."""
     child = rules.read_move(state, text)

@@ -16,6 +16,12 @@ def common_view(rules: Rules, state: State, seats: Sequence[int]) -> State:
 
 
 @singledispatch
+def is_written_whole(rules: Rules) -> bool:
+    """False where a position also holds what each seat remembers, and its notation leaves that out."""
+    return True
+
+
+@singledispatch
 def seen_move(rules: Rules, state: State, move: Move, seats: Sequence[int]) -> Move:
     """The move as these seats all see it.
 

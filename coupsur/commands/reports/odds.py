@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from coupsur.answers.odds import Odds
     from coupsur.model.game import Position
 
-_WIDTH = 88
+_WIDTH, _WIDEST_POSITION = 88, 80
 _MOST_SHARES = 6  # equal chances of a mix that are spelt out
 _BARS, _BAR_WIDTH, _SHARE_DRAWN = 12, 40, 0.99
 _METHODS = {
@@ -78,7 +78,8 @@ def _choice(answer: dict[str, Any]) -> list[str]:
     if answer["best_move"] and answer["exact"]:
         sentences.append(f"Best choice: {answer['best_move']}")
     elif answer["best_move"] and (line := answer.get("line", [answer["best_move"]])):
-        sentences.append(f"Advice, not proven best: {' '.join(line)}")
+        by = f" of the policy {answer['adviser']}" if "adviser" in answer else ""
+        sentences.append(f"Advice{by}, not proven best: {' '.join(line)}")
     elif mix := answer.get("mix"):
         played = {move: share for move, share in mix.items() if share}
         is_even = len(played) > _MOST_SHARES and len(set(played.values())) == 1
@@ -162,7 +163,14 @@ def _print_moves(answer: dict[str, Any]) -> None:
         if "stands_for" in move:
             row["stands_for"] = move["stands_for"]
         rows.append(row | {"position": move["position"]})
-    print_rows(rows)
+    print_rows(_narrowed(rows))
+
+
+def _narrowed(rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Without the positions, if they would not fit on a line. The JSON still has them."""
+    if all(len(row["position"]) <= _WIDEST_POSITION for row in rows):
+        return rows
+    return [{name: cell for name, cell in row.items() if name != "position"} for row in rows]
 
 
 def _equilibrium(answer: dict[str, Any]) -> str:
@@ -210,20 +218,30 @@ def print_review(found: dict[str, Any], last: "Position") -> None:
     otherwise = f", or for {found['sides'][0]} where chance did" if is_dealt else ""
     _say(f"Each chance is for the side that played{otherwise}, before and after the move.")
     click.echo()
-    print_rows(
-        [
-            {key: row[key] for key in ("ply", "side", "move")}
-            | {
-                "before": f"{row['before']:7.2%}",
-                "after": f"{row['chance']:7.2%}",
-                "position": row["position"],
-            }
-            | ({"margin": f"{row['margin']:+.3f}"} if "margin" in row else {})
-            | {"": f"<- {row['better']} was better" if row["mistake"] else None}
-            for row in found["moves"]
-        ]
-    )
+    rows = [
+        {key: row[key] for key in ("ply", "side", "move")}
+        | {
+            "before": f"{row['before']:7.2%}",
+            "after": f"{row['chance']:7.2%}",
+            "position": row["position"],
+        }
+        | ({"margin": f"{row['margin']:+.3f}"} if "margin" in row else {})
+        | {"": f"<- {row['better']} was better" if row["mistake"] else None}
+        for row in found["moves"]
+    ]
+    print_rows(_narrowed(rows))
     click.echo()
+    plies = [str(row["ply"]) for row in found["moves"] if row["mistake"]]
+    if found["games"] and "adviser" in found:
+        _say(
+            f"Each chance is an estimate from simulated games under the policy {found['policy'][0]}. Where a player's "
+            "cards are named, a choice is judged on what that player had seen, and `before` is the chance after "
+            f"the advice of the policy {found['adviser']}.",
+            f"The advice was clearly better at ply {', '.join(plies)}."
+            if plies
+            else "No choice was clearly worse.",
+        )
+        return
     if found["games"]:
         policy = f" under the policy {found['policy'][0]}, so no choice is judged" if found["policy"] else ""
         _say(f"Each chance is an estimate from {found['games']:,} simulated games{policy}.")
@@ -232,7 +250,7 @@ def print_review(found: dict[str, Any], last: "Position") -> None:
         sum(row["win"]) < 1 - 1e-9 and "margin" not in row for row in found["moves"]
     ):
         _say("A draw counts as half a win, so a choice can lower the chance of winning and still be best.")
-    if plies := [str(row["ply"]) for row in found["moves"] if row["mistake"]]:
+    if plies:
         _say(f"A better choice was missed at ply {', '.join(plies)}.")
     elif found["policy"] and found["exact"]:
         _say("Every choice was best.")

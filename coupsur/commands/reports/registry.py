@@ -18,7 +18,7 @@ class Report(Protocol):
 REPORTS: dict[str, Report] = {"value": values, "odds": odds}
 
 
-def report_for(position: "Position") -> Report:
+def report_for(position: "Position", as_played: bool = False) -> Report:
     from coupsur.solvers.registry import kind_of  # it loads Numba, which `--help` does without
 
-    return REPORTS[kind_of(position.game.definition, position.state)]
+    return REPORTS[kind_of(position.game.definition, None if as_played else position.state)]

@@ -27,6 +27,7 @@ _BETWEEN = re.compile(r"""(?:[\s,;|/"'“”\u2018\u2019\u200b\-–—]|\[\s*\])
 _WORD = re.compile(r"""[^\s,;|/"'()\[\]<>]+""")
 _WHOLE_CARDS = re.compile(rf"(?<!\w)(?:{CARD.pattern})+(?!\w)", CARD.flags)
 _SEVERAL_UNKNOWN = re.compile(r"\?\? ?[*x×] ?([0-9]{1,2})(?!\w| ?[♠-♧])")
+_DEAL_LABEL = re.compile(r"^\s*(?:deal|donne)\s*[0-9]*\s*:", re.IGNORECASE)  # as `play` prints it
 _REMARK = re.compile(r"(?<!\S)#\s.*")
 _LABEL = re.compile(r"(?<!\w)([^\W\d_]\w*(?: [0-9]+)?)[^\S\n]*:")
 _COLUMN = re.compile(r"^(?:column|colonne|col)(?=[0-9])")
@@ -83,6 +84,11 @@ def without_remarks(text: str) -> str:
     return _REMARK.sub("", text) if "#" in text else text
 
 
+def bare_position(text: str) -> str:
+    """Without its remarks, or the label with which `play` prints a deal."""
+    return _DEAL_LABEL.sub("", without_remarks(text))
+
+
 def _spelt_out(text: str) -> str:
     return _SEVERAL_UNKNOWN.sub(lambda found: "?? " * int(found[1]), text) if "??" in text else text
 
@@ -113,15 +119,15 @@ def _plain(label: str) -> str:
     return label.lower().replace(" ", "")
 
 
-def labelled_parts(text: str, labels: Sequence[str]) -> dict[str, str]:
-    """The text after each label. A label may be left out, but not repeated."""
+def labelled_parts(text: str, labels: Sequence[str], aliases: Sequence[str] = ()) -> dict[str, str]:
+    """The text after each label. A label may be left out, but not repeated. A refusal lists no `aliases`."""
     before, *parts = _LABEL.split(text)
     if _past_spacing(before, 0) < len(before):
         raise UnreadablePosition(f"{excerpt(before.strip())} stands before the name of the first pile")
     found: dict[str, str] = {}
     for typed, part in zip(map(_plain, parts[::2]), parts[1::2], strict=True):
         label = typed if typed in labels else _OTHER_LABELS.get(typed) or _COLUMN.sub("c", typed)
-        if label not in labels:
+        if label not in labels and label not in aliases:
             hint = few_nearest(typed, labels, "The names are")
             raise UnreadablePosition(f"no pile of this game is called {excerpt(typed)}.{hint}")
         if label in found:

@@ -1,6 +1,5 @@
 """A card game whose position is made of named piles. `games/equipment/piles.py` has the layout of its words."""
 
-import re
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 from itertools import accumulate, chain, pairwise
@@ -36,11 +35,11 @@ from coupsur.games.equipment.piles import (
     hide_face_down,
 )
 from coupsur.games.families.cards.notation import (
+    bare_position,
     has_labels,
     labelled_parts,
     read_clean_deals,
     read_row,
-    without_remarks,
     write_row,
 )
 from coupsur.games.families.cards.picture import LaidCards, Place
@@ -49,20 +48,23 @@ from coupsur.games.families.dice.seats import number
 Piles: TypeAlias = dict[str, list[int]]  # the words of each pile's cards, in the order of `PileRules.piles`
 
 _TURN = "turn"
-_DEAL_LABEL = re.compile(r"^\s*(?:deal|donne)\s*[0-9]*\s*:", re.IGNORECASE)  # as `play` prints it
 _FAN = 0.55  # of a card's width, from one card of a row to the next
 
 
-class PileRules(LaidCards):
+class WrittenCards(LaidCards):
+    """A position is written as a deal, or as piles and counters that each have a label."""
+
+    pack: tuple[int, ...]
+    piles: tuple[str, ...]
+    counters: Mapping[str, range] = {}  # the values that each may have; the first is that of a deal
+
+
+class PileRules(WrittenCards):
     """`setup` sets `piles` and `counters`, and calls `arrange`. `moves` leaves chance's turns to `piles.namings`."""
 
     traits = Traits(chance=True, hidden=True)
     turn_word = TURN
     observe = staticmethod(hide_face_down)
-
-    pack: tuple[int, ...]
-    piles: tuple[str, ...]
-    counters: Mapping[str, range] = {}  # the values that each may have; the first is that of a deal
 
     def arrange(self, pack: Sequence[int], data: Sequence[int] = (), gaps: int = 0) -> None:
         """`data` follows the word PACK in `self.data`. The piles may come to hold so many `gaps` besides the pack."""
@@ -152,7 +154,7 @@ class PileRules(LaidCards):
     # Notation
 
     def read(self, text: str) -> State:
-        text = _DEAL_LABEL.sub("", without_remarks(text))
+        text = bare_position(text)
         if not has_labels(text):
             return self._read_deal(text)
         parts = labelled_parts(text, [*self.piles, *self.counters, *[_TURN] * (len(self.sides) > 1)])

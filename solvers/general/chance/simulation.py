@@ -73,7 +73,7 @@ class Simulation(OddsSolver):
         sample = Sample(games, self.seed, [wilson(count, games) for count in ends.tolist()], interval)
         if not traits_of(self.rules).points:
             return Outlook(ends / games, mean, sample=sample)
-        within = [_interval_of_mean(total, squares, games) for total, squares in moments.T.tolist()]
+        within = [interval_of_mean(total, squares, games) for total, squares in moments.T.tolist()]
         margins = (moments[0] / games).astype(float)
         return Outlook(ends / games, mean, sample=sample._replace(margins=within), margins=margins)
 
@@ -169,7 +169,7 @@ def wilson(count: int, games: int) -> Interval:
     return centre - margin if count else 0.0, centre + margin if count < games else 1.0
 
 
-def _interval_of_mean(total: int, squares: int, games: int) -> Interval:
+def interval_of_mean(total: int, squares: int, games: int) -> Interval:
     """By the normal approximation. One game shows no spread, so it is given every margin that the contract allows."""
     if games == 1:
         return -MOST_MARGIN, MOST_MARGIN

@@ -1,0 +1,1 @@
+"""The card games in which each player holds a hand."""

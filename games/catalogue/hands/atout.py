@@ -1,0 +1,45 @@
+from coupsur.games.contract.options import Option, whole_number
+from coupsur.games.equipment.cards import RANKS, SEED, ranks_option
+from coupsur.games.families.hands.kernels.layout import ONE_HAND, TO_WINS
+from coupsur.games.families.hands.table import Shape, Thought
+from coupsur.games.families.hands.tricks import Tricks
+
+_IN_THE_PACK = "A234567JQK"
+_WEAKEST_FIRST = "24567JQK3A"
+_POINTS = {"A": 11, "3": 10, "K": 4, "Q": 3, "J": 2}
+_WEIGHTS = ([500, 50, 50, 30, 10, 30, 600, 100, 150, 100, 0, 100, -1000, -100, 50, 0, 50, 100] + [0] * 6) * 3
+
+
+class Atout(Tricks):
+    """Two players hold three cards each, from a pack with no 8, 9 or 10. One more card is turned up, and its suit
+    is trumps. Any card may be played to a trick. The second card wins if it is higher in the suit led, or is a
+    trump on another suit. The order is A, 3, K, Q, J, 7, 6, 5, 4, 2. The winner draws first and leads next, and the
+    turned card is drawn last. An ace counts 11, a 3 counts 10, a king 4, a queen 3 and a jack 2. More than 60
+    points win.
+
+    A position is a deal, which is both hands, the trump card and then the stock. Or it names what you see, as in
+    `hand1: AS 3H 7D trump: 5C`. A move is a card.
+    """
+
+    name = "atout"
+    options = (
+        Option(
+            "hands",
+            "1",
+            "The hands that a player must win. The book asks for 3.",
+            ("1", "3"),
+            whole_number(1, 9),
+        ),
+        ranks_option(2, len(_IN_THE_PACK)),
+        SEED,
+    )
+    assumptions = ("In a match the players lead the hands in turn, and a hand of 60 each counts for nobody.",)
+    own_labels = ("trump", "trick")
+    double_dummy = "trumps"
+    thought = Thought(effort=200_000, slips=50)
+
+    def setup(self) -> None:
+        pack, hands = self.lowest_ranks(_IN_THE_PACK), int(self.settings["hands"])
+        shape = Shape(pack, hand_size=3, table_size=1, match=TO_WINS if hands > 1 else ONE_HAND, goal=hands)
+        points = {card: _POINTS.get(RANKS[card // 4], 0) for card in pack}
+        self.arrange_tricks(shape, points, [_WEAKEST_FIRST.find(rank) for rank in RANKS], _WEIGHTS)

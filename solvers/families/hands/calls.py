@@ -1,0 +1,45 @@
+"""A game with hands as the solvers' kernels hold it. They call its family by address, and so are compiled once."""
+
+from typing import NamedTuple
+
+from coupsur.games.compiling.addresses import address_of, alter, generate, judge
+from coupsur.games.compiling.jit import Array, step
+from coupsur.games.compiling.signatures import ALTERS, JUDGES, LISTS
+from coupsur.games.families.hands.kernels.layout import CARD_OF, PLAIN
+from coupsur.games.families.hands.table import CardTable
+
+
+class Table(NamedTuple):
+    data: Array
+    options: int
+    play: int
+    appraise: int
+    can_cycle: bool
+
+
+def bind(rules: CardTable) -> Table:
+    family = rules.kernels
+    addresses = address_of(family.options, LISTS), address_of(family.play, ALTERS)
+    return Table(rules.data, *addresses, address_of(family.appraise, JUDGES), rules.can_cycle)
+
+
+@step
+def options(game: Table, position: Array, out: Array) -> int:
+    return generate(game.options, game.data, position, out)
+
+
+@step
+def play(game: Table, position: Array, action: int) -> None:
+    alter(game.play, game.data, position, action)
+
+
+@step
+def appraise(game: Table, position: Array) -> int:
+    return judge(game.appraise, game.data, position)
+
+
+@step
+def are_alike(data: Array, one: int, other: int) -> bool:
+    """Whether two actions do the same with plain cards of one rank."""
+    are_plain = data[PLAIN] >> (one & CARD_OF) & data[PLAIN] >> (other & CARD_OF) & 1
+    return one >> 2 == other >> 2 and are_plain != 0

@@ -1,0 +1,112 @@
+"""A game with the hands hidden: the odds under some policies, by simulation, and advice."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from coupsur.games.compiling.jit import Array
+from coupsur.games.contract.moves import is_chance
+from coupsur.games.contract.rules import State, observation, words
+from coupsur.games.families.hands.kernels.layout import FOLLOWED, SEAT
+from coupsur.games.families.hands.rules import HandRules
+from coupsur.solvers.families.hands.calls import bind
+from coupsur.solvers.families.hands.playouts import BEST, GREEDY, RANDOM_PLAY, HandPlayouts
+from coupsur.solvers.families.hands.thinking import greedy_action, new_mind, think
+from coupsur.solvers.general.chance.simulation import seat_policies
+from coupsur.solvers.general.chance.slow_simulation import SlowSimulation
+from coupsur.solvers.odds_contract import RANDOM, Outlook, Sampling, worth
+from coupsur.solvers.runtime.run import Run
+
+_NUMBERS = {RANDOM: RANDOM_PLAY, "greedy": GREEDY, "best": BEST}
+_USUAL_MOVES, _USUAL_THOUGHT = (
+    10**7,
+    10**9,
+)  # of one simulation: those that are played, and those that `best` tries
+_FEWEST_GAMES, _MOST_GAMES, _TRIAL_GAMES = 20, 200_000, 16
+_MORE_THOUGHT = 4  # times the policy's effort, for advice on one position
+_AS_NAMED = (
+    "These odds are for the cards as you have named them, though each policy sees only what its seat does. "
+    "For the odds as one player knows them, give ?? for each card that this player has not seen."
+)
+_OTHERS_MOVE = "It is the move of {}, whose cards are not all named. Give that move next, or `turn:` if this is not meant."
+
+
+class HiddenHands(SlowSimulation):
+    """Unless a policy is named, the games are played under `greedy`, which is quick, and the advice is from `best`."""
+
+    rules: HandRules
+
+    def __init__(self, rules: HandRules, state: State, run: Run, sampling: Sampling) -> None:
+        self._names = seat_policies(rules, sampling.policy) or []
+        numbers = np.array([_NUMBERS[name] for name in self._names])
+        self._games = HandPlayouts(rules, numbers)
+        super().__init__(rules, run, sampling, self._games, _usual_games(rules, state, numbers, run))
+        self.adviser = None if sampling.policy else "best"
+        self._choices = dict[State, int]()
+
+    def advises_at(self, state: State) -> bool:
+        return self.rules.is_choice(state) and self._names[state[SEAT]] != RANDOM
+
+    def choose(self, state: State) -> int:
+        rules, seen = self.rules, observation(self.rules, state, state[SEAT])
+        if seen not in self._choices:
+            (self._choices[seen],) = self.run.map(self._action, [seen])
+        return list(rules.listed(state).values()).index(self._choices[seen])
+
+    def _action(self, seen: State) -> int:
+        game, thought, mind = bind(self.rules), self.rules.thought, new_mind(self.rules, self.run.stop)
+        seed = self.seed % (1 << 60)
+        if self.adviser:
+            thought = thought._replace(effort=_MORE_THOUGHT * thought.effort)
+        if (self.adviser or self._names[seen[SEAT]]) == "best":
+            return int(think(game, thought, mind, words(seen), seed))
+        return int(greedy_action(game, mind, words(seen), seed))
+
+    def outlooks_after(self, state: State, children: Sequence[State]) -> list[Outlook]:
+        """A player's own moves are all tried on the same deals."""
+        if self.rules.is_choice(state):
+            self._games.openings |= {child: (state, self.rules.listed(state)[child]) for child in children}
+        return super().outlooks_after(state, children)
+
+    def second_look(self, state: State, child: State) -> tuple[Outlook, Outlook] | None:
+        if not self.advises_at(state):
+            return None
+        rules, advised = self.rules, self.choose(state)
+        seen, actions = observation(rules, state, state[SEAT]), list(rules.listed(state).values())
+        leads_to = {action: its for its, action in rules.listed(seen).items()}
+        pair = [leads_to[actions[advised]], leads_to[rules.listed(state)[child]]]
+        better, played = self.outlooks_after(seen, pair)
+        return better, played
+
+    def is_mistake(self, before: Outlook, after: Outlook, seat: int) -> bool:
+        """After `second_look`: the chance of winning is clearly below the advice's, and no ties make up for that."""
+        if before.sample is None or after.sample is None:
+            return False
+        is_clear = after.sample.ends[seat][1] < before.sample.ends[seat][0]
+        return bool(is_clear and worth(after.ends)[seat] < worth(before.ends)[seat])
+
+    def facts(self, state: State) -> dict[str, Any]:
+        rules, spread = self.rules, self.rules.spread(state)
+        facts: dict[str, Any] = {"longest_game": self._games.longest} if rules.can_cycle else {}
+        facts |= {"adviser": self.adviser} if self.adviser and rules.is_choice(state) else {}
+        if not rules.is_choice(state) and not is_chance(rules, state):
+            return facts | {"note": _OTHERS_MOVE.format(rules.sides[spread.seat])}
+        viewer = state[SEAT] if spread.follows_all else max(state[FOLLOWED].bit_length() - 1, 0)
+        seen = rules.spread(observation(rules, state, viewer))
+        is_more_named = [hand.cards for hand in seen.hands] + [seen.stock] != [
+            hand.cards for hand in spread.hands
+        ] + [spread.stock]
+        return facts | ({"note": _AS_NAMED} if is_more_named else {})
+
+
+def _usual_games(rules: HandRules, state: State, policies: Array, run: Run) -> int:
+    """A round number that takes a few seconds at most. It depends on the position, and not on the machine."""
+    quick = HandPlayouts(rules, np.minimum(policies, GREEDY))
+    moves = max(quick.play(state, 0, _TRIAL_GAMES, False, run.stop).steps / _TRIAL_GAMES, 1)
+    games = min(_USUAL_MOVES / moves, _MOST_GAMES)
+    if BEST in policies:
+        games = min(games, _USUAL_THOUGHT / (moves * np.mean(policies == BEST) * rules.thought.effort))
+    games = int(max(games, _FEWEST_GAMES))
+    return games - games % 10 ** int(math.log10(games))
