@@ -33,6 +33,15 @@ TITLES = {
     "COLLECTO'PUCES": "collecto-puces",
     "LES FACES": "les-faces",
     "LA FACE DU DÉ": "face-du-de",
+    "LE JEU DES 7 FAMILLES ●●": "sept-familles",
+    "Jeu des sept familles": "sept-familles",
+    "CŒURS": "coeurs",
+    "JEU DU MENTEUR": "menteur",
+    "LE GRAND BAL DES JUMEAUX": "grand-bal-des-jumeaux",
+    "MOUCHERON, MOUCHE, GROSSE MOUCHE": "moucheron",
+    "PIOCHE !": "pioche",
+    "PLACE NETTE!": "place-nette",
+    "L'as qui prend tout": "as-qui-prend-tout",
     "PREMIER JEU": "pile-ou-face-1",
     "Pile ou Face, huitième jeu": "pile-ou-face-8",
 }
@@ -58,7 +67,7 @@ def test_every_title_and_side_that_we_print_is_read_back(entry):
 
 @pytest.mark.parametrize(
     ("title", "what"),
-    [("CŒURS", "card games"), ("LE GRAND SAUT", "of skill"), ("PILE OU FACE", "eight games")],
+    [("PRENDS L'AS", "card games"), ("LE GRAND SAUT", "of skill"), ("PILE OU FACE", "eight games")],
 )
 def test_a_title_that_is_none_of_our_games_says_so(title, what):
     with pytest.raises(coupsur.UnknownGame, match=what):
