@@ -8,7 +8,7 @@ from coupsur.answers.match import Match
 from coupsur.commands.shared import heading
 from coupsur.formats.move_files import is_numbered, unnumbered
 from coupsur.games.contract.deals import DealtRules
-from coupsur.games.contract.errors import InputError
+from coupsur.games.contract.errors import InputError, excerpt
 from coupsur.games.contract.moves import (
     announce,
     branches,
@@ -168,7 +168,7 @@ class PlayLoop:
         typed = line.strip()
         if is_numbered(self._rules, self._match.position.state, typed):
             typed = unnumbered(typed).strip() or "help"
-        typed = self._spoken.standard_move(self._rules, typed)
+        own, typed = typed, self._spoken.standard_move(self._rules, typed)
         word = (
             typed.lower() if self._is_a_card(typed) else self._commands.get(unaccented(typed), typed.lower())
         )
@@ -177,7 +177,7 @@ class PlayLoop:
         try:
             self._obey(typed, word)
         except InputError as error:
-            click.echo(capitalised(self._translated(str(error))))
+            click.echo(capitalised(self._translated(str(error).replace(excerpt(typed), excerpt(own), 1))))
         return True
 
     def _is_a_card(self, typed: str) -> bool:

@@ -12,6 +12,7 @@ _FIELDS = {
     "reason": r".+?",  # a sentence that is translated in its turn
     "moves": r".+?",  # names of moves, with commas between them
     "tallies": r".+?",  # sides, each with a number
+    "sides": r".+?",  # with spaces between them
     "text": r".+?",
     "typed": r"""'(?:[^'\\]|\\.)*'|"[^"]*\"""",  # as `excerpt` quotes it
     "word": r"\S+?",
@@ -20,6 +21,7 @@ _FIELDS = {
     "cursor": r"[> ] ",
     "gap": r" +",
 }
+_AFTER_AN_ARTICLE = ("player", "rival")  # sides that never take a capital, whereas `side` keeps its own
 
 
 class Messages:
@@ -28,7 +30,8 @@ class Messages:
     ) -> None:
         """`sides` and `move` give the reader's names of the game's sides and moves."""
         self._sides, self._move = {name.lower(): own for name, own in sides.items()}, move
-        fields = _FIELDS | {"side": f"(?i:{'|'.join(map(re.escape, sides))})"}
+        any_side = f"(?i:{'|'.join(map(re.escape, sides))})"
+        fields = _FIELDS | dict.fromkeys(("side", *_AFTER_AN_ARTICLE), any_side)
         self._patterns = [(_compiled(english, fields), own) for english, own in patterns.items()]
 
     def translate(self, text: str) -> str:
@@ -38,9 +41,11 @@ class Messages:
         return text
 
     def _field(self, name: str, text: str) -> str:
-        if name == "side":
+        if name == "side" or name in _AFTER_AN_ARTICLE:
             own = self._sides.get(text.lower(), text)
-            return capitalised(own) if text[0].isupper() else own
+            return capitalised(own) if name == "side" and text[0].isupper() else own
+        if name == "sides":
+            return ", ".join(self._sides.get(side, side) for side in text.split())
         if name == "moves":
             return ", ".join(map(self._move, text.split(", ")))
         if name == "tallies":

@@ -9,6 +9,7 @@ import pytest
 import coupsur
 from coupsur.games.catalogue import GAMES
 from coupsur.games.contract.moves import announce, find_move
+from coupsur.games.contract.narration import narration
 from coupsur.languages.language import language
 from tests.commands.test_play import played
 
@@ -40,6 +41,14 @@ def test_a_choice_is_typed_in_french_and_recorded_as_review_reads_it():
     assert output.endswith("Coups : 4 throw 6 stop\n")
 
 
+def test_a_card_game_names_its_piles_and_both_sides_of_a_request():
+    typed = "non\ndeuxième:7\nquitter\n"
+    output = played(typed, "pioche", "-r", "seed=1", "--level", "random", "--seed", "1", "--lang", "fr")
+    assert "\nmain du joueur 1 : AC 2H 4D 6D 8D TC QS\n" in output
+    assert "Coup interdit 'non' : une demande porte sur une valeur." in output
+    assert "Le premier joueur demande 7 au deuxième joueur.\nDeuxième joueur : 7C\n" in output
+
+
 def test_a_users_game_keeps_its_own_words():
     output = played("z9\n", TIC_TAC_TOE, "--lang", "fr")
     assert output.startswith("Tic-tac-toe\nVous jouez : x.") and "Coup interdit 'z9'" in output
@@ -55,6 +64,7 @@ def test_no_game_answers_in_english(name):
             break
         seen.append(move := luck.choice(moves))
         said |= {position.show(), announce(rules, position.to_move, find_move(rules, position.state, move))}
+        said.add(narration(rules, position.state, position.play(move).state) or "")
         for typed in (*luck.sample(seen, 3), move[:-1] + luck.choice("123456"), move[:2]):
             try:
                 position.play(typed)

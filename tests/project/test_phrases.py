@@ -25,6 +25,13 @@ ASSEMBLED = {
     "stable: {word}, home: {other}, out: none",
     "{count} left to drop",
     "{count} left to drop, {word} captured",
+    "{player} must hold a card of rank {word}",
+    "{player} cannot hold a card of rank {word}",
+    "{player} has to answer the request for a card of rank {word}",
+    *(f"trump: {suit}" for suit in "SCHD"),
+    "fresh: any",
+    "you: all",
+    "you: none",
 }
 
 
