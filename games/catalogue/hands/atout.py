@@ -7,7 +7,13 @@ from coupsur.games.families.hands.tricks import Tricks
 _IN_THE_PACK = "A234567JQK"
 _WEAKEST_FIRST = "24567JQK3A"
 _POINTS = {"A": 11, "3": 10, "K": 4, "Q": 3, "J": 2}
-_WEIGHTS = ([500, 50, 50, 30, 10, 30, 600, 100, 150, 100, 0, 100, -1000, -100, 50, 0, 50, 100] + [0] * 6) * 3
+# The weights of the policy `greedy`, in the order of `kernels/tricks.py`: with a stock, with a low one, and with none.
+# They were fitted by least squares to how much better one card did than another in playouts.
+_WEIGHTS = (
+    (7, 27, 131, 279, 118, -33, 35, -457, -67, 0, -149, 14, 42, 75, 100, 3, -211, -30, 0),
+    (-18, 43, -196, 284, 118, -69, 169, 60, -98, 161, -162, 38, 25, 69, 100, 160, -372, 104, -176),
+    (-32, 138, -59, 259, 100, 339, 1052, -385, -31, 0, -210, -9, 108, 109, 100, 274, -208, -107, 0),
+)
 
 
 class Atout(Tricks):
@@ -36,10 +42,10 @@ class Atout(Tricks):
     assumptions = ("In a match the players lead the hands in turn, and a hand of 60 each counts for nobody.",)
     own_labels = ("trump", "trick")
     double_dummy = "trumps"
-    thought = Thought(effort=200_000, slips=50)
+    thought = Thought(effort=100_000, slips=50, trust=200)
 
     def setup(self) -> None:
         pack, hands = self.lowest_ranks(_IN_THE_PACK), int(self.settings["hands"])
         shape = Shape(pack, hand_size=3, table_size=1, match=TO_WINS if hands > 1 else ONE_HAND, goal=hands)
         points = {card: _POINTS.get(RANKS[card // 4], 0) for card in pack}
-        self.arrange_tricks(shape, points, [_WEAKEST_FIRST.find(rank) for rank in RANKS], _WEIGHTS)
+        self.arrange_tricks(shape, points, [_WEAKEST_FIRST.find(rank) for rank in RANKS], sum(_WEIGHTS, ()))

@@ -149,7 +149,7 @@ class Asking(HandRules):
         is_set = len(set(typed.cards)) == self.shape.set_size and UNKNOWN not in typed.cards
         if is_set and any(set(typed.cards) <= set(pile.cards) for pile in spread.piles):
             return []
-        moves, goes_on = [], not is_set and typed.word != _NONE and (typed.seat, typed.cards) != (None, ())
+        moves, goes_on = list[str](), not is_set and typed.word != _NONE and (typed.seat, typed.cards) != (None, ())
         while goes_on and state[STAGE] == DECLARING and NO_CARD in self.listed(state).values():
             moves, state = [*moves, _NONE], self.children(state)[-1]
         return [*moves, text]

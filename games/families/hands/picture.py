@@ -27,7 +27,7 @@ def places_of(rules: WrittenHands, spread: Spread) -> list[Place]:
     table = spread.table.cards
     by_suit = [[card for card in table if card % 4 == suit] for suit in range(4)]
     rows = by_suit if len(table) > _LONGEST_ROW else [table]
-    right = _LEFT + _FAN * max(4, *map(len, [*rows, *spread.hands])) + 1
+    right = _LEFT + _FAN * max(4, *map(len, rows), *map(len, spread.hands)) + 1
     found = [Place(0.1, 0, label="table"), *(place for y, row in enumerate(rows) for place in _row(row, y))]
     if stock := spread.stock:
         found += _heap(right, 0, stock[0] | FACE_DOWN, f"{rules.stock_label} {len(stock)}")

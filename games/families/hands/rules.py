@@ -200,7 +200,7 @@ def _(rules: HandRules, state: State, move: Move, seats: Sequence[int]) -> Move:
 def _(rules: HandRules, state: State, child: State) -> str:
     before, after = rules.spread(state), rules.spread(child)
     lines = [] if rules.is_naming(state) else rules.narrate(before, after, rules.name_move(state, child))
-    if child[PLAYED] > state[PLAYED] or child[STAGE] == FINISHED and traits_of(rules).points:
+    if child[PLAYED] > state[PLAYED] or (child[STAGE] == FINISHED and traits_of(rules).points):
         is_finished = child[STAGE] == FINISHED
         scores = (
             [rules.points(rules.data, after.words, s) for s in range(after.seats)]

@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from types import ModuleType
-from typing import ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
@@ -81,7 +80,7 @@ class CardTable(WrittenCards):
     winners = staticmethod(course.winners)
     observe = staticmethod(course.observe)
 
-    kernels: ClassVar[ModuleType]  # with the family's `options`, `play` and `appraise`
+    kernels: Any  # the module with the family's `options`, `play` and `appraise`
     has_luck: ClassVar[bool] = False  # whether chance moves even when every card is named
     double_dummy: ClassVar[str | None] = None  # names a faster solver of its deals face up
     thought: ClassVar[Thought] = Thought()

@@ -1,6 +1,7 @@
 """Games of tricks in which no suit need be followed."""
 
 from collections.abc import Mapping, Sequence
+from typing import ClassVar
 
 from coupsur.games.contract.errors import ImpossiblePosition, UnreadablePosition
 from coupsur.games.equipment.cards import CARDS_IN_A_PACK, NAMES, SUITS, SYMBOLS, UNKNOWN, card_names
@@ -26,7 +27,7 @@ class Tricks(HandRules):
     """With a card dealt to the table, its suit is trumps, and only a trump or a card of the suit led can win."""
 
     kernels = tricks
-    own_labels: tuple[str, ...] = ("trick",)  # type: ignore[misc]
+    own_labels: ClassVar[tuple[str, ...]] = ("trick",)
 
     def arrange_tricks(
         self, shape: Shape, points: Mapping[int, int], strengths: Sequence[int], weights: Sequence[int] = ()
@@ -42,7 +43,7 @@ class Tricks(HandRules):
             )
             for card in cards
         ]
-        self.arrange(shape, [*planes, *(points.get(card, 0) for card in cards), *above, *weights])
+        self.arrange(shape, [*planes, *(points.get(card, 0) for card in cards), *above, sum(points.values()), *weights])
 
     def trick_of(self, spread: Spread) -> list[int]:
         return [int(spread.words[TRICK]) >> CARD_BITS * at & CARD_OF for at in range(spread.words[LAID])]

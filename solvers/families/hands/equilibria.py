@@ -1,7 +1,7 @@
 """The equilibrium of a game with hands for two.
 
-Its tree starts from what both players can see, and chance then deals the other cards. At the start of a hand that is the
-whole game. Later it leaves out what each player's earlier choices suggest about its cards.
+Its tree starts from what both players can see, and chance then deals the other cards. At the start of a hand, that is
+the whole game. Later it leaves out what each player's earlier choices suggest about its cards.
 """
 
 import math
@@ -198,8 +198,8 @@ class HandEquilibrium(OddsSolver):
 
     def _notes(self, facts: dict[str, Any]) -> dict[str, Any]:
         spread = self.rules.spread(self._tree.start)
-        is_afresh = any(spread.piles) and spread.stock
-        notes = [facts.get("note"), is_afresh and _AFRESH, self.rules.can_cycle and _REPEATS]
+        is_afresh = any(spread.piles) and bool(spread.stock)
+        notes = [facts.get("note"), _AFRESH * is_afresh, _REPEATS * self.rules.can_cycle]
         return facts | ({"note": " ".join(filter(None, notes))} if any(notes) else {})
 
     def facts(self, state: State) -> dict[str, Any]:

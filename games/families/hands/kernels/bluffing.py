@@ -44,29 +44,27 @@ CHALLENGE = NO_CARD - 1  # an action
 
 @step
 def _merit_of_laying(data: Array, position: Array, card: int) -> int:
-    """The truth if possible, and else the card whose number will be the last to come round to this seat."""
-    if card >> 2 == position[NUMBER]:
-        return 100
-    ranks, spare = (
-        popcount(data[PACK]) >> 2,
-        popcount(position[named(hand(position[SEAT]))] & rank_of(card)) - 1,
-    )
-    number = position[NUMBER]
-    for wait in range(1, ranks + 1):
-        number = (number + data[SEATS]) % ranks
+    """The truth if possible. Else any card that this seat can spare, and else the one that it will need last."""
+    mine, ranks, number = position[named(hand(position[SEAT]))], popcount(data[PACK]) >> 2, position[NUMBER]
+    if card >> 2 == number:
+        return ranks + 2
+    for wait in range(1, min(popcount(mine), ranks + 1) if popcount(mine & rank_of(card)) == 1 else 0):
+        number += data[SEATS]
+        while number >= ranks:
+            number -= ranks
         if number == card >> 2:
-            return wait + spare * ranks
-    return 99
+            return wait
+    return ranks + 1
 
 
 @step
 def _merit_of_challenging(data: Array, position: Array) -> int:
-    """Challenge a last card, and a number of which this seat has seen three cards or more. Passing has 0."""
+    """Challenge a last card or a sure lie, and half of the time a number of which one card is unseen. Passing has 0."""
     seat, claimed = position[SEAT], rank_of(4 * position[NUMBER])
     if position[MODE] == FACE_UP:
         return -1 if position[ON_TABLE] & claimed else 1
     seen = popcount((position[named(hand(seat))] | position[named(pile(seat))]) & claimed)
-    return 1 if seen >= 3 or is_empty(position, hand(position[LAYER])) else -1
+    return 1 if is_empty(position, hand(position[LAYER])) else seen - 3
 
 
 @kernel

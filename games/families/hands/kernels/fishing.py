@@ -164,10 +164,10 @@ def options(data: Array, position: Array, out: Array) -> int:
 
 @step
 def _is_played_out(data: Array, position: Array) -> bool:
+    cards = 0
     for seat in range(data[SEATS]):
-        if not is_empty(position, hand(seat)):
-            return False
-    return True
+        cards += size(position, hand(seat))
+    return cards == 0
 
 
 @step

@@ -204,7 +204,7 @@ def _walk(data: Array, position: Array, slots: Slots, count: int, counter: int) 
             continue
         if three != two and not slots.allowed[three] >> second & 1:
             continue
-        if one == two or one == three:
+        if one in (two, three):
             continue
         # A card that moves within a hand is briefly there twice, so such a ring is left to two swaps.
         is_within = slots.places[one] == slots.places[two]

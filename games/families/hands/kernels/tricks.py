@@ -38,7 +38,34 @@ POINT_BITS = 4
 PLANES = OWN  # for each bit of a card's points, the cards that have it
 POINTS = PLANES + POINT_BITS  # of each card
 ABOVE = POINTS + CARDS_IN_A_PACK  # for each card, those that beat it, trumps apart
-WEIGHTS = ABOVE + CARDS_IN_A_PACK
+ALL_POINTS = ABOVE + CARDS_IN_A_PACK
+WEIGHTS = ALL_POINTS + 1  # for each phase, the weight of each term of a merit
+LOADS = PLANES + POINT_BITS - 1  # the cards of most points
+
+(
+    KEEP_POINTS,
+    KEEP_PREY,  # the points of the unseen cards that it beats in its suit
+    KEEP_TRUMP,
+    KEEP_LAST_TRUMP,
+    KEEP_TRUMP_POINTS,
+    KEEP_TRUMP_HEIGHT,  # the unseen trumps that it beats
+    KEEP_TRUMP_LOADS,  # the unseen loads that it might take
+    LEAD_RISK,  # the share of the unseen cards that beat it
+    LEAD_RISK_POINTS,
+    LEAD_RISK_TURNED,
+    LEAD_BEATERS_POINTS,
+    LEAD_POINTS,
+    LEAD_TRUMP,
+    LEAD_TRUMP_POINTS,
+    POT,
+    DECISIVE,  # the trick gives its winner more than half of all the points
+    TAKE,
+    TAKE_WITH_NO_CHEAP_LEAD,
+    TAKE_TURNED,
+    TERMS,
+) = range(20)
+_LOW_STOCK, _LEAST_TRUMP = 5, 4
+_EAGERNESS = 3  # how much likelier than by chance a later player is to beat a card
 
 
 @step
@@ -67,72 +94,68 @@ def _standing(data: Array, position: Array) -> tuple[int, int, int]:
 
 
 @step
-def _merit_with_trumps(data: Array, position: Array, card: int, unseen: int) -> int:
-    w, points, others = WEIGHTS, data[POINTS + card], max(popcount(unseen), 1)
-    is_trump, stock = position[TRUMPS] >> card & 1, position[STOCK_SIZE]
-    strength = 9 - popcount(data[ABOVE + card] & (unseen | position[named(hand(position[SEAT]))]))
-    w += 24 * (2 if not stock else 1 if stock < 6 else 0)
-    keep = (
-        data[w] + data[w + 1] * strength + data[w + 2] * points + data[w + 3] * stock // 8
-        if is_trump
-        else data[w + 4] * strength + data[w + 5] * points
-    )
-    turned = (
-        (
-            data[w + 6]
-            + data[w + 7]
-            * points_of(
-                data,
-                position[ON_TABLE]
-                & position[TRUMPS]
-                & ~(1 << (position[TRICK] & CARD_OF) if position[LAID] else 0),
-            )
-        )
-        if stock == 1
-        else 0
-    )
-    if position[LAID]:
-        led = position[TRICK] & CARD_OF
-        pot = points + data[POINTS + led]
-        if _beaters(data, position, led) >> card & 1:
-            rest = position[named(hand(position[SEAT]))] & ~(1 << card)
-            cheap = rest & ~position[TRUMPS] & ~data[PLANES + 3]
-            return (
-                100 * pot
-                - keep
-                - data[w + 8]
-                - turned
-                - (0 if cheap else data[w + 9])
-                - (data[w + 10] if is_trump and not rest & position[TRUMPS] else 0)
-            )
-        return -100 * pot - keep
-    beaters = _beaters(data, position, card) & unseen
-    risk = 100 * popcount(beaters) // others
-    cashed = 100 * points_of(data, beaters & ~position[TRUMPS]) // others
-    merit = (
-        data[w + 11] * risk
-        + data[w + 12] * risk * points // 10
-        + data[w + 13] * cashed
-        + data[w + 14] * points * 100
-    )
-    if is_trump:
-        merit += 100 * (data[w + 15] + data[w + 16] * points)
-    return merit // 100 - keep + (turned if beaters else 0) * data[w + 17] // 100
+def _cost_of_parting(data: Array, position: Array, weights: int, card: int, unseen: int) -> int:
+    """What a card would be worth if it were kept."""
+    lower, points = unseen & suit_of(card) & ~data[ABOVE + card], data[POINTS + card]
+    if not position[TRUMPS] >> card & 1:
+        return data[weights + KEEP_POINTS] * points + data[weights + KEEP_PREY] * points_of(data, lower)
+    is_last = popcount(position[named(hand(position[SEAT]))] & position[TRUMPS]) == 1
+    cost = data[weights + KEEP_TRUMP] + data[weights + KEEP_LAST_TRUMP] * is_last
+    cost += data[weights + KEEP_TRUMP_POINTS] * points + data[weights + KEEP_TRUMP_HEIGHT] * popcount(lower)
+    return cost + data[weights + KEEP_TRUMP_LOADS] * popcount(unseen & data[LOADS] & ~position[TRUMPS])
 
 
 @step
-def _merit_without_trumps(data: Array, position: Array, card: int, unseen: int) -> int:
+def _turned_points(data: Array, position: Array) -> int:
+    """The loser of the last trick before the stock ends gets the turned card. It counts a little even if it has none."""
+    turned = position[ON_TABLE] & ~(position[LAID] << position[TRICK])
+    return data[POINTS + lowest(turned)] + _LEAST_TRUMP if position[STOCK_SIZE] == 1 else 0
+
+
+@step
+def _merit_of_leading(data: Array, position: Array, weights: int, card: int, unseen: int) -> int:
+    beaters, points = _beaters(data, position, card) & unseen, data[POINTS + card]
+    merit = data[weights + LEAD_RISK] + data[weights + LEAD_RISK_POINTS] * points
+    merit = popcount(beaters) * (merit + data[weights + LEAD_RISK_TURNED] * _turned_points(data, position))
+    merit += data[weights + LEAD_BEATERS_POINTS] * points_of(data, beaters & ~position[TRUMPS])
+    merit = int(merit / max(popcount(unseen), 1)) + data[weights + LEAD_POINTS] * points
+    is_trump = position[TRUMPS] >> card & 1
+    return merit + is_trump * (data[weights + LEAD_TRUMP] + data[weights + LEAD_TRUMP_POINTS] * points)
+
+
+@step
+def _merit_of_following(data: Array, position: Array, weights: int, card: int) -> int:
+    seat, pot = position[SEAT], data[POINTS + card] + data[POINTS + position[TRICK]]
+    winner = seat if _beaters(data, position, position[TRICK]) >> card & 1 else 1 - seat
+    is_decisive = 2 * (points_of(data, position[named(pile(winner))]) + pot) > data[ALL_POINTS]
+    merit = data[weights + POT] * pot + data[weights + DECISIVE] * is_decisive
+    if winner != seat:
+        return -merit
+    cheap = position[named(hand(seat))] & ~(1 << card | position[TRUMPS] | data[LOADS])
+    merit += data[weights + TAKE] + data[weights + TAKE_WITH_NO_CHEAP_LEAD] * (cheap == 0)
+    return merit + data[weights + TAKE_TURNED] * _turned_points(data, position)
+
+
+@step
+def _merit_with_trumps(data: Array, position: Array, card: int, unseen: int) -> int:
+    """For two seats. It is a weighted sum, with other weights as the stock runs low and once it is spent."""
+    phase = int(position[STOCK_SIZE] <= _LOW_STOCK) + int(position[STOCK_SIZE] == 0)
+    weights = WEIGHTS + TERMS * phase
+    if position[LAID]:
+        merit = _merit_of_following(data, position, weights, card)
+    else:
+        merit = _merit_of_leading(data, position, weights, card, unseen)
+    return merit - _cost_of_parting(data, position, weights, card, unseen)
+
+
+@step
+def _merit_without_trumps(data: Array, position: Array, card: int, unseen: int, cards: int, best: int) -> int:
     """The points that the trick is likely to bring or to give away, less the worth of keeping a high card."""
-    cards, best, _ = _standing(data, position)
-    pot, later = points_of(data, cards | 1 << card), data[SEATS] - 1 - position[LAID]
-    chance = 100 if not cards or data[ABOVE + best] >> card & 1 else 0
-    for _ in range(later):
-        chance = (
-            chance
-            * max(popcount(unseen) - 3 * popcount(data[ABOVE + card] & unseen), 0)
-            // max(popcount(unseen), 1)
-        )
-    return (3 * chance - 100) * pot // 2 - 2 * (card >> 2) ** 2
+    chance = 1.0 if not cards or data[ABOVE + best] >> card & 1 else 0.0
+    unbeaten = max(1 - _EAGERNESS * popcount(data[ABOVE + card] & unseen) / max(popcount(unseen), 1), 0.0)
+    for _ in range(data[SEATS] - 1 - position[LAID]):
+        chance *= unbeaten
+    return int((150 * chance - 50) * points_of(data, cards | 1 << card)) - 2 * (card >> 2) ** 2
 
 
 @kernel
@@ -141,12 +164,13 @@ def options(data: Array, position: Array, out: Array) -> int:
     unseen = data[PACK] & ~position[named(hand(position[SEAT]))] & ~position[ON_TABLE]
     for seat in range(data[SEATS]):
         unseen &= ~position[named(pile(seat))]
+    trick, best, _ = _standing(data, position)
     while cards:
         card, cards = lowest(cards), cards & (cards - 1)
         if data[TABLE_SIZE]:
             count = offer(out, count, card, _merit_with_trumps(data, position, card, unseen))
         else:
-            count = offer(out, count, card, _merit_without_trumps(data, position, card, unseen))
+            count = offer(out, count, card, _merit_without_trumps(data, position, card, unseen, trick, best))
     return count
 
 
@@ -186,7 +210,7 @@ def play(data: Array, position: Array, action: int) -> None:
 
 @kernel
 def appraise(data: Array, position: Array) -> int:
-    left, digest = points_of(data, data[PACK]), 0
+    left, digest = data[ALL_POINTS], 0
     for seat in range(data[SEATS]):
         position[least(seat)] = points_of(data, position[named(pile(seat))])
         left, digest = left - position[least(seat)], digest << 8 | position[least(seat)]
