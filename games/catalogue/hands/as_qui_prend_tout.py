@@ -18,7 +18,7 @@ class AsQuiPrendTout(Fishing):
     name = "as-qui-prend-tout"
     options = (players(2, 4), MUST_TAKE_OPTION, ranks_option(2, 10), SEED)
     assumptions = ("A card that can take does, but a player is free to play another.",)
-    thought = Thought()
+    thought = Thought(effort=50_000, point=30, trust=100)
 
     def setup(self) -> None:
         self.arrange_fishing(Shape(self.lowest_ranks(), hand_size=3, table_size=4), ACE_SWEEPS)

@@ -25,7 +25,7 @@ class GrandBalDesJumeaux(Fishing):
         SEED,
     )
     assumptions = ("The two cards that a match wins are the pair on the table, and not two from the stock.",)
-    thought = Thought()
+    thought = Thought(effort=40_000, point=30, trust=200)
 
     def setup(self) -> None:
         third = THIRD if self.settings["third"] == "yes" else 0

@@ -31,7 +31,7 @@ class Khol(Fishing):
         "In a match the lead moves on after each hand. If several pass 11 points at once, the highest total wins.",
     )
     own_labels = ("table", "last")
-    thought = Thought()
+    thought = Thought(effort=60_000, point=60, trust=200)
 
     def setup(self) -> None:
         self.arrange_fishing(

@@ -21,7 +21,7 @@ class Menteur(Bluffing):
         "After a challenge, the next player goes on with the next number.",
         "A last card may be challenged too.",
     )
-    thought = Thought()
+    thought = Thought(effort=6000, breadth=3, horizon=45, card=50, presumes=True, trust=150)
 
     def setup(self) -> None:
         self.arrange(Shape(self.lowest_ranks(), hand_size=13, depth=6, is_private=True, plain=EVERY_CARD))

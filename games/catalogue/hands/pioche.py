@@ -23,7 +23,7 @@ class Pioche(Asking):
         "Once the stock is empty, a refusal only passes the turn.",
         IN_PLAY,
     )
-    thought = Thought()
+    thought = Thought(effort=15_000, breadth=4, point=50, trust=800)
 
     def setup(self) -> None:
         self.arrange_asking(

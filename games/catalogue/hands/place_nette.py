@@ -26,7 +26,7 @@ class PlaceNette(Fishing):
     )
     own_labels = ("table", "last", "sweeps")
     double_dummy = "captures"
-    thought = Thought()
+    thought = Thought(effort=60_000, point=60, trust=200)
 
     def setup(self) -> None:
         self.arrange_fishing(

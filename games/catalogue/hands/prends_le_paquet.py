@@ -19,7 +19,7 @@ class PrendsLePaquet(Fishing):
     name = "prends-le-paquet"
     options = (players(2, 4), ranks_option(2, 10), SEED)
     own_labels = ("table", "last")
-    thought = Thought()
+    thought = Thought(effort=50_000, trust=200)
 
     def setup(self) -> None:
         self.arrange_fishing(

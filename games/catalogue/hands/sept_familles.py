@@ -22,7 +22,7 @@ class SeptFamilles(Asking):
         IN_PLAY,
     )
     stock_label = None
-    thought = Thought()
+    thought = Thought(effort=20_000, point=50, trust=300)
 
     def setup(self) -> None:
         self.arrange_asking(Shape(self.lowest_ranks(), hand_size=18, deals_all=True, set_size=4), CARD)

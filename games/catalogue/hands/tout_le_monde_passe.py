@@ -28,7 +28,7 @@ class ToutLeMondePasse(Sequences):
     )
     assumptions = ("The opening is not put up for auction. `analyse` gives what each opening is worth.",)
     own_labels = ("table", "opening")
-    thought = Thought(breadth=13)
+    thought = Thought(effort=60_000, breadth=13, point=40, trust=200)
 
     def setup(self) -> None:
         pack, hands = self.lowest_ranks(), int(self.settings["hands"])

@@ -24,14 +24,17 @@ from coupsur.games.families.hands.kernels.layout import CARD_BITS, CARD_OF, NO_C
 from coupsur.games.families.hands.notation import Parts
 from coupsur.games.families.hands.rules import HandRules
 from coupsur.games.families.hands.spelling import (
+    EMPTY,
     Said,
     items,
     rank_cards,
     rank_named,
     read_cards,
+    read_kinds,
     read_rank,
     read_seat,
     said,
+    write_kinds,
 )
 from coupsur.games.families.hands.spread import Spread, cards_in, set_of
 from coupsur.games.families.hands.table import Shape
@@ -47,7 +50,7 @@ _NONE, _ANY = "none", "any"
 class Asking(HandRules):
     kernels = asking
     can_cycle = True
-    own_labels = ("asker", "request", "after", "unsure", "fresh")
+    own_labels = ("asker", "request", "after", "asked", "unsure", "fresh")
 
     def arrange_asking(self, shape: Shape, wants: int) -> None:
         """A hand that is drawn to holds no pair, so it has at most a card of each rank."""
@@ -65,10 +68,12 @@ class Asking(HandRules):
 
     def own_parts(self, spread: Spread) -> Parts:
         asker, asked, request, fresh = spread.words[[ASKER, ASKED, REQUEST, FRESH]].tolist()
+        asked_for = (write_kinds(ranks, int(self.data[PACK])) or EMPTY for ranks in spread.tallies.tolist())
         return {
             "asker": self.sides[asker - 1] if asker else "",
             "request": self._request_name(request) if spread.words[STAGE] == ANSWERING else "",
             "after": self.sides[asked - 1] if asked else "",
+            "asked": " | ".join(asked_for) if spread.tallies.any() else "",
             "unsure": self.unsure_seats(spread),
             "fresh": _ANY if fresh == self.data[PACK] else RANKS[cards_in(fresh)[0] // 4] if fresh else "",
         }
@@ -91,6 +96,12 @@ class Asking(HandRules):
             words[REQUEST] = cards[0]
         if "after" in parts and self._wants(RANK_AND_GUESS):
             words[ASKED] = read_seat(self.sides, parts["after"]) + 1
+        if "asked" in parts and self._wants(RANK):
+            if len(asked_for := parts["asked"].strip(" \t\r\n,;|/").split("|")) != spread.seats:
+                raise UnreadablePosition(
+                    "'asked:' takes the ranks that each player has asked for, with | between"
+                )
+            spread.tallies[:] = [read_kinds(text) for text in asked_for]
         words[UNSURE] = set_of(read_seat(self.sides, item) for item in items(parts.get("unsure", "")))
         if words[UNSURE] and (fresh := "".join(items(parts.get("fresh", ""))).lower()):
             words[FRESH] = self.data[PACK] if fresh == _ANY else rank_cards(read_rank(fresh))
@@ -149,7 +160,10 @@ class Asking(HandRules):
         is_set = len(set(typed.cards)) == self.shape.set_size and UNKNOWN not in typed.cards
         if is_set and any(set(typed.cards) <= set(pile.cards) for pile in spread.piles):
             return []
-        moves, goes_on = list[str](), not is_set and typed.word != _NONE and (typed.seat, typed.cards) != (None, ())
+        moves, goes_on = (
+            list[str](),
+            not is_set and typed.word != _NONE and (typed.seat, typed.cards) != (None, ()),
+        )
         while goes_on and state[STAGE] == DECLARING and NO_CARD in self.listed(state).values():
             moves, state = [*moves, _NONE], self.children(state)[-1]
         return [*moves, text]

@@ -14,8 +14,10 @@ from coupsur.games.equipment.cards import UNKNOWN, card_names, check_pack
 from coupsur.games.equipment.piles import FACE_DOWN, NUMBER
 from coupsur.games.families.cards.notation import bare_position, has_labels, labelled_parts
 from coupsur.games.families.hands.kernels.layout import (
+    CONTRADICTED,
     FOLLOWED,
     KNOWN,
+    MODE,
     ONE_HAND,
     PACK,
     PLAYED,
@@ -238,6 +240,8 @@ class WrittenHands(CardTable):
         if not self.is_possible(spread.state()):
             raise ImpossiblePosition(NO_DEAL)
         self.settle(spread.words)
+        if spread.words[MODE] == CONTRADICTED:
+            raise ImpossiblePosition(NO_DEAL)
         return spread.state()
 
     # Writing

@@ -1,6 +1,6 @@
 """The moves of a game with hands, by name, and what the players are told of them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
@@ -90,7 +90,9 @@ class HandRules(WrittenHands):
         return state[TURN] == CHANCE and place_to_name(self.data, words(state)) != NOWHERE
 
     def name_children(self, state: State, children: Sequence[State]) -> Sequence[str]:
-        actions = list(map(self.listed(state).__getitem__, children))
+        return self._name_actions(state, map(self.listed(state).__getitem__, children))
+
+    def _name_actions(self, state: State, actions: Iterable[int]) -> list[str]:
         if self.is_naming(state):
             return [NAMES[card] for card in actions]
         return [self.name_action(state, action) for action in actions]
@@ -99,12 +101,12 @@ class HandRules(WrittenHands):
         return self.name_children(state, [child])[0]
 
     def read_move(self, state: State, text: str) -> State:
-        children, typed, spread = self.children(state), said(self.sides, text), self.spread(state)
-        moves = dict(zip(self.name_children(state, children), children, strict=True))
+        children, typed, spread = self.leads_to(state), said(self.sides, text), self.spread(state)
+        moves = dict(zip(self._name_actions(state, children), children.values(), strict=True))
         spelt = {name: said(self.sides, name) for name in moves}
         meant = [name for name, move in spelt.items() if move == typed]
         meant = meant or [name for name, move in spelt.items() if self.also_means(spread, typed, move)]
-        if len(meant) == 1:
+        if len({moves[name] for name in meant}) == 1:
             return moves[meant[0]]
         if not moves:
             raise IllegalMove(f"illegal move {excerpt(text)}: the game is over")

@@ -65,6 +65,8 @@ class Thought(NamedTuple):
     horizon: int = 2000  # the moves of one playout, after which the points so far decide
     slips: int = 0  # in a hundred moves of the others, how many it takes to be random
     point: int = 10  # what a point of margin is worth, where a win is worth 1000 more than a loss
+    card: int = 0  # what it is worth to hold a card fewer, where the first to be out wins
+    presumes: bool = False  # whether the family takes the action PRESUME
     trust: int = 0  # the greedy move's start, in a playout's worth over the square root of their number
 
 
@@ -178,8 +180,12 @@ class CardTable(WrittenCards):
 
     # Moves
 
+    def leads_to(self, state: State) -> dict[int, State]:
+        """The position after each action. A move that no deal of the unnamed cards allows is left out."""
+        return _leads_to(self, state)
+
     def listed(self, state: State) -> dict[State, int]:
-        """The action that leads to each position. A move that no deal of the unnamed cards allows is left out."""
+        """One action that leads to each position. Several may, such as the captures of a hand's last card."""
         return _listed(self, state)
 
     def children(self, state: State) -> list[State]:
@@ -198,11 +204,16 @@ class CardTable(WrittenCards):
 
 @lru_cache(_KEPT_LISTS)
 def _listed(rules: CardTable, state: State) -> dict[State, int]:
+    return {child: action for action, child in rules.leads_to(state).items()}
+
+
+@lru_cache(_KEPT_LISTS)
+def _leads_to(rules: CardTable, state: State) -> dict[int, State]:
     if state[STAGE] == FINISHED:
         return {}
     out = rules.move_buffer()
     count = rules.moves(rules.data, words(state), out)
-    moves = dict(zip(as_states(out[:count]), course.listed_actions(rules.data, out, count), strict=True))
+    moves = dict(zip(course.listed_actions(rules.data, out, count), as_states(out[:count]), strict=True))
     if rules.is_choice(state) or state[FOLLOWED] == rules.undealt[FOLLOWED]:  # the move tells nothing new
         return moves
-    return {child: action for child, action in moves.items() if rules.is_possible(child)}
+    return {action: child for action, child in moves.items() if rules.is_possible(child)}

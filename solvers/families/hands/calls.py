@@ -5,7 +5,7 @@ from typing import NamedTuple
 from coupsur.games.compiling.addresses import address_of, alter, generate, judge
 from coupsur.games.compiling.jit import Array, step
 from coupsur.games.compiling.signatures import ALTERS, JUDGES, LISTS
-from coupsur.games.families.hands.kernels.layout import CARD_OF, PLAIN
+from coupsur.games.families.hands.kernels.layout import CARD_OF, PLAIN, SET_IS_SUIT
 from coupsur.games.families.hands.table import CardTable
 
 
@@ -40,6 +40,8 @@ def appraise(game: Table, position: Array) -> int:
 
 @step
 def are_alike(data: Array, one: int, other: int) -> bool:
-    """Whether two actions do the same with plain cards of one rank."""
+    """Whether two actions do the same with plain cards of one rank, or where only suits count, with one suit."""
+    if data[SET_IS_SUIT]:
+        return one & 3 == other & 3
     are_plain = data[PLAIN] >> (one & CARD_OF) & data[PLAIN] >> (other & CARD_OF) & 1
     return one >> 2 == other >> 2 and are_plain != 0

@@ -165,11 +165,11 @@ class FaceUp(Engine):
         score = int(self.scores_for(hero, [state])[0])
         if self.rules.result(state) != ONGOING:
             return Verdict(score)
-        bounds, children = self._bounds.get((state, hero), Bounds()), self.rules.listed(state)
+        bounds, children = self._bounds.get((state, hero), Bounds()), self.rules.leads_to(state)
         own, other = bounds.reaching, bounds.holding
         own, other = (own, other) if state[SEAT] == hero else (other, own)
         action = other if own is None else own
-        return Verdict(score, next((child for child, its in children.items() if its == action), None))
+        return Verdict(score, None if action is None else children[action])
 
     def line(self, state: State, verdict: Verdict) -> list[State]:
         """The hero stays the same all along. The line stops where its margin would take long to prove again."""

@@ -25,7 +25,7 @@ _USUAL_MOVES, _USUAL_THOUGHT = (
     10**9,
 )  # of one simulation: those that are played, and those that `best` tries
 _FEWEST_GAMES, _MOST_GAMES, _TRIAL_GAMES = 20, 200_000, 16
-_MORE_THOUGHT = 4  # times the policy's effort, for advice on one position
+_MORE_THOUGHT = 6  # times the policy's effort, for advice on one position
 _AS_NAMED = (
     "These odds are for the cards as you have named them, though each policy sees only what its seat does. "
     "For the odds as one player knows them, give ?? for each card that this player has not seen."

@@ -27,7 +27,7 @@ from coupsur.games.families.hands.kernels.layout import (
 from coupsur.games.families.hands.kernels.sampling import IMPOSSIBLE, Slots, deal, list_slots, new_slots
 from coupsur.games.families.hands.table import NO_DEAL, CardTable, Thought
 from coupsur.solvers.families.hands.calls import Table, appraise, bind, options, play
-from coupsur.solvers.families.hands.thinking import Mind, greedy_row, new_mind, think
+from coupsur.solvers.families.hands.thinking import Mind, greedy_row, new_mind, presume, think
 from coupsur.solvers.general.chance.playouts import Played, Playouts
 from coupsur.solvers.odds_contract import LONGEST_GAME
 
@@ -86,6 +86,7 @@ def _play_games(
         if count == IMPOSSIBLE or not deal(data, start, slots, count, seed, world):
             return False
         world[MODE] = RECORDED if remembers else PLAYOUT
+        presume(game, thought, start, world)
         if world[STAGE] != FINISHED:
             play(game, world, opening)
         while world[STAGE] != FINISHED and moves < longest and not atomic_load(mind.ending.stop, 0):

@@ -27,16 +27,21 @@ from coupsur.games.families.hands.kernels.layout import (
     OBVIOUS,
     PLAYED,
     PLAYOUT,
+    PRESUME,
     SEAT,
     SEATS,
     SO_MANY_HANDS,
     STAGE,
     STOCK_SIZE,
+    TABLE,
     TO_POINTS,
     VIEWS_AT,
     copy_words,
+    hand,
     least,
+    size,
     total,
+    unnamed,
 )
 from coupsur.games.families.hands.kernels.sampling import Slots, deal, list_slots, new_slots
 from coupsur.games.families.hands.table import CardTable, Thought
@@ -45,6 +50,7 @@ from coupsur.solvers.families.hands.search import MOST_VISITS, VISITS, Search, n
 
 _WIN = 500  # and as much less for a loss
 _MOVES_A_DEAL = 20  # what sampling one costs
+_MANY_CARDS = 15  # in a hand: more are hardly worse
 _TIES = 1 << 10  # random ranks, among moves of equal merit
 _ENDING_ENTRIES, _ENDING_MOVES = 1 << 10, 16
 _DROPPED = -(1 << 62)
@@ -85,8 +91,16 @@ def greedy_row(listed: Array, count: int, counter: int) -> int:
     return best
 
 
+@step
+def presume(game: Table, thought: Thought, seen: Array, world: Array) -> None:
+    """Where a card lies face down on the table, its player chose it, so not every card is as likely."""
+    if thought.presumes and seen[unnamed(TABLE)]:
+        play(game, world, PRESUME)
+
+
 @routine
 def greedy_action(game: Table, mind: Mind, seen: Array, seed: int) -> int:
+    seen[MODE] = PLAYOUT
     return mind.listed[greedy_row(mind.listed, options(game, seen, mind.listed), seed), ACTION]
 
 
@@ -120,7 +134,11 @@ def _worth(game: Table, thought: Thought, position: Array, seat: int) -> int:
             highest_total = max(highest_total, position[least(other)])
         is_decided &= (highest_total if data[MATCH] == TO_POINTS else position[PLAYED] + 1) >= data[GOAL]
     margin = margin_of(data, position, seat)
-    return thought.point * margin + _WIN * is_decided * (int(margin > 0) - int(margin < 0))
+    worth = thought.point * margin + _WIN * is_decided * (int(margin > 0) - int(margin < 0))
+    for other in range(data[SEATS] if thought.card else 0):
+        cards = min(size(position, hand(other)), _MANY_CARDS)
+        worth += -thought.card * cards if other == seat else thought.card * cards // (data[SEATS] - 1)
+    return worth
 
 
 @step
@@ -185,6 +203,7 @@ def think(game: Table, thought: Thought, mind: Mind, seen: Array, seed: int) -> 
             if not deal(data, seen, mind.slots, slots, luck & (SEEDS - 1), mind.world):
                 return favourite
             mind.world[MODE] = PLAYOUT
+            presume(game, thought, seen, mind.world)
             for row in range(count):
                 copy_words(mind.world, mind.trial, copied)
                 play(game, mind.trial, rows[row, ACTION])

@@ -2,6 +2,8 @@
 
 A request is a card and, above it, a seat. Where only a rank is asked for, its spade stands for it. The answer is a move
 too: the card that is handed over, or NO_CARD. A hand with unnamed cards says whether it has a set by a move of its own.
+
+Where any rank may be asked for, a seat's `tally` has those that it has asked for and may well still hold.
 """
 
 from coupsur.games.compiling.bits import lowest, popcount
@@ -21,7 +23,9 @@ from coupsur.games.families.hands.kernels.layout import (
     CARD_BITS,
     CARD_OF,
     CHOOSING,
+    CONTRADICTED,
     DEPTH,
+    FACE_UP,
     GO_ON,
     HAND_OVER,
     KNOWN,
@@ -35,6 +39,7 @@ from coupsur.games.families.hands.kernels.layout import (
     OWN_STAGE,
     PACK,
     PLAYOUT,
+    RECORDED,
     REGISTERS,
     SEAT,
     SEATS,
@@ -52,6 +57,7 @@ from coupsur.games.families.hands.kernels.layout import (
     rank_of,
     seat_after,
     size,
+    tally,
     whole_ranks,
 )
 
@@ -131,7 +137,10 @@ def _merit(data: Array, position: Array, seat: int, card: int, unseen: int) -> i
         return _chance_of(data, position, seat, unseen & 1 << card) * (5 - missing) ** 2
     chance = _SURE if shown & rank else _chance_of(data, position, seat, unseen & rank)
     if data[WANTS] == RANK:
-        return OBVIOUS if mine & rank and chance == _SURE else chance * (8 if mine & rank else 1)
+        # `best` takes it that a player holds a rank that it has asked for. `greedy` goes only by what is certain.
+        if position[MODE] == RECORDED and chance and mine & position[tally(seat)] & rank:
+            return OBVIOUS + chance // _SURE
+        return OBVIOUS + 1 if mine & rank and chance == _SURE else chance * (8 if mine & rank else 1)
     suits = shown & rank if shown & rank else unseen & rank
     return chance + (chance // popcount(suits) if suits >> card & 1 else 0)
 
@@ -206,6 +215,7 @@ def _answer(data: Array, position: Array, card: int) -> None:
     if card != NO_CARD:
         lay(data, position, asked, card)
     deny(data, position, asked, _requested(data, position))
+    position[tally(asked)] &= ~rank_of(position[REQUEST])
     if wants == RANK_AND_GUESS:
         is_right = card == position[REQUEST]
         position[named(pile(asker))] |= 0 if card == NO_CARD else 1 << card
@@ -228,6 +238,7 @@ def _lay_down(data: Array, position: Array, seat: int, cards: int) -> None:
         lay(data, position, seat, lowest(cards))
         position[named(pile(seat))] |= cards & -cards
         cards &= cards - 1
+    position[tally(seat)] &= ~rank
     if position[FRESH]:  # the hand had no other card of this rank
         deny(data, position, seat, rank)
 
@@ -283,6 +294,9 @@ def _go_on(data: Array, position: Array) -> None:
         has_cards = not is_empty(position, hand(seat))
         if has_cards and _next_holder(data, position, seat, seat) != seat:
             return
+        if has_cards and data[WANTS] == CARD:  # the only hand that is left has nothing but whole sets
+            position[MODE] = CONTRADICTED
+            return
         if not has_cards and data[WANTS] == RANK_AND_GUESS:
             draw(data, position, seat)
         position[ASKED], position[SEAT] = 0, seat_after(data, seat)
@@ -302,6 +316,8 @@ def play(data: Array, position: Array, action: int) -> None:
     elif action != GO_ON:
         if data[ONLY_HELD]:
             admit(data, position, seat, rank_of(action & CARD_OF))
+        elif data[WANTS] == RANK and position[MODE] != FACE_UP and (has_stock(position) or data[SEATS] > 2):
+            position[tally(seat)] |= rank_of(action & CARD_OF)
         position[STAGE], position[ASKER], position[ASKED] = ANSWERING, seat + 1, 0
         position[SEAT], position[REQUEST] = action >> CARD_BITS, action & CARD_OF
     _go_on(data, position)

@@ -19,6 +19,7 @@ from coupsur.games.families.hands.kernels.layout import (
     ON_TABLE,
     OWN_STAGE,
     PACK,
+    PRESUME,
     REGISTERS,
     SEAT,
     SEATS,
@@ -94,10 +95,21 @@ def _settle_challenge(data: Array, position: Array) -> None:
     _next_number(data, position)
 
 
+@step
+def _presume_truth(position: Array) -> None:
+    """A player who holds the number that it calls lays that card."""
+    held, claimed = position[named(hand(position[LAYER]))], rank_of(4 * position[NUMBER])
+    if held & claimed and not position[ON_TABLE] & claimed:
+        true = 1 << lowest(held & claimed)
+        position[named(hand(position[LAYER]))], position[ON_TABLE] = held ^ true | position[ON_TABLE], true
+
+
 @kernel
 def play(data: Array, position: Array, action: int) -> None:
     seat = position[SEAT]
-    if action == CHALLENGE:
+    if action == PRESUME:
+        _presume_truth(position)
+    elif action == CHALLENGE:
         position[STAGE] = EXPOSING
     elif action == NO_CARD:
         position[SEAT] = seat_after(data, seat)

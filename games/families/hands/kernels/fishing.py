@@ -184,7 +184,7 @@ def _fish(data: Array, position: Array, action: int) -> None:
         position[LAST] = seat + 1 if features & LEFTOVERS else 0
     else:
         if features & MUST_TAKE:
-            deny(data, position, seat, takers(data, position))
+            deny(data, position, seat, takers(data, position) & data[PACK])
         position[ON_TABLE] |= 1 << card
     if taken and features & STEALS:
         position[tally(seat)] = rank_of(card)

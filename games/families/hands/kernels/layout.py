@@ -46,6 +46,7 @@ CONTRADICTED = 3  # the last move needed a card that its player cannot have held
 
 ACTION, MERIT = 0, 1  # the columns of `options`
 GO_ON = -1  # the action that only does what needs no choice. Done twice, it changes nothing more
+PRESUME = -2  # the action that puts right a random deal of the unseen cards, for how people play them
 OBVIOUS = 1 << 40  # a merit from which no other move is worth a thought
 CARD_BITS = 6  # an action is a card or a rank, and above it a seat or a set of cards
 CARD_OF = (1 << CARD_BITS) - 1

@@ -84,6 +84,8 @@ def play(data: Array, position: Array, action: int) -> None:
     has_one_opener = (
         not position[ON_TABLE] and popcount(data[OPENERS]) == 1 and not is_waiting(data, position)
     )
+    if not playable(data, position):  # the spades cannot be opened if the opening rank has none
+        position[STAGE] = HAND_OVER
     for seat in range(data[SEATS]):
         if is_empty(position, hand(seat)):
             position[STAGE] = HAND_OVER
