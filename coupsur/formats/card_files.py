@@ -1,6 +1,7 @@
 """Find the positions of a card game in lines of text, where one position may take many lines.
 
 A deal runs on until it has the whole pack. Named piles run on until a name comes again, or every card is there.
+In a game with hands, nearly any part of a position reads as a whole one, so only a name that comes again ends it.
 A JSON object runs on to its closing brace.
 """
 
@@ -19,8 +20,9 @@ from coupsur.formats.position_lines import (
 )
 from coupsur.games.contract.errors import ImpossiblePosition, InputError, UnreadablePosition
 from coupsur.games.contract.rules import State
-from coupsur.games.families.cards.notation import count_cards, labels_in
+from coupsur.games.families.cards.notation import bare_position, count_cards, labels_in
 from coupsur.games.families.cards.rules import WrittenCards
+from coupsur.games.families.hands.notation import WrittenHands
 
 _MOST_LINES = 1_000  # of one position
 _NEARLY_ALL = 0.9  # of the pack: so many cards are a deal with a fault, and not the start of one
@@ -42,9 +44,12 @@ class _Passage:
     labels: set[str] = field(default_factory=set)
     cards: int = 0
     is_close: bool = False  # whether any two of its lines touch, so that a blank line means something
+    gap: tuple[int, int] | None = None  # the last line that follows such a blank one: its index and number
 
     @property
     def is_whole(self) -> bool:
+        if "talon" in self.labels:  # without the columns below it, it is refused as PySol's text
+            return not isinstance(self.found, InputError)
         return not isinstance(self.found, UnreadablePosition | ImpossiblePosition)
 
 
@@ -59,7 +64,11 @@ def from_card_lines(rules: WrittenCards, lines: Iterator[NumberedLine]) -> Itera
         new = _passage(rules, number, line)
         if not new.is_whole and (_NO_POSITION.fullmatch(line) or (is_first and _is_title(rules, new))):
             continue
+        if held and not blanks and (parts := _parted(rules, held, new)):
+            yield parts[0].number, parts[0].found
+            held = parts[1]
         if held and not is_object and _goes_on(rules, held, new, blanks > 0):
+            held.gap = (len(held.lines), number) if blanks and held.is_close else held.gap
             held.lines += [""] * min(blanks, len(rules.piles)) + new.lines
             held.labels, held.cards = held.labels | new.labels, held.cards + new.cards
             held.found, held.is_close = read_whole(rules, "\n".join(held.lines)), held.is_close or not blanks
@@ -78,10 +87,27 @@ def _passage(rules: WrittenCards, number: int, line: str) -> _Passage:
     return _Passage(number, [line], found, set(labels_in(line)), cards)
 
 
+def _parted(rules: WrittenCards, held: _Passage, new: _Passage) -> tuple[_Passage, _Passage] | None:
+    """Where a name comes again after a blank line, the next position began at that line."""
+    if not isinstance(rules, WrittenHands) or not held.gap or not held.labels & new.labels:
+        return None
+    at, number = held.gap
+    below = _passage(rules, number, "\n".join(held.lines[at:]).strip())
+    if below.labels & new.labels:
+        return None
+    return _passage(rules, held.number, "\n".join(held.lines[:at])), below
+
+
 def _is_title(rules: WrittenCards, passage: _Passage) -> bool:
     """A title may have a word such as `as`, and a line of cards may have a word that is none."""
     line = passage.lines[0]
-    is_ours = line.startswith("{") or passage.labels & {*rules.piles, *rules.counters, "talon", "turn"}
+    is_ours = line.startswith("{") or passage.labels & {
+        *rules.piles,
+        *rules.counters,
+        "talon",
+        "pyramide",
+        "turn",
+    }
     return not is_ours and is_title(line) and 2 * passage.cards < len(re.findall(r"\w+", line))
 
 
@@ -90,12 +116,19 @@ def _goes_on(rules: WrittenCards, held: _Passage, new: _Passage, is_after_blank:
     pack, is_apart = len(rules.pack), is_after_blank and held.is_close
     if held.labels & new.labels or len(held.lines) > _MOST_LINES or held.lines[0].startswith("{"):
         return False
+    if isinstance(rules, WrittenHands) and labels_in(bare_position("\n".join(held.lines))):
+        if new.labels:
+            return bare_position(new.lines[0]) == new.lines[0]
+        return new.cards < _NEARLY_ALL * pack or held.lines[-1].endswith(":")
     # Some games fill in the piles that are left out, so a part of a position may look whole.
     may_be_parts = held.labels and new.labels and not is_apart and (held.is_whole or new.is_whole)
     if may_be_parts and not isinstance(read_whole(rules, "\n".join(held.lines + new.lines)), InputError):
         return True
     if new.is_whole:
         return False
+    last_labelled = next(filter(labels_in, reversed(held.lines)), "")
+    if last_labelled.endswith(":") and not new.labels and not is_apart and new.cards < _NEARLY_ALL * pack:
+        return True  # a pile that is drawn in rows below its name
     if held.is_whole:  # it may still take a counter, the side to move or an empty pile
         is_empty_pile = not re.search(r"\w", new.lines[0])
         return bool(held.labels) and not new.cards and bool(new.labels or is_empty_pile) and not is_apart

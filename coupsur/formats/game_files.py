@@ -1,4 +1,4 @@
-"""Split a text in the manner of PGN and PDN into its games, and lay a game out in that manner."""
+"""Split a text into its games, in the manner of PGN and PDN or at each deal, and lay a game out as PGN does."""
 
 import re
 import textwrap
@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from coupsur.formats.move_files import split_moves
 from coupsur.games.contract.exchange import TAG
+from coupsur.games.equipment.cards import CARD
 from coupsur.games.equipment.drawing import SHEET_ERROR
 
 _WIDTH = 80
@@ -25,6 +26,13 @@ _TOKEN = re.compile(
     )""",
     re.VERBOSE,
 )
+# Cards or the name of a pile follow the label of a deal, whereas `Deal: 3` is a title.
+_DEAL = re.compile(
+    r"""^[ \t"',;]*(?:deal|donne)[ \xa0]*(?:[0-9]+[ \xa0]*)?:"""
+    rf"""(?=[\s\xa0"',;(]*(?:[a-z]\w* ?:|\?\?|(?:(?:{CARD.pattern})[\s\xa0"',;]*){{2}}))""",
+    CARD.flags | re.MULTILINE,
+)
+_MOVES = re.compile(r"(?<!\w)(?:moves|coups)\s*:", re.IGNORECASE)
 
 Notes = dict[
     int, list[str]
@@ -38,6 +46,7 @@ class WrittenGame:
     parts: list[str] = field(default_factory=list)
     notes: list[tuple[int, str]] = field(default_factory=list)  # each with the number of parts before it
     fault: str = ""  # why it cannot be read, which spoils no other game
+    deal: tuple[int, str] | None = None  # of a card game: its line, and its text
 
     @property
     def main_line(self) -> str:
@@ -55,6 +64,28 @@ class WrittenGame:
 
     def tag(self, name: str) -> str:
         return next((value for key, value in self.tags.items() if key.lower() == name.lower()), "")
+
+
+def split_deals(text: str) -> Iterator[WrittenGame]:
+    """The games that `play` prints as a `Deal:` line and a `Moves:` line. Without a deal, the text is one game.
+
+    A deal runs on to the label of its moves, or else takes one line. What stands above the first is passed over only
+    if its moves have their label, since it may hold moves.
+    """
+    deals = list(_DEAL.finditer(text))
+    if not deals:
+        yield WrittenGame(1, parts=[text])
+    line, counted = 1, 0
+    for deal, following in zip(deals, [*deals[1:], None], strict=False):
+        own = text[deal.end() : following.start() if following else None]
+        line, counted = line + text.count("\n", counted, deal.start()), deal.start()
+        if label := _MOVES.search(own):
+            cards, moves = own[: label.start()], own[label.start() :]
+            yield WrittenGame(line + cards.count("\n"), parts=[moves], deal=(line, cards))
+        else:
+            cards, end, moves = own.partition("\n")
+            above = text[: deal.start()] if deal is deals[0] else ""
+            yield WrittenGame(line - above.count("\n"), parts=[above, end, moves], deal=(line, cards))
 
 
 def split_games(text: str) -> Iterator[WrittenGame]:

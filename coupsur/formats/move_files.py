@@ -9,32 +9,43 @@ from coupsur.games.compiling.jit import is_ours
 from coupsur.games.contract.errors import IllegalMove
 from coupsur.games.contract.moves import implied_moves
 from coupsur.games.contract.rules import Rules, State
+from coupsur.games.contract.sides import side_called
 from coupsur.games.equipment.cards import CARD
 from coupsur.games.equipment.drawing import SHEET_ERROR
 from coupsur.games.families.cards.notation import DRAW_WORDS, ONTO
+from coupsur.games.families.hands.spelling import SEATS
 
 _COLUMN_NAMES = ("move", "moves", "coup", "coups")
 # As in `1.`, `1)`, `1:`, `1...` and `1. ...`. A colon may also be a capture, `9:18`, and `3.0` is a spreadsheet's 3.
 _NUMBER = re.compile(
     r"""(?<![^\s,;|"'])[0-9]+(?!\.0(?![0-9]))(?:[.)…]+:?|:(?![0-9]+(?![-x×–*0-9])))(?:\s*(?:\.{2,}|…))?"""
 )
-_NO_MOVE = re.compile(
-    r"\d+|1-0|0-1|1/2-1/2|½-½|\*|\.+|…|sep=|```\w*"
-)  # bare move numbers, results and fences
+NO_MOVE = re.compile(r"\d+|1-0|0-1|1/2-1/2|½-½|\*|\.+|…|sep=|```\w*")  # bare move numbers, results and fences
 _JOINT = re.compile(
     r"(?<=\d)\s*([-x×–:])\s*(?=[a-zA-Z]\d)|(?<=\d) *([-x×–]) *(?=\d)|(?<=\b\d\d) (\*) (?=\d\d\b)"
 )
+_ANY_CARD = re.sub(r"\?P<\w+>", "?:", CARD.pattern)  # without names, so that a pattern may have it twice
 _CARD_AND_JOINT = re.compile(
     rf"(?<!\w)({CARD.pattern})(?: +(?:{ONTO}) +| +-+>?|(?:-+>?|[–→]) +)(?=\w)", CARD.flags
 )
 _CARD_MOVE = re.compile(rf"(?:{CARD.pattern})(?:$|[-–—−>→])", CARD.flags)
-_LABEL = re.compile(r"^\s*(?:moves|coups)\s*:", re.IGNORECASE)
+_CAPTURE = re.compile(
+    rf"(?<!\w)(?:{_ANY_CARD})(?:[ \xa0]*[x×+][ \xa0]*(?:{_ANY_CARD}))+(?!\w)|(?<!\w)\w\w?[ \xa0][♠-♧]",
+    CARD.flags,
+)
+_SEAT_AND_COLON = re.compile(r"(?<!\w)([^\W\d_]+)[ \xa0]*:[ \xa0]*(?=\w)")
+_LABEL = re.compile(r"""^[\s"',;]*(?:moves|coups)\s*:""", re.IGNORECASE)
 _HEADER_LINES = 20
 
 
 def unnumbered(text: str) -> str:
     """Without its move numbers, or the label with which `play` lists the moves."""
     return _NUMBER.sub(" ", _LABEL.sub("", text))
+
+
+def opens_moves(line: str) -> bool:
+    """Whether a line opens with that label, or with a move number."""
+    return bool(_LABEL.match(line) or _NUMBER.match(line.lstrip(" \t\"'")))
 
 
 def typed_moves(rules: Rules, now: Callable[[], State], text: str) -> Iterator[str]:
@@ -49,7 +60,7 @@ def typed_moves(rules: Rules, now: Callable[[], State], text: str) -> Iterator[s
 def typed_words(text: str) -> list[str]:
     """A line of moves, as `--play` takes it. Its move numbers are left for `typed_moves`."""
     return (
-        re.sub(r"(?<=[0-9][.)])\s+(?=\.\.|…)", "", _cards_joined(text))
+        re.sub(r"(?<=[0-9][.)])\s+(?=\.\.|…)", "", cards_joined(text))
         .replace(",", " ")
         .replace(";", " ")
         .split()
@@ -70,34 +81,40 @@ def is_numbered(rules: Rules, state: State, text: str) -> bool:
 def split_moves(text: str) -> list[str]:
     """Moves stand apart by spaces, commas or semicolons. Move numbers and marks such as `!?` are passed over."""
     words = (word.strip("\"'").rstrip("!?") for word in re.split(r"[\s,;|]+", _joined(unnumbered(text))))
-    return [word for word in words if word and not _NO_MOVE.fullmatch(word.removesuffix(".0"))]
+    return [word for word in words if word and not NO_MOVE.fullmatch(word.removesuffix(".0"))]
 
 
 def split_numeric_moves(text: str) -> list[str]:
     """For a game in which a bare number is a move. One with a full stop, a colon or a bracket numbers the moves."""
     words = (
-        word.strip("\"'").removesuffix(".0")
-        for word in re.split(r"[\s,;|]+", _cards_joined(unnumbered(text)))
+        word.strip("\"'").removesuffix(".0") for word in re.split(r"[\s,;|]+", cards_joined(unnumbered(text)))
     )
     return [word for word in words if word and word != "sep="]
 
 
 def _joined(text: str) -> str:
     """Without the spaces inside a move, as in `b2 - b3` or `32 x 23`."""
-    return _JOINT.sub(r"\1\2\3", _cards_joined(text))
+    return _JOINT.sub(r"\1\2\3", cards_joined(text))
 
 
-def _cards_joined(text: str) -> str:
-    """Likewise for `7H -> c2` and `7H on 8S`."""
+def cards_joined(text: str) -> str:
+    """Likewise for `7H -> c2`, `7H on 8S`, `7 ♥`, `7H x 3S + 4D` and `second: 7H`."""
+    text = _CAPTURE.sub(lambda move: "".join(move[0].split()), text)
+    text = _SEAT_AND_COLON.sub(
+        lambda found: found[0] if side_called(SEATS, found[1]) is None else f"{found[1]}:", text
+    )
     return _CARD_AND_JOINT.sub(r"\1-", text)
 
 
 def read_moves(
-    text: str, split: Callable[[str], list[str]] = split_moves, words: Collection[str] = ()
+    text: str,
+    split: Callable[[str], list[str]] = split_moves,
+    words: Collection[str] = (),
+    is_title: Callable[[str, list[str]], bool] = lambda line, words: _is_title(words),
 ) -> Iterator[tuple[int, str]]:
     """Each move with its line: from the `move` column of a table, or else from every line below a title.
 
-    `words` are moves that look like the start of a title.
+    `words` are moves that look like the start of a title. `is_title` is given a line and its words.
     """
     lines = text.split("\n")
     if table := move_column(text):
@@ -111,7 +128,7 @@ def read_moves(
     has_begun = False
     for number, line in enumerate(lines, start=1):
         moves = split(line if SHEET_ERROR.search(line) else re.sub(r"#.*|//.*", "", line))
-        if has_begun or not _is_title(moves) or moves[0].lower() in words:
+        if has_begun or not is_title(line, moves) or moves[0].lower() in words:
             has_begun |= bool(moves)
             yield from ((number, move) for move in moves)
 

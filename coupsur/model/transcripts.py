@@ -6,7 +6,8 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from itertools import islice
 
-from coupsur.formats.game_files import Notes, WrittenGame, split_games
+from coupsur.formats.game_files import Notes, WrittenGame, split_deals, split_games
+from coupsur.formats.hand_moves import HandMoves
 from coupsur.formats.move_files import move_column, read_moves, split_moves, split_numeric_moves
 from coupsur.formats.text import MOST_DRAWING_BYTES, read_text
 from coupsur.games.contract.errors import IllegalMove, InputError, LimitError, excerpt
@@ -14,6 +15,8 @@ from coupsur.games.contract.exchange import Exchange, exchange_of
 from coupsur.games.contract.moves import branches
 from coupsur.games.contract.traits import traits_of
 from coupsur.games.families.cards.patience import Patience
+from coupsur.games.families.cards.rules import WrittenCards
+from coupsur.games.families.hands.rules import HandRules
 from coupsur.model.game import Position
 from coupsur.model.record import Record
 
@@ -80,12 +83,15 @@ class _Reader:
             self._text = read_text(file, MOST_COLLECTION_BYTES if self._exchange else MOST_DRAWING_BYTES)
 
     def games(self) -> Iterator[WrittenGame]:
+        if isinstance(self._rules, WrittenCards):
+            yield from split_deals(self._text)
+            return
         if not self._exchange or move_column(self._text):
             yield WrittenGame(1, parts=[self._text])
             return
         for game in split_games(self._text):
             has_tags = game.tags.keys() - {"Result"}
-            if has_tags or game.fault or any(self._moves(game)) or _listed(self._exchange, game):
+            if has_tags or game.fault or any(self._moves(game, self._root)) or _listed(self._exchange, game):
                 yield game
 
     def replay(self, game: WrittenGame, number: int | None) -> Transcript:
@@ -96,7 +102,10 @@ class _Reader:
                 raise InputError(game.fault)
         if self._exchange and (lines := _listed(self._exchange, game)):
             return Transcript(self._followed(lines, source), {}, ", ".join(source))
-        moves = list(islice(self._moves(game), MOST_MOVES + 1))
+        if game.deal:
+            with _placed([*source, *self._line(game.deal[0])]):
+                root = self._dealt(game.deal[1])
+        moves = list(islice(self._moves(game, root), MOST_MOVES + 1))
         if len(moves) > MOST_MOVES:
             raise LimitError(f"a review takes at most {MOST_MOVES:,} moves, and this game has more")
         texts: Sequence[str] = [text for _, text in moves]
@@ -107,6 +116,8 @@ class _Reader:
             doubt = self._exchange.doubt(tags) if any(text[0].isdigit() for text in texts) else ""
         if moves and self._exchange and self._is_position(game, moves[0][0]):
             doubt = 'A position is given apart from the moves, or as a tag: [FEN "..."]'
+        if isinstance(self._rules, HandRules):
+            doubt = HandMoves(self._rules, ()).doubt(texts)
         record = Record(root)
         for ply, ((line, _), text) in enumerate(zip(moves, texts, strict=True), start=1):
             with _placed([*source, *self._line(line), f"move {ply}"], doubt):
@@ -128,10 +139,26 @@ class _Reader:
             )
         return start
 
-    def _moves(self, game: WrittenGame) -> Iterator[NumberedMove]:
+    def _dealt(self, cards: str) -> Position:
+        start = self._root.game.position(cards)
+        if "seed" in self._rules.given and self._root == start.game.start:
+            if str(start) != str(self._root):
+                raise InputError(
+                    f"this deal is not that of seed={self._rules.settings['seed']}: give only one"
+                )
+            return self._root
+        return self._begun(start)
+
+    def _moves(self, game: WrittenGame, root: Position) -> Iterator[NumberedMove]:
         split, names = split_moves, set[str]()
-        if not self._exchange:
-            opening, has_chance = branches(self._rules, self._root.state), traits_of(self._rules).chance
+        if isinstance(self._rules, HandRules):
+            hands = HandMoves(self._rules, root.moves)
+            split = hands.split
+            if self._file is not None:
+                found = read_moves(game.main_line, split, is_title=hands.is_title)
+                return ((game.line + line - 1, move) for line, move in found)
+        elif not self._exchange:
+            opening, has_chance = branches(self._rules, root.state), traits_of(self._rules).chance
             replies = (
                 [reply for move in opening for reply in branches(self._rules, move.child)]
                 if has_chance
