@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import coupsur
+from coupsur.formats.position_files import read_positions
 from coupsur.games.catalogue import GAMES
 from coupsur.games.contract.moves import announce, find_move
 from coupsur.games.contract.narration import narration
@@ -47,6 +48,15 @@ def test_a_card_game_names_its_piles_and_both_sides_of_a_request():
     assert "\nmain du joueur 1 : AC 2H 4D 6D 8D TC QS\n" in output
     assert "Coup interdit 'non' : une demande porte sur une valeur." in output
     assert "Le premier joueur demande 7 au deuxième joueur.\nDeuxième joueur : 7C\n" in output
+
+
+@pytest.mark.parametrize("name", ["pyramide", "monte-carlo"])
+def test_a_patience_that_is_shown_in_french_is_read_back(name):
+    game = coupsur.game(name, seed=1)
+    position = game.start.play(game.start.moves[0])
+    shown = language("fr").message(game.definition, position.show())
+    assert "écartées : " in shown and game.position(shown) == position
+    assert list(read_positions(game.definition, shown.split("\n"))) == [(1, position.state)]
 
 
 def test_a_users_game_keeps_its_own_words():

@@ -38,6 +38,10 @@ _OTHER_LABELS = {
     "défausse": "waste",
     "foundation": "foundations",
     "fondations": "foundations",
+    "passage": "pass",
+    "dessous": "under",
+    "pyramide": "pyramid",
+    "écartées": "out",
 }
 _SPACE, _PER_CARD = ord(" "), 3
 

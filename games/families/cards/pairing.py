@@ -31,8 +31,9 @@ class Pairing(Patience):
     def read(self, text: str) -> State:
         """Without its first pile, any game would be read as won."""
         if (labels := labels_in(text)) and self.piles[0] not in labels and OUT not in labels:
-            labelled_parts(text, [*self.piles, *self.counters])  # which names a label that is misspelt
-            raise UnreadablePosition(f"'{self.piles[0]}:' is not given")
+            parts = labelled_parts(text, [*self.piles, *self.counters])  # which knows the French labels
+            if self.piles[0] not in parts and OUT not in parts:
+                raise UnreadablePosition(f"'{self.piles[0]}:' is not given")
         return super().read(text)
 
     def meant_piles(self, typed: Piles) -> Piles:
