@@ -18,7 +18,7 @@ class Domino(Sequences):
     options = (players(4, 4), ranks_option(1, len(RANKS)), SEED)
     assumptions = ("With fewer than seven ranks, the rows open at the middle rank.",)
     traits = Traits(chance=True, hidden=True)
-    thought = Thought(effort=200_000, trust=400)
+    thought = Thought(effort=80_000, trust=700)
 
     def setup(self) -> None:
         pack, seven = self.lowest_ranks(), RANKS.index("7")

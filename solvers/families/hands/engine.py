@@ -37,7 +37,7 @@ from coupsur.solvers.scores import END, UNKNOWN, UNTIMED
 USUAL_VISITS = 100_000_000  # for one question, where a proof may be out of reach and no time limit is given
 ANY_VISITS = 1 << 62
 _MOST_ENTRIES = 1 << 24
-_FIRST_LIMIT = 16  # moves, in a game that can cycle
+_DIVE, _FIRST_LIMIT = 500_000, 16  # visits, and moves
 _MOST_KEPT = 100_000  # results
 
 
@@ -84,19 +84,20 @@ class FaceUp(Engine):
         self, state: State, hero: int, visits: int, is_enough: Callable[[Bounds], bool] = _are_closed
     ) -> Bounds:
         """Close the bounds, as far as so many visits allow. The winner is settled first."""
-        bounds, limit = self._bounds.setdefault((state, hero), Bounds()), _FIRST_LIMIT
+        bounds, limit = self._bounds.setdefault((state, hero), Bounds()), DEEPEST
         try:
             search = self._idle.get_nowait()
         except queue.Empty:
             search = new_search(self.rules.data, self._entries, self.run.stop)
         report, target = search.report, 1
-        report[VISITS], report[MOST_VISITS] = 0, visits
+        # Where play can cycle, the greedy line is first followed to any depth. If that wanders, the search deepens.
+        report[VISITS], report[MOST_VISITS] = 0, min(visits, _DIVE) if self.rules.can_cycle else visits
         while not is_enough(bounds):
             target = min(max(target, bounds.lower + 1), bounds.upper)
-            value = test(
-                self._game, search, words(state), hero, target, limit if self.rules.can_cycle else DEEPEST
-            )
-            if report[STATUS] == CUT_OFF and limit < DEEPEST:
+            value = test(self._game, search, words(state), hero, target, limit)
+            if report[STATUS] != PROVEN and report[MOST_VISITS] < visits:
+                limit, report[MOST_VISITS] = _FIRST_LIMIT, visits
+            elif report[STATUS] == CUT_OFF and limit < DEEPEST:
                 limit = min(2 * limit, DEEPEST)
             elif report[STATUS] != PROVEN:
                 break

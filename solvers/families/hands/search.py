@@ -5,7 +5,8 @@ upper bound. Endless play has the margin 0, and so has a position that comes aga
 return depends on the line that led to it, and is stored only from the position that was returned to.
 
 The transposition table knows a position by a hash of 128 bits, of which it keeps over 90. In that hash the plain cards
-of one rank are all the same.
+of one rank are all the same. With two seats it stores the margin that is still to come, so where points just add up,
+one entry serves every score.
 """
 
 from typing import NamedTuple
@@ -53,7 +54,7 @@ VISITS, MOST_VISITS, BEST_ACTION, STATUS = range(4)
 PROVEN, CUT_OFF, STOPPED = range(3)  # CUT_OFF: the result rests on a line that reached the depth limit
 
 # A frame, for each move of the line
-_START, _COUNT, _TRIED, _BEST, _BEST_ROW, _RESTS_ON, _INDEX, _CHECK, _IS_HERO, _FRAME = range(10)
+_START, _COUNT, _TRIED, _BEST, _BEST_ROW, _RESTS_ON, _INDEX, _CHECK, _IS_HERO, _BASE, _FRAME = range(11)
 _NOTHING, _THE_LIMIT = 1 << 20, -1  # what a result rests on, where that is no earlier position of the line
 _DONE = -(1 << 62)  # the merit of a move that needs no more search
 
@@ -143,7 +144,7 @@ def _store(search: Search, frame: Array, target: int, is_proven: bool, depth_lef
     if not is_proven:
         entry = _with(_with(entry, _TRIED_FOR, _BYTE, target + WIDEST), _DEPTH, _DEPTH_MASK, depth_left)
     else:
-        entry = _with(entry, _LOWER if value >= target else _UPPER, _BYTE, value + WIDEST)
+        entry = _with(entry, _LOWER if value >= target else _UPPER, _BYTE, value - frame[_BASE] + WIDEST)
     slot = _slot(search, frame[_INDEX])
     search.entries[slot], search.entries[slot + 1] = (
         frame[_CHECK],
@@ -190,7 +191,8 @@ def _enter(
         return True, lower if lower >= target else upper, _NOTHING
     index, check = _hashes(data, search, position, digest)
     entry = _probe(search, index, check)
-    lower, upper = (entry >> _LOWER & _BYTE) - WIDEST, (entry >> _UPPER & _BYTE) - WIDEST
+    base = position[least(hero)] - position[least(1 - hero)] if data[SEATS] == 2 else 0
+    lower, upper = base + (entry >> _LOWER & _BYTE) - WIDEST, base + (entry >> _UPPER & _BYTE) - WIDEST
     if depth and not lower < target <= upper:
         return True, lower if lower >= target else upper, _NOTHING
     for earlier in range(depth if game.can_cycle else 0):
@@ -211,6 +213,7 @@ def _enter(
     if 0 <= hinted < frame[_COUNT]:
         search.listed[frame[_START] + 2 * hinted + MERIT] = -_DONE
     frame[_INDEX], frame[_CHECK], frame[_IS_HERO] = index, check, position[SEAT] == hero
+    frame[_BASE] = base
     frame[_BEST], frame[_RESTS_ON] = -WIDEST - 1 if frame[_IS_HERO] else WIDEST + 1, _NOTHING
     copy_words(position, row_at(search.heads, data[STOCK_AT] * depth, data[STOCK_AT]), data[STOCK_AT])
     return False, 0, _NOTHING

@@ -217,6 +217,8 @@ def play(data: Array, position: Array, action: int) -> None:
         if position[LAST]:
             position[named(pile(position[LAST] - 1))] |= position[ON_TABLE]
             position[ON_TABLE] = 0
+        for seat in range(data[SEATS] if data[FEATURES] & STEALS else 0):
+            position[tally(seat)] = 0
 
 
 @step
@@ -231,6 +233,18 @@ def _award(data: Array, position: Array, cards: int, points: int, loose: int) ->
                 lead = min(lead, popcount(own) - popcount(its))
         position[least(seat)] += points * (lead > left)
         position[most(seat)] += points * (lead + left > 0)
+
+
+@step
+def _most_to_win(data: Array, position: Array, seat: int, loose: int) -> int:
+    """Where play ends with the stock, each of a seat's turns wins at most one set, and the cards in hand are lost."""
+    if not loose or not data[FEATURES] & ENDS_WITH_STOCK:
+        return popcount(loose)
+    wait = seat - position[SEAT] + (data[SEATS] if seat < position[SEAT] else 0)
+    turns = (position[STOCK_SIZE] - wait + data[SEATS] - 1) // data[SEATS]
+    return min(
+        turns * (3 if data[FEATURES] & THIRD else 2), position[STOCK_SIZE] + popcount(position[ON_TABLE])
+    )
 
 
 @kernel
@@ -248,8 +262,9 @@ def appraise(data: Array, position: Array) -> int:
         elif features & STEALS and not is_over:
             position[least(seat)], position[most(seat)] = 0, popcount(data[PACK])
         else:
-            position[least(seat)], position[most(seat)] = won, won + popcount(loose)
-        digest = digest << CARD_BITS | won
+            position[least(seat)], position[most(seat)] = won, won + _most_to_win(data, position, seat, loose)
+        if data[PRIZES] or features & STEALS or data[SEATS] > 2:
+            digest = digest << CARD_BITS | won
     for prize in range(PRIZES, WORTHS, 2):
         if data[prize]:
             _award(data, position, data[prize], data[prize + 1], loose)

@@ -12,7 +12,8 @@ A family gives three kernels:
     options(data, position, out)   a row of `out` for each move: its action, then its merit. Returns how many
     play(data, position, action)   plays an action in place, and then all that follows without a choice
     appraise(data, position)       writes the LEAST and the MOST points with which each seat can end the hand.
-                                   Returns a word that holds all that matters of the cards that have been won
+                                   Returns a word that holds all that matters of the cards that have been won. With
+                                   two seats, that leaves out points that are only added to those still to come
 
 The policy `greedy` plays the move of the highest merit, so a merit rests only on what the mover can see.
 """
