@@ -37,7 +37,7 @@ from coupsur.solvers.odds_contract import OddsSolver, Outlook, Sampling
 from coupsur.solvers.runtime.run import Run
 
 _MOST_UNSEEN = 20  # cards
-_MOST_ROWS = 40_000
+_MOST_ROWS = 80_000
 _AFRESH = "The unseen cards are taken as shuffled anew, so earlier choices suggest nothing about them."
 _REPEATS = "A line on which a position comes again counts as endless."
 

@@ -12,14 +12,13 @@ from coupsur.games.contract.rules import State, observation, words
 from coupsur.games.families.hands.kernels.layout import FOLLOWED, SEAT
 from coupsur.games.families.hands.rules import HandRules
 from coupsur.solvers.families.hands.calls import bind
-from coupsur.solvers.families.hands.playouts import BEST, GREEDY, RANDOM_PLAY, HandPlayouts
+from coupsur.solvers.families.hands.playouts import BEST, GREEDY, NUMBERS, HandPlayouts
 from coupsur.solvers.families.hands.thinking import greedy_action, new_mind, think
 from coupsur.solvers.general.chance.simulation import seat_policies
 from coupsur.solvers.general.chance.slow_simulation import SlowSimulation
 from coupsur.solvers.odds_contract import RANDOM, Outlook, Sampling, worth
 from coupsur.solvers.runtime.run import Run
 
-_NUMBERS = {RANDOM: RANDOM_PLAY, "greedy": GREEDY, "best": BEST}
 _USUAL_MOVES, _USUAL_THOUGHT = (
     10**7,
     10**9,
@@ -40,7 +39,7 @@ class HiddenHands(SlowSimulation):
 
     def __init__(self, rules: HandRules, state: State, run: Run, sampling: Sampling) -> None:
         self._names = seat_policies(rules, sampling.policy) or []
-        numbers = np.array([_NUMBERS[name] for name in self._names])
+        numbers = np.array([NUMBERS[name] for name in self._names])
         self._games = HandPlayouts(rules, numbers)
         super().__init__(rules, run, sampling, self._games, _usual_games(rules, state, numbers, run))
         self.adviser = None if sampling.policy else "best"

@@ -29,9 +29,10 @@ from coupsur.games.families.hands.table import NO_DEAL, CardTable, Thought
 from coupsur.solvers.families.hands.calls import Table, appraise, bind, options, play
 from coupsur.solvers.families.hands.thinking import Mind, greedy_row, new_mind, presume, think
 from coupsur.solvers.general.chance.playouts import Played, Playouts
-from coupsur.solvers.odds_contract import LONGEST_GAME
+from coupsur.solvers.odds_contract import LONGEST_GAME, RANDOM
 
-RANDOM_PLAY, GREEDY, BEST = -1, 0, 1  # as `HandRules.policies` numbers them
+RANDOM_PLAY, GREEDY, BEST = -1, 0, 1
+NUMBERS = {RANDOM: RANDOM_PLAY, "greedy": GREEDY, "best": BEST}
 _LONGEST_THOUGHT_GAME = 10_000  # moves
 
 
