@@ -233,7 +233,12 @@ def _answer(data: Array, position: Array, card: int) -> None:
 
 @step
 def _lay_down(data: Array, position: Array, seat: int, cards: int) -> None:
-    rank = rank_of(lowest(cards))
+    rank, unseen = rank_of(lowest(cards)), cards & ~position[KNOWN]
+    if (
+        position[FRESH] == data[PACK]
+    ):  # the hand had no set before it drew, so one of these is its newest card
+        for level in range(1, data[DEPTH]):
+            position[bound_of(data, SHARED, hand(seat)) + level] |= unseen & -unseen
     while cards:
         lay(data, position, seat, lowest(cards))
         position[named(pile(seat))] |= cards & -cards

@@ -52,6 +52,7 @@ class Slots(NamedTuple):
     allowed: Array
     places: Array
     cards: Array  # in each slot
+    shuffled: Array  # the same in another random order, so that choosing in it favours no card and no slot
     bounded: Array  # the slots that a constraint bears on, and then _NONE
     holders: Array  # the slot of each card
     wanted_by: Array  # in the search for an augmenting path, the slot from which each card was reached
@@ -61,7 +62,7 @@ class Slots(NamedTuple):
 
 
 def new_slots(width: int) -> Slots:
-    return Slots._make([*np.zeros((8, CARDS_IN_A_PACK + 1), np.int64), np.zeros(width, np.int64)])
+    return Slots._make([*np.zeros((9, CARDS_IN_A_PACK + 1), np.int64), np.zeros(width, np.int64)])
 
 
 @step
@@ -119,13 +120,21 @@ def list_slots(data: Array, position: Array, slots: Slots) -> int:
 
 
 @step
+def _first_shuffled(slots: Slots, cards: int) -> int:
+    at = 0
+    while not cards >> slots.shuffled[at] & 1:
+        at += 1
+    return slots.shuffled[at]
+
+
+@step
 def _augment(slots: Slots, start: int, free: int) -> int:
     """Fill an empty slot, moving other cards along if need be. Return the free card that this used, or _NONE."""
     slots.queue[0], head, tail, reached = start, 0, 1, 0
     while head < tail:
         slot, head = slots.queue[head], head + 1
         if slots.allowed[slot] & free:
-            used = card = lowest(slots.allowed[slot] & free)
+            used = card = _first_shuffled(slots, slots.allowed[slot] & free)
             while True:
                 card, slots.cards[slot] = slots.cards[slot], card
                 slots.holders[slots.cards[slot]] = slot
@@ -133,19 +142,24 @@ def _augment(slots: Slots, start: int, free: int) -> int:
                     return used
                 slot = slots.wanted_by[card]
         fresh, reached = slots.allowed[slot] & ~reached, reached | slots.allowed[slot]
+        at = 0
         while fresh:
-            slots.wanted_by[lowest(fresh)], slots.queue[tail] = slot, slots.holders[lowest(fresh)]
-            fresh, tail = fresh & (fresh - 1), tail + 1
+            card, at = slots.shuffled[at], at + 1
+            if fresh >> card & 1:
+                slots.wanted_by[card], slots.queue[tail] = slot, slots.holders[card]
+                fresh, tail = fresh ^ 1 << card, tail + 1
     return _NONE
 
 
 @step
-def _match(slots: Slots, count: int) -> bool:
+def _match(slots: Slots, count: int, seed: int) -> bool:
     free, empty = 0, 0
     for slot in range(count):
-        slots.holders[slots.cards[slot]] = slot
+        slots.holders[slots.cards[slot]], slots.shuffled[slot] = slot, slots.cards[slot]
         if not slots.allowed[slot] >> slots.cards[slot] & 1:
             free, empty = free | 1 << slots.cards[slot], empty | 1 << slot
+    if empty:
+        shuffle(slots.shuffled, count, seed)
     while empty:
         used = _augment(slots, lowest(empty), free)
         if used == _NONE:
@@ -233,7 +247,8 @@ def deal(data: Array, position: Array, slots: Slots, count: int, seed: int, worl
         slots.cards[slot], pool = lowest(pool), pool & (pool - 1)
     shuffle(slots.cards, count, seed)
     is_bounded = slots.bounded[0] != _NONE
-    if is_bounded and not (_match(slots, count) and _walk(data, position, slots, count, ~seed * _STREAM)):
+    counter = ~seed * _STREAM
+    if is_bounded and not (_match(slots, count, ~seed) and _walk(data, position, slots, count, counter)):
         return False
     copy_words(position, world, len(position))
     top = data[STOCK_AT] + position[STOCK_SIZE] - 1
