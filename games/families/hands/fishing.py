@@ -107,6 +107,14 @@ class Fishing(HandRules):
             spread.tallies[seat] = 0 if top == UNKNOWN else rank_cards(top // 4)
         return super().read_own(parts, spread)
 
+    def _deals(self) -> dict[int, int]:
+        """Where empty hands are dealt anew: the size of the stock after each deal, and that of the hands."""
+        stock, seats, deals = len(self.pack) - self.shape.table_size, len(self.sides), {}
+        while each := min(self.shape.hand_size, stock // seats):
+            stock -= each * seats
+            deals[stock] = each
+        return deals
+
     def check(self, spread: Spread) -> None:
         sizes, full = [len(spread.hands[seat]) for seat in spread.from_mover()], self.shape.hand_size
         least = full if self.has(DRAWS) and spread.stock else sizes[0] - 1
@@ -114,6 +122,11 @@ class Fishing(HandRules):
             raise ImpossiblePosition(
                 f"from {self.sides[spread.seat]}, who is to move, the hands have {sizes_text(sizes)} cards. Playing "
                 f"in turn from hands of {full} does not lead to that"
+            )
+        if not self.has(DRAWS) and sizes[0] > self._deals().get(len(spread.stock), -1):
+            raise ImpossiblePosition(
+                f"no deal leaves a stock of {len(spread.stock)} cards with hands of {sizes_text(sizes)}. The deals "
+                f"leave {sizes_text(list(self._deals()))}"
             )
         ranks = Counter(card // 4 for card in cards_in(spread.table.named))
         spare = len(ranks) if self.has(THIRD) else max(self.shape.table_size - 1, 0)
@@ -125,7 +138,9 @@ class Fishing(HandRules):
         if last >= 0 and not (any(spread.piles) if self.has(STEALS) else spread.piles[last]):
             raise ImpossiblePosition(f"{self.sides[last]} is given as the last to take, but has won no card")
         for seat, pile in enumerate(spread.piles):
-            if len(pile) == 1 or (self.has(SWEEPS_SCORE) and 2 * spread.tallies[seat] > len(pile)):
+            may_be_leftovers = self.has(STEALS) and seat == last and not any(sizes)
+            is_short = len(pile) == 1 and not may_be_leftovers
+            if is_short or (self.has(SWEEPS_SCORE) and 2 * spread.tallies[seat] > len(pile)):
                 raise ImpossiblePosition(
                     f"{self.sides[seat]} has won too few cards: each capture wins two at least"
                 )

@@ -126,6 +126,8 @@ class WrittenHands(CardTable):
 
     def dealt(self, cards: Sequence[int]) -> State:
         """The position in which this pack has just been dealt."""
+        if set(cards) == {UNKNOWN}:
+            return self.undealt
         spread, rest = self.spread(self.undealt), iter(cards)
         for place in (*spread.hands, spread.table):
             place.fill(list(islice(rest, len(place))))
@@ -152,6 +154,10 @@ class WrittenHands(CardTable):
         if any(pile.unnamed for pile in spread.piles) and not self.shape.is_private:
             raise UnreadablePosition("every card that has been won was seen, so it needs its name and not ??")
         self.check(spread)
+        if len(stock) > (dealt := len(self.spread(self.undealt).stock)):
+            raise ImpossiblePosition(
+                f"{len(stock)} cards are in no hand or pile, but a deal leaves only {dealt}"
+            )
         secret = set_of(word & NUMBER for word in chain(*rows) if word & FACE_DOWN)
         self._follow(spread, parts.get("you"), secret)
         self._read_inferences(parts, spread)
@@ -230,7 +236,7 @@ class WrittenHands(CardTable):
                 raise UnreadablePosition(f"'lacks{seat + 1}' has too many parts between {_LEVELS}")
             secret = spread.hands[seat].named & ~int(spread.words[KNOWN])
             for level, text in enumerate(levels.split(_LEVELS)):
-                bound[level:-1] |= read_kinds(text)
+                bound[level:-1] |= read_kinds(text) & self.data[PACK]
                 if levels and (secret & int(bound[level])).bit_count() > level:
                     held = card_names(cards_in(secret & int(bound[level])))
                     raise ImpossiblePosition(f"{side} holds {held}, which `lacks{seat + 1}` rules out")
@@ -262,7 +268,7 @@ class WrittenHands(CardTable):
             return None
         cards = [*chain.from_iterable(place.cards for place in places), *spread.stock]
         written = self.data[VIEWS_AT] if self.shape.is_private else self.width
-        return cards if state == self.undealt or self.dealt(cards)[:written] == state[:written] else None
+        return cards if self.dealt(cards)[:written] == state[:written] else None
 
     def _lines(self, state: State) -> list[str]:
         spread, parts = self.spread(state), {}

@@ -45,6 +45,8 @@ class Trading(HandRules):
             raise ImpossiblePosition(
                 f"after {words[CALLS]} calls, it is not the turn of {self.sides[spread.seat]}"
             )
+        if words[STAGE] == CHOOSING:
+            words[SEAT] = words[CALLS] % spread.seats
         return cards
 
     def check(self, spread: Spread) -> None:
