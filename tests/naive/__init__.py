@@ -9,6 +9,8 @@ Each module is named after a game, and defines:
     solve(roots, rules)      only if a side may move twice running: {position: (value, remoteness)}
 
 `rules` is `Game.rules`. tests/games/test_conformance.py holds every registered game to its module.
+
+The games with hidden hands are in the package `hands`, which has a module for each family and tests of its own.
 """
 
 from importlib import import_module
