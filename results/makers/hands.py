@@ -38,7 +38,7 @@ AGAINST_GREEDY |= dict.fromkeys(
     ("atout", "tout-le-monde-passe", "devoile-la-couleur", "grand-bal-des-jumeaux"), 1200
 )
 AGAINST_RANDOM = {"atout": 2000}
-USUAL_AGAINST_GREEDY = 600
+USUAL_AGAINST_GREEDY, MORE_PLAYERS_AGAINST_GREEDY = 600, 360
 _Z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
 
 
@@ -97,7 +97,9 @@ def duel(game: coupsur.Game, policy: str, against: str, games: int) -> Row:
 
 def skill_rows(name: str) -> Iterator[Row]:
     for more_players, game in enumerate(seatings(name)):
-        close = SLOW_GAMES * 2 if more_players else AGAINST_GREEDY.get(name, USUAL_AGAINST_GREEDY)
+        close = (
+            MORE_PLAYERS_AGAINST_GREEDY if more_players else AGAINST_GREEDY.get(name, USUAL_AGAINST_GREEDY)
+        )
         yield duel(game, "greedy", "random", QUICK_GAMES)
         yield duel(game, "best", "random", AGAINST_RANDOM.get(name, SLOW_GAMES))
         yield duel(game, "best", "greedy", close)

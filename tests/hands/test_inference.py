@@ -214,7 +214,7 @@ def test_the_sampled_deals_are_just_those_that_agree_with_the_history(name, opti
     compared = 0
     for view, possible, sample in histories(name, options, 3, 16):
         assert set(sample) == possible, view
-        is_drawn_after_a_refusal = "|" in re.sub(r"asked: .*?(?=\w+:)", "", str(view))
+        is_drawn_after_a_refusal = "|" in re.sub(r"(?:asked|short): .*?(?=\w+:)", "", str(view))
         assert is_drawn_after_a_refusal or is_even(sample), view
         compared += len(possible) > 1
     assert compared
@@ -236,11 +236,9 @@ def test_the_few_cards_that_a_hand_can_hold_are_equally_likely():
 
 
 @pytest.mark.parametrize("ask", ["any", "held"])
-def test_sept_familles_forgets_only_that_a_giver_had_no_whole_family(ask):
+def test_a_giver_cannot_have_held_the_whole_family(ask):
     for view, possible, sample in histories("sept-familles", {"ranks": 3, "ask": ask}, 3, 16):
-        assert set(sample) >= possible, view
-        for hands in set(sample) - possible:
-            assert any(3 in Counter(card[0] for card in cards).values() for cards in hands), view
+        assert set(sample) == possible, view
         assert ask == "held" or is_even(sample), view
 
 

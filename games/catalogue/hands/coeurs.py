@@ -18,7 +18,7 @@ class Coeurs(Tricks):
     options = (players(4, 4), ranks_option(1, len(RANKS)), SEED)
     assumptions = ("The ace is the lowest card, as it is in the scoring.",)
     stock_label = None
-    thought = Thought(effort=50_000, trust=200)
+    thought = Thought(effort=50_000, slips=40, trust=200)
 
     def setup(self) -> None:
         pack = self.lowest_ranks()

@@ -24,6 +24,7 @@ class Moucheron(Asking):
         "A pair is always laid down, and everybody sees it.",
         IN_PLAY,
     )
+    own_labels = (*Asking.own_labels, "after")
     thought = Thought(effort=6000, breadth=4, horizon=12, point=50, trust=200)
 
     def setup(self) -> None:

@@ -23,6 +23,7 @@ class Pioche(Asking):
         "Once the stock is empty, a refusal only passes the turn.",
         IN_PLAY,
     )
+    own_labels = (*Asking.own_labels, "asked")
     thought = Thought(effort=15_000, breadth=4, point=50, trust=800)
 
     def setup(self) -> None:

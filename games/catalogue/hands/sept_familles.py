@@ -21,6 +21,7 @@ class SeptFamilles(Asking):
         "The first seats get the cards that are left over.",
         IN_PLAY,
     )
+    own_labels = (*Asking.own_labels, "short")
     stock_label = None
     thought = Thought(effort=20_000, point=50, trust=300)
 

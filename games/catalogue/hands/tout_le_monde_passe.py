@@ -26,7 +26,10 @@ class ToutLeMondePasse(Sequences):
         ranks_option(1, len(RANKS)),
         SEED,
     )
-    assumptions = ("The opening is not put up for auction. `analyse` gives what each opening is worth.",)
+    assumptions = (
+        "The opening is not put up for auction. `analyse` gives what each opening is worth.",
+        "With three players, an ace as the opening leaves the spades unplayable. If nobody can play, nobody scores.",
+    )
     own_labels = ("table", "opening")
     thought = Thought(effort=60_000, breadth=13, point=40, trust=200)
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from typing import ClassVar
 
 from coupsur.games.contract.errors import ImpossiblePosition, UnreadablePosition
 from coupsur.games.contract.options import Option
@@ -34,6 +35,7 @@ from coupsur.games.families.hands.spelling import (
     read_rank,
     read_seat,
     said,
+    set_of_ranks,
     write_kinds,
 )
 from coupsur.games.families.hands.spread import Spread, cards_in, set_of
@@ -50,7 +52,7 @@ _NONE, _ANY = "none", "any"
 class Asking(HandRules):
     kernels = asking
     can_cycle = True
-    own_labels = ("asker", "request", "after", "asked", "unsure", "fresh")
+    own_labels: ClassVar[tuple[str, ...]] = ("asker", "request", "unsure", "fresh")
 
     def arrange_asking(self, shape: Shape, wants: int) -> None:
         """A hand that is drawn to holds no pair, so it has at most a card of each rank."""
@@ -61,6 +63,10 @@ class Asking(HandRules):
     def _wants(self, kind: int) -> bool:
         return self.data[WANTS] == kind
 
+    @property
+    def _tallies_label(self) -> str:
+        return "short" if self._wants(CARD) else "asked"
+
     def _request_name(self, card: int) -> str:
         return RANKS[card // 4] if self._wants(RANK) else NAMES[card]
 
@@ -68,12 +74,12 @@ class Asking(HandRules):
 
     def own_parts(self, spread: Spread) -> Parts:
         asker, asked, request, fresh = spread.words[[ASKER, ASKED, REQUEST, FRESH]].tolist()
-        asked_for = (write_kinds(ranks, int(self.data[PACK])) or EMPTY for ranks in spread.tallies.tolist())
+        ranks = (write_kinds(its, int(self.data[PACK])) or EMPTY for its in spread.tallies.tolist())
         return {
             "asker": self.sides[asker - 1] if asker else "",
             "request": self._request_name(request) if spread.words[STAGE] == ANSWERING else "",
             "after": self.sides[asked - 1] if asked else "",
-            "asked": " | ".join(asked_for) if spread.tallies.any() else "",
+            self._tallies_label: " | ".join(ranks) if spread.tallies.any() else "",
             "unsure": self.unsure_seats(spread),
             "fresh": _ANY if fresh == self.data[PACK] else RANKS[cards_in(fresh)[0] // 4] if fresh else "",
         }
@@ -94,14 +100,14 @@ class Asking(HandRules):
                     "'request:' takes the one card or rank of this pack that is asked for"
                 )
             words[REQUEST] = cards[0]
-        if "after" in parts and self._wants(RANK_AND_GUESS):
+        if "after" in parts:
             words[ASKED] = read_seat(self.sides, parts["after"]) + 1
-        if "asked" in parts and self._wants(RANK):
-            if len(asked_for := parts["asked"].strip(" \t\r\n,;|/").split("|")) != spread.seats:
+        if (label := self._tallies_label) in parts:
+            if len(texts := parts[label].strip(" \t\r\n,;|/").split("|")) != spread.seats:
                 raise UnreadablePosition(
-                    "'asked:' takes the ranks that each player has asked for, with | between"
+                    f"'{label}:' takes some ranks, or {EMPTY}, for each player, with | between"
                 )
-            spread.tallies[:] = [read_kinds(text) for text in asked_for]
+            spread.tallies[:] = [set_of_ranks(read_kinds(text) & int(self.data[PACK])) for text in texts]
         words[UNSURE] = set_of(read_seat(self.sides, item) for item in items(parts.get("unsure", "")))
         if words[UNSURE] and (fresh := "".join(items(parts.get("fresh", ""))).lower()):
             words[FRESH] = self.data[PACK] if fresh == _ANY else rank_cards(read_rank(fresh))
@@ -110,7 +116,7 @@ class Asking(HandRules):
                 max(Counter(card // 4 for card in cards_in(hand.named)).values(), default=0)
                 >= self.shape.set_size
             ):
-                words[UNSURE] |= 1 << seat
+                words[UNSURE], words[FRESH] = words[UNSURE] | 1 << seat, 0
         return []
 
     def check(self, spread: Spread) -> None:

@@ -126,6 +126,9 @@ class HandRules(WrittenHands):
             return (
                 self._whereabouts(self.spread(state), typed.cards[0]) or "no deal agrees with that card there"
             )
+        names = self.name_children(state, self.children(state))
+        if typed.seat is not None and not any(":" in name for name in names) and not self.is_formality(state):
+            return "no move names a player here"
         seen = observation(self, state, state[SEAT]) if self.is_choice(state) else state
         return self.why_not(self.spread(seen), typed)
 

@@ -34,6 +34,11 @@ def rank_cards(rank: int) -> int:
     return ONE_RANK << 4 * rank
 
 
+def set_of_ranks(cards: int) -> int:
+    """Every card that has the rank of one of these."""
+    return sum({rank_cards(card // 4) for card in cards_in(cards)})
+
+
 def rank_named(text: str) -> int | None:
     letter = _OTHER_RANKS.get(text.upper(), text.upper())
     return RANKS.index(letter) if len(letter) == 1 and letter in RANKS else None

@@ -43,7 +43,9 @@ class Tricks(HandRules):
             )
             for card in cards
         ]
-        self.arrange(shape, [*planes, *(points.get(card, 0) for card in cards), *above, sum(points.values()), *weights])
+        self.arrange(
+            shape, [*planes, *(points.get(card, 0) for card in cards), *above, sum(points.values()), *weights]
+        )
 
     def trick_of(self, spread: Spread) -> list[int]:
         return [int(spread.words[TRICK]) >> CARD_BITS * at & CARD_OF for at in range(spread.words[LAID])]

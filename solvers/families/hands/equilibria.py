@@ -15,7 +15,7 @@ from coupsur.games.compiling.jit import Array
 from coupsur.games.contract.errors import InputError, LimitError
 from coupsur.games.contract.rules import Rules, State, as_states, observation, words
 from coupsur.games.contract.traits import CHANCE, traits_of
-from coupsur.games.equipment.cards import NAMES
+from coupsur.games.equipment.cards import NAMES, card_names
 from coupsur.games.families.hands.kernels import course
 from coupsur.games.families.hands.kernels.layout import (
     DEPTH,
@@ -32,6 +32,7 @@ from coupsur.games.families.hands.spread import cards_in
 from coupsur.solvers.families.hands import tree_kernels
 from coupsur.solvers.families.hands.calls import bind
 from coupsur.solvers.families.hands.hidden import HiddenHands
+from coupsur.solvers.general.equilibria.listing import told_of
 from coupsur.solvers.general.equilibria.solver import Equilibrium
 from coupsur.solvers.odds_contract import OddsSolver, Outlook, Sampling
 from coupsur.solvers.runtime.run import Run
@@ -52,7 +53,7 @@ class TreeRules(Rules):
     points = staticmethod(course.points)
 
     def __init__(self, rules: HandRules, state: State) -> None:
-        self._rules, self.sides, self.width = rules, rules.sides, rules.width
+        self.game, self.sides, self.width = rules, rules.sides, rules.width
         vars(self).update(name=rules.name, traits=traits_of(rules), settings=rules.settings)
         public = public_view(rules, state)
         spread = rules.spread(public)
@@ -79,15 +80,15 @@ class TreeRules(Rules):
         return as_states(position[None])[0]
 
     def read(self, text: str) -> State:
-        return self.renamed(self._rules.read(text))
+        return self.renamed(self.game.read(text))
 
     def write(self, state: State) -> str:
-        return self._rules.write(state)
+        return self.game.write(state)
 
     def name_children(self, state: State, children: Sequence[State]) -> Sequence[str]:
         """A move of chance is named after all the cards that are in hand or on the table once it is made."""
         if state[TURN] == CHANCE:
-            spreads = map(self._rules.spread, children)
+            spreads = map(self.game.spread, children)
             rows = (
                 [cards_in(place.named) for place in (*its.hands, its.table, *its.piles)] for its in spreads
             )
@@ -98,7 +99,29 @@ class TreeRules(Rules):
         count = self.moves(self.data, words(state), out)
         actions = out[self.data[tree_kernels.MOST_ROWS] :].reshape(-1)[: 2 * count : 2].tolist()
         named = dict(zip(as_states(out[:count]), actions, strict=True))
-        return [self._rules.name_action(state, named[child]) for child in children]
+        return [self.game.name_action(state, named[child]) for child in children]
+
+
+@told_of.register
+def _(rules: TreeRules, state: State, child: State, seat: int) -> str:
+    """A choice by its name. After a move of chance, the seat's hand and the table, and any set that is laid down."""
+    game = rules.game
+    before, after = (game.spread(observation(rules, its, seat)) for its in (state, child))
+    laid = [
+        f"{side} has won {card_names(new.cards)}"
+        for side, old, new in zip(game.sides, before.piles, after.piles, strict=True)
+        if game.shape.set_size and len(new) > len(old)
+    ]
+    if state[TURN] != CHANCE:
+        (name,) = rules.name_children(state, [child])
+        return ", ".join([f"[{name}]" if state[TURN] == seat else name, *laid])
+    places = ("hand", before.hands[seat], after.hands[seat]), ("table", before.table, after.table)
+    return ", ".join(
+        [
+            *(f"{name} {card_names(new.cards)}" for name, old, new in places if old.unnamed > new.unnamed),
+            *laid,
+        ]
+    )
 
 
 def public_view(rules: HandRules, state: State) -> State:

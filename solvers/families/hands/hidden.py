@@ -29,7 +29,9 @@ _AS_NAMED = (
     "These odds are for the cards as you have named them, though each policy sees only what its seat does. "
     "For the odds as one player knows them, give ?? for each card that this player has not seen."
 )
-_OTHERS_MOVE = "It is the move of {}, whose cards are not all named. Give that move next, or `turn:` if this is not meant."
+_OTHERS_MOVE = (
+    "It is the move of {}, whose cards are not all named. For advice, give the moves up to your own turn."
+)
 
 
 class HiddenHands(SlowSimulation):
@@ -49,10 +51,10 @@ class HiddenHands(SlowSimulation):
         return self.rules.is_choice(state) and self._names[state[SEAT]] != RANDOM
 
     def choose(self, state: State) -> int:
-        rules, seen = self.rules, observation(self.rules, state, state[SEAT])
+        seen = observation(self.rules, state, state[SEAT])
         if seen not in self._choices:
             (self._choices[seen],) = self.run.map(self._action, [seen])
-        return list(rules.listed(state).values()).index(self._choices[seen])
+        return self._games.branch_of(state, self._choices[seen])
 
     def _action(self, seen: State) -> int:
         game, thought, mind = bind(self.rules), self.rules.thought, new_mind(self.rules, self.run.stop)
@@ -72,11 +74,11 @@ class HiddenHands(SlowSimulation):
     def second_look(self, state: State, child: State) -> tuple[Outlook, Outlook] | None:
         if not self.advises_at(state):
             return None
-        rules, advised = self.rules, self.choose(state)
-        seen, actions = observation(rules, state, state[SEAT]), list(rules.listed(state).values())
-        leads_to = {action: its for its, action in rules.listed(seen).items()}
-        pair = [leads_to[actions[advised]], leads_to[rules.listed(state)[child]]]
-        better, played = self.outlooks_after(seen, pair)
+        rules, actions = self.rules, self.rules.listed(state)
+        seen, advised = observation(rules, state, state[SEAT]), rules.children(state)[self.choose(state)]
+        better, played = self.outlooks_after(
+            seen, [rules.leads_to(seen)[actions[its]] for its in (advised, child)]
+        )
         return better, played
 
     def is_mistake(self, before: Outlook, after: Outlook, seat: int) -> bool:
@@ -94,10 +96,9 @@ class HiddenHands(SlowSimulation):
             return facts | {"note": _OTHERS_MOVE.format(rules.sides[spread.seat])}
         viewer = state[SEAT] if spread.follows_all else max(state[FOLLOWED].bit_length() - 1, 0)
         seen = rules.spread(observation(rules, state, viewer))
-        is_more_named = [hand.cards for hand in seen.hands] + [seen.stock] != [
-            hand.cards for hand in spread.hands
-        ] + [spread.stock]
-        return facts | ({"note": _AS_NAMED} if is_more_named else {})
+        is_all_seen = [hand.named for hand in seen.hands] == [hand.named for hand in spread.hands]
+        is_all_seen &= seen.stock == spread.stock or rules.stock_label == "aside"
+        return facts | ({} if is_all_seen else {"note": _AS_NAMED})
 
 
 def _usual_games(rules: HandRules, state: State, policies: Array, run: Run) -> int:

@@ -131,4 +131,4 @@ class HandPlayouts(Playouts):
         return Played(results[:, 0], results[:, 1], int(results[:, 1].sum()), results[:, 2:])
 
     def branch_of(self, state: State, picked: int) -> int:
-        return list(self.rules.listed(state).values()).index(picked)
+        return self.rules.children(state).index(self.rules.leads_to(state)[picked])

@@ -1,6 +1,7 @@
 """A seat's mixed strategy as the columns of a table."""
 
 from collections.abc import Iterator
+from functools import singledispatch
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,10 +18,17 @@ _DECIMALS = 14  # the rest is rounding
 
 class _Visit(NamedTuple):
     node: int
+    state: State
     history: str  # all that the seat saw and did before
     seen: str
     names: list[str]  # of the seat's moves, if it is to move
     children: Iterator[tuple[int, tuple[int, State]]]  # those still to come, each with the number of its move
+
+
+@singledispatch
+def told_of(rules: Rules, state: State, child: State, seat: int) -> str | None:
+    """What a move shows to a seat, for its history, where a game can say that in fewer words than the position."""
+    return None
 
 
 def require_listable(tree: Tree, seat: int) -> None:
@@ -57,7 +65,7 @@ def _visits(rules: Rules, root: State, tree: Tree, seat: int, targets: Array) ->
         states = tree.states_after(rules, node, state)
         names = list(rules.name_children(state, states)) if state[rules.turn_word] == seat else []
         children = enumerate(zip(tree.children(node), states, strict=True))
-        return _Visit(node, history, rules.write(observation(rules, state, seat)), names, children)
+        return _Visit(node, state, history, rules.write(observation(rules, state, seat)), names, children)
 
     ends, path = tree.nodes.ends, list[_Visit]()
     for target in targets.tolist():
@@ -65,5 +73,6 @@ def _visits(rules: Rules, root: State, tree: Tree, seat: int, targets: Array) ->
         while (last := path[-1]).node != target:
             move, (node, state) = next(child for child in last.children if ends[child[1][0]] > target)
             step = f"{last.seen} [{last.names[move]}]" if last.names else last.seen
-            path.append(visit(node, state, f"{last.history} > {step}" if last.history else step))
+            step = step if (told := told_of(rules, last.state, state, seat)) is None else told
+            path.append(visit(node, state, " > ".join(filter(None, [last.history, step]))))
         yield last

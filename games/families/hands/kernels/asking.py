@@ -3,7 +3,8 @@
 A request is a card and, above it, a seat. Where only a rank is asked for, its spade stands for it. The answer is a move
 too: the card that is handed over, or NO_CARD. A hand with unnamed cards says whether it has a set by a move of its own.
 
-Where any rank may be asked for, a seat's `tally` has those that it has asked for and may well still hold.
+A seat's `tally` is a set of ranks. Where ranks are asked for, they are those that it has asked for and may well still
+hold. Where cards are, they are those of which it cannot hold all the unknown cards.
 """
 
 from coupsur.games.compiling.bits import lowest, popcount
@@ -170,6 +171,8 @@ def _offer_requests(data: Array, position: Array, out: Array) -> int:
 @step
 def _offer_sets(data: Array, position: Array, out: Array) -> int:
     cards, count = may_hold(data, position, position[SEAT]) & (position[FRESH] or data[PACK]), 0
+    if data[WANTS] == CARD:
+        cards &= ~position[tally(position[SEAT])] | position[KNOWN]
     while cards:
         rank = rank_of(lowest(cards))
         for suits in range(1, ONE_RANK + 1):
@@ -210,12 +213,25 @@ def _draw(data: Array, position: Array, seat: int) -> None:
 
 
 @step
+def _note_no_family(data: Array, position: Array, giver: int, card: int) -> None:
+    """A giver that held every known card of the rank does not hold all the unknown ones, or it would have laid them."""
+    rank = rank_of(card)
+    for seat in range(0 if position[KNOWN] >> card & 1 else data[SEATS]):
+        position[tally(seat)] &= ~rank if seat != giver else -1
+    if not rank & position[KNOWN] & ~position[named(hand(giver))]:
+        position[tally(giver)] |= rank
+
+
+@step
 def _answer(data: Array, position: Array, card: int) -> None:
     asker, asked, wants = position[ASKER] - 1, position[SEAT], data[WANTS]
+    if wants == RANK:
+        position[tally(asked)] &= ~rank_of(position[REQUEST])
     if card != NO_CARD:
+        if wants == CARD and position[MODE] != FACE_UP:
+            _note_no_family(data, position, asked, card)
         lay(data, position, asked, card)
     deny(data, position, asked, _requested(data, position))
-    position[tally(asked)] &= ~rank_of(position[REQUEST])
     if wants == RANK_AND_GUESS:
         is_right = card == position[REQUEST]
         position[named(pile(asker))] |= 0 if card == NO_CARD else 1 << card
@@ -234,16 +250,16 @@ def _answer(data: Array, position: Array, card: int) -> None:
 @step
 def _lay_down(data: Array, position: Array, seat: int, cards: int) -> None:
     rank, unseen = rank_of(lowest(cards)), cards & ~position[KNOWN]
-    if (
-        position[FRESH] == data[PACK]
-    ):  # the hand had no set before it drew, so one of these is its newest card
+    # A hand that has just drawn had no set before, so one of these is its newest card.
+    if position[FRESH] == data[PACK]:
         for level in range(1, data[DEPTH]):
             position[bound_of(data, SHARED, hand(seat)) + level] |= unseen & -unseen
     while cards:
         lay(data, position, seat, lowest(cards))
         position[named(pile(seat))] |= cards & -cards
         cards &= cards - 1
-    position[tally(seat)] &= ~rank
+    for other in range(data[SEATS]):
+        position[tally(other)] &= ~rank if other == seat or data[WANTS] == CARD else -1
     if position[FRESH]:  # the hand had no other card of this rank
         deny(data, position, seat, rank)
 

@@ -34,16 +34,26 @@ def _has_won(data: Array, cards: int) -> bool:
     return cards != 0 and popcount(cards & suit_of(lowest(cards))) == data[HAND_SIZE]
 
 
+@step
+def _merit(data: Array, mine: int, seat: int, card: int) -> int:
+    """Keep one longest suit, and give any other card. To keep a second suit too could stop the cards going round."""
+    if _has_won(data, mine & ~(1 << card)):
+        return OBVIOUS
+    kept = seat & 3
+    for suit in range(4):
+        kept = suit if popcount(mine & suit_of(suit)) > popcount(mine & suit_of(kept)) else kept
+    return -int(card & 3 == kept)
+
+
 @kernel
 def options(data: Array, position: Array, out: Array) -> int:
-    """The merit of giving a card is the higher, the shorter its suit."""
     seat, neighbour, count = position[SEAT], seat_after(data, position[SEAT]), 0
     giver, mine = neighbour if position[STAGE] == LUCK else seat, position[named(hand(seat))]
     cards = may_give(data, position, hand(giver), 1 << seat | 1 << neighbour)
     while cards:
         card, cards, merit = lowest(cards), cards & (cards - 1), 0
         if card != UNKNOWN and position[STAGE] == GIVING:
-            merit = OBVIOUS if _has_won(data, mine & ~(1 << card)) else -popcount(mine & suit_of(card))
+            merit = _merit(data, mine, seat, card)
         count = offer(out, count, card, merit)
     return count
 

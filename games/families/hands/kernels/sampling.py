@@ -20,6 +20,7 @@ from coupsur.games.families.hands.kernels.layout import (
     FINISHED,
     FOLLOWED,
     IS_PRIVATE,
+    KNOWN,
     PLAYED,
     SEATS,
     SET_IS_SUIT,
@@ -35,6 +36,7 @@ from coupsur.games.families.hands.kernels.layout import (
     named,
     rank_of,
     suit_of,
+    tally,
     unnamed,
 )
 
@@ -43,7 +45,7 @@ _SWAPS = 6  # for each slot that a constraint bears on
 _MOST_SWAPS = 60_000  # to break up the sets. Where that can be done at all, it takes a few hundred
 _UPHILL = 24  # one swap in so many may make a set while others are left, which frees a walk that is stuck
 _STREAM = 1 << 20  # random numbers for the swaps of one seed
-_NONE = -1
+_NONE, _FAMILY = -1, 4
 
 
 class Slots(NamedTuple):
@@ -190,6 +192,8 @@ def _surplus(data: Array, position: Array, slots: Slots, count: int, limited: in
     surplus = 0
     for place in range(hand(data[SEATS])):
         slots.held[place] = position[named(place)]
+    for seat in range(data[SEATS] if data[SET_SIZE] == _FAMILY else 0):  # see the tallies of `asking.py`
+        slots.held[hand(seat)] |= position[tally(seat)] & position[KNOWN]
     for slot in range(count):
         if limited >> slots.places[slot] & 1:
             slots.held[slots.places[slot]] |= 1 << slots.cards[slot]

@@ -107,7 +107,7 @@ def _cost_of_parting(data: Array, position: Array, weights: int, card: int, unse
 
 @step
 def _turned_points(data: Array, position: Array) -> int:
-    """The loser of the last trick before the stock ends gets the turned card. It counts a little even if it has none."""
+    """The worth of the turned card, where the loser of this trick gets it. Any trump is worth a little."""
     turned = position[ON_TABLE] & ~(position[LAID] << position[TRICK])
     return data[POINTS + lowest(turned)] + _LEAST_TRUMP if position[STOCK_SIZE] == 1 else 0
 
