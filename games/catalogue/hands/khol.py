@@ -37,3 +37,7 @@ class Khol(Fishing):
         self.arrange_fishing(
             Shape(self.lowest_ranks(), hand_size=4, table_size=4), SUMS | DRAWS | LEFTOVERS, _PRIZES
         )
+
+    @property
+    def double_dummy(self) -> str | None:  # type: ignore[override]
+        return "khol" if len(self.sides) == 2 else None

@@ -12,18 +12,27 @@ from coupsur.games.contract.traits import traits_of
 from coupsur.games.equipment.luck import SEEDS
 from coupsur.games.families.hands.kernels.layout import SEAT
 from coupsur.games.families.hands.rules import HandRules
+from coupsur.solvers.families.hands.double_dummy.khol_engine import KholFaceUp
 from coupsur.solvers.families.hands.engine import FaceUp
 from coupsur.solvers.families.hands.fast_engine import FastFaceUp
 from coupsur.solvers.general.chance.simulation import interval_of_mean, wilson
 from coupsur.solvers.odds_contract import MOST_GAMES, OddsSolver, Outlook, Sample, Sampling
 from coupsur.solvers.runtime.run import Run
-from coupsur.solvers.scores import UNKNOWN
+from coupsur.solvers.scores import UNKNOWN, UNTIMED
 
 _USUAL_DEALS, _USUAL_SLOW_DEALS, _MOST_DEALS = 2000, 200, 10**7
 _VISITS_A_DEAL = 2_000_000
+_KHOL_VISITS_A_DEAL = 100_000_000
+_USUAL_KHOL_DEALS = {32: 200, 40: 40, 52: 10}  # by the most cards in the pack
 _BATCH = 32  # deals
 _UNDECIDED = -1
 _MANY = "A seat wins a deal here only if it can force that against all the others. A tie is a deal in which none can."
+
+
+def _usual_deals(rules: HandRules) -> int:
+    if rules.double_dummy == "khol":
+        return next(deals for cards, deals in _USUAL_KHOL_DEALS.items() if len(rules.pack) <= cards)
+    return _USUAL_DEALS if rules.double_dummy else _USUAL_SLOW_DEALS
 
 
 class OpenHands(OddsSolver):
@@ -33,10 +42,12 @@ class OpenHands(OddsSolver):
 
     def __init__(self, rules: HandRules, run: Run, sampling: Sampling) -> None:
         super().__init__(rules, run)
-        self.games = sampling.games or (_USUAL_DEALS if rules.double_dummy else _USUAL_SLOW_DEALS)
+        self.games = sampling.games or _usual_deals(rules)
         if self.games > _MOST_DEALS:
             raise LimitError(f"at most {_MOST_DEALS:,} deals are solved at a time")
-        self._seed, self._engine = sampling.seed, (FastFaceUp if rules.double_dummy else FaceUp)(rules, run)
+        kind = KholFaceUp if rules.double_dummy == "khol" else FastFaceUp if rules.double_dummy else FaceUp
+        self._seed, self._engine = sampling.seed, kind(rules, run)
+        self._batch = run.threads if kind is KholFaceUp else _BATCH  # a time limit loses the batch in hand
         self._results: dict[State, Array] = {}
 
     def outlook(self, state: State) -> Outlook:
@@ -66,8 +77,12 @@ class OpenHands(OddsSolver):
         if state not in self._results:
             games, found = self.games or 0, list[Array]()
             with self.run.progress.task("Searching deals", games) as task, suppress(TimeUp):
-                for start in range(0, games, _BATCH):
-                    seeds = self._seed * MOST_GAMES % SEEDS + 1 + np.arange(start, min(start + _BATCH, games))
+                for start in range(0, games, self._batch):
+                    seeds = (
+                        self._seed * MOST_GAMES % SEEDS
+                        + 1
+                        + np.arange(start, min(start + self._batch, games))
+                    )
                     found.append(self._solved(self.rules.completions(state, seeds)))
                     task.advance(len(seeds))
             self._results[state] = np.concatenate(found or [np.array([[_UNDECIDED, UNKNOWN]])])
@@ -76,11 +91,15 @@ class OpenHands(OddsSolver):
     def _solved(self, deals: Array) -> Array:
         if isinstance(self._engine, FaceUp):
             return np.array(self.run.map(self._searched, as_states(deals)))
-        scores = self._engine.bulk_scores(deals).astype(np.int64)
+        if isinstance(self._engine, KholFaceUp):
+            scores = self._engine.solve_apart(as_states(deals), _KHOL_VISITS_A_DEAL).astype(np.int64)
+        else:
+            scores = self._engine.bulk_scores(deals).astype(np.int64)
         if UNKNOWN in scores:
             self.run.check_time()
         margins = np.where(deals[:, SEAT], -scores, scores)
-        return np.stack([np.select([margins > 0, margins < 0], [0, 1], 2), margins], axis=1)
+        ends = np.select([scores == UNKNOWN, margins > 0, margins < 0], [_UNDECIDED, 0, 1], 2)
+        return np.stack([ends, np.where(np.abs(scores) < UNTIMED, margins, UNKNOWN)], axis=1)
 
     def _searched(self, deal: State) -> tuple[int, int]:
         assert isinstance(self._engine, FaceUp)

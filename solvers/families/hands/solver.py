@@ -14,6 +14,8 @@ from coupsur.solvers.runtime.run import Run
 
 _MOST_CARDS_UNASKED, _MOST_NODES_UNASKED = 16, 3_000_000  # past these, an equilibrium must be asked for
 _MOST_NODES_LISTED = 30_000_000
+_FACE_UP = {None: "engine:FaceUp", "khol": "double_dummy.khol_engine:KholFaceUp"}
+_LONGEST_QUICK_STOCK = 24  # of Khol
 
 
 def _own(name: str) -> Any:
@@ -23,11 +25,13 @@ def _own(name: str) -> Any:
 def engine(rules: HandRules, state: State, run: Run, method: str) -> Engine | None:
     if method != "auto":
         return None
-    return _own("fast_engine:FastFaceUp" if rules.double_dummy else "engine:FaceUp")(rules, run)
+    return _own(_FACE_UP.get(rules.double_dummy, "fast_engine:FastFaceUp"))(rules, run)
 
 
 def is_vast(rules: HandRules, state: State) -> bool:
     """Whether a review of this deal needs a time limit."""
+    if rules.double_dummy == "khol":
+        return len(rules.spread(state).stock) > _LONGEST_QUICK_STOCK
     return bool(_own("engine:is_limited")(rules))
 
 

@@ -63,7 +63,7 @@ def outcome_of(play: int, table: int, sweep: int) -> tuple[int, int]:
 
 
 @step
-def _list_sums(plays: Array, end: int, table: int, wanted: int) -> int:
+def list_sums(plays: Array, end: int, table: int, wanted: int) -> int:
     """Each set of the table's cards with this sum, by backtracking from the highest card down."""
     chosen, candidates = 0, table
     while True:
@@ -101,7 +101,7 @@ def list_plays(plays: Array, end: int, hand: int, table: int, sweep: int, replie
         if hand & same_rank & ~DIAMONDS:  # that card plays the same way
             continue
         first = end
-        end = _list_sums(plays, end, table & same_rank or table, _value(card))
+        end = list_sums(plays, end, table & same_rank or table, _value(card))
         if end == first:
             plays[end] = 0
             end += 1
