@@ -37,7 +37,7 @@ AGAINST_GREEDY = dict.fromkeys(
 AGAINST_GREEDY |= dict.fromkeys(
     ("atout", "tout-le-monde-passe", "devoile-la-couleur", "grand-bal-des-jumeaux"), 1200
 )
-AGAINST_RANDOM = {"atout": 2000}
+AGAINST_RANDOM = {"atout": 2000, "devoile-la-couleur": 42}  # the second is slow, and not close
 USUAL_AGAINST_GREEDY, MORE_PLAYERS_AGAINST_GREEDY = 600, 360
 _Z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
 

@@ -22,7 +22,7 @@ class EnCherchantLaPaix(Trading):
         "Four of a kind that is dealt, or that such an exchange makes, is exchanged too.",
         "A card that is given away does not count towards a match with the card that is received.",
     )
-    thought = Thought(effort=20_000, breadth=12, trust=300)
+    thought = Thought(effort=20_000, breadth=12, slips=25, trust=300)
 
     def setup(self) -> None:
         self.arrange(Shape(self.lowest_ranks(), hand_size=5, plain=EVERY_CARD))

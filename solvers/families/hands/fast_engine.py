@@ -3,6 +3,7 @@
 import queue
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -44,16 +45,22 @@ def _lowest(cards: Array) -> Array:
     return np.bitwise_count((cards & -cards) - 1).astype(np.int64)
 
 
-def _trumps(solver: Any, rules: HandRules, positions: Array, rows: _Rows) -> Array:
+def _trump_rows(positions: Array, rows: _Rows) -> tuple[Array, ...]:
+    """The arguments of `TrumpSolver.margins`. The turned card is the last of the stock."""
     led = np.where(positions[:, LAID] > 0, positions[:, TRICK], -1)
     turned = positions[:, ON_TABLE] & ~np.where(led < 0, 0, 1 << np.maximum(led, 0))
     rows.stock[np.arange(len(led)), rows.stock_size] = _lowest(turned)
-    later = solver.margins(
-        *rows.hands, led, _lowest(positions[:, TRUMPS]), rows.stock, rows.stock_size + (turned > 0)
-    )
+    return *rows.hands, led, _lowest(positions[:, TRUMPS]), rows.stock, rows.stock_size + (turned > 0)
+
+
+def _points_ahead(rules: HandRules, rows: _Rows) -> Array:
     planes = rules.data[PLANES : PLANES + POINT_BITS]
     own, other = np.bitwise_count(rows.piles[..., None] & planes) @ (1 << np.arange(POINT_BITS))
-    return later + own - other
+    return own - other
+
+
+def _trumps(solver: Any, rules: HandRules, positions: Array, rows: _Rows) -> Array:
+    return solver.margins(*_trump_rows(positions, rows)) + _points_ahead(rules, rows)
 
 
 def _captures(solver: Any, rules: HandRules, positions: Array, rows: _Rows) -> Array:
@@ -135,3 +142,33 @@ class FastFaceUp(Engine):
             line.append(verdict.best)
             verdict = self.solve(verdict.best)
         return line
+
+
+class FastTrumps(FastFaceUp):
+    """One solve gives a whole line."""
+
+    def __init__(self, rules: HandRules, run: Run) -> None:
+        super().__init__(rules, run)
+        self._next: dict[State, State] = {}
+
+    @cached_property
+    def _liner(self) -> Any:
+        return self._kind(self.run.stop)
+
+    def solve(self, state: State) -> Verdict:
+        if state[STAGE] == FINISHED:
+            return super().solve(state)
+        if state not in self._next or state not in self._kept:
+            self._keep_line(state)
+        return Verdict(self._kept[state], self._next[state])
+
+    def _keep_line(self, state: State) -> None:
+        rows = _Rows(self.rules, positions := words([state]))
+        *numbers, stock, size = (column[0] for column in _trump_rows(positions, rows))
+        later, cards = self._liner.line(*map(int, numbers), stock[:size])
+        margin, hero = later + int(_points_ahead(self.rules, rows)[0]), state[SEAT]
+        self._next.clear()
+        for card in cards:
+            self._next[state] = child = self.rules.leads_to(state)[card]
+            self._kept[state], state = margin if state[SEAT] == hero else -margin, child
+        self._kept[state] = margin if state[SEAT] == hero else -margin

@@ -14,7 +14,11 @@ from coupsur.solvers.runtime.run import Run
 
 _MOST_CARDS_UNASKED, _MOST_NODES_UNASKED = 16, 3_000_000  # past these, an equilibrium must be asked for
 _MOST_NODES_LISTED = 30_000_000
-_FACE_UP = {None: "engine:FaceUp", "khol": "double_dummy.khol_engine:KholFaceUp"}
+_FACE_UP = {
+    "trumps": "fast_engine:FastTrumps",
+    None: "engine:FaceUp",
+    "khol": "double_dummy.khol_engine:KholFaceUp",
+}
 _LONGEST_QUICK_STOCK = 24  # of Khol
 
 

@@ -35,14 +35,15 @@ def _has_won(data: Array, cards: int) -> bool:
 
 
 @step
-def _merit(data: Array, mine: int, seat: int, card: int) -> int:
+def _merit(data: Array, mine: int, card: int) -> int:
     """Keep one longest suit, and give any other card. To keep a second suit too could stop the cards going round."""
     if _has_won(data, mine & ~(1 << card)):
         return OBVIOUS
-    kept = seat & 3
-    for suit in range(4):
-        kept = suit if popcount(mine & suit_of(suit)) > popcount(mine & suit_of(kept)) else kept
-    return -int(card & 3 == kept)
+    kept, rest = 0, mine
+    while rest:  # from the lowest card, so that no suit is favoured
+        suit = mine & suit_of(lowest(rest))
+        kept, rest = suit if popcount(suit) > popcount(kept) else kept, rest & ~suit
+    return -(kept >> card & 1)
 
 
 @kernel
@@ -53,7 +54,7 @@ def options(data: Array, position: Array, out: Array) -> int:
     while cards:
         card, cards, merit = lowest(cards), cards & (cards - 1), 0
         if card != UNKNOWN and position[STAGE] == GIVING:
-            merit = _merit(data, mine, seat, card)
+            merit = _merit(data, mine, card)
         count = offer(out, count, card, merit)
     return count
 

@@ -11,6 +11,8 @@ the same higher card are adjacent. Those pairs share a vector. A position in whi
 a byte that means nothing, and no true position reads it.
 """
 
+import math
+from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -75,6 +77,19 @@ class TrumpSolver:
         _solve_rows(*rows, self._cards, self._gains, *self._levels, self._stop, margins)
         return margins
 
+    def line(self, hand: int, other: int, led: int, trumps: int, stock: Array) -> tuple[int, list[int]]:
+        """For one unfinished position: its margin, as `margins` gives it, and the cards of a best line."""
+        line, shapes = np.zeros(2 * hand.bit_count() + len(stock), np.int64), np.zeros((_ROW, 2), np.int64)
+        margin = _best_line(
+            hand, other, led, trumps, stock, self._cards, self._gains, self._every_level, shapes, line
+        )
+        return margin, line[int(led >= 0) :].tolist()
+
+    @cached_property
+    def _every_level(self) -> Array:
+        pools = range(0, CARDS_IN_A_PACK + 1, 2)
+        return np.empty(sum(2 * math.comb(pool, 2) ** 2 + _ROW**2 for pool in pools), np.uint8)
+
 
 @step
 def _choose(pool: int, size: int) -> int:
@@ -133,6 +148,18 @@ def _tabulate_gains(gains: Array, cards: Array, count: int, trumps: int) -> None
                 gains[at], gains[at + _ROW] = (points, _BARRED) if wins else (_BARRED, 0)
 
 
+@step
+def _after_trick(
+    gains: Array, after: _Level, leader: int, ours: int, theirs: int, lead: int, reply: int
+) -> tuple[int, int]:
+    """Side 0's points from these two cards on, and the side that wins them."""
+    card, against = (reply, lead) if leader else (lead, reply)
+    at = _gains_of(leader, card) + against
+    winner = 1 if gains[at] == _BARRED else 0
+    kept = _row(after, winner, _index(ours ^ 1 << card)) + _index(theirs ^ 1 << against)
+    return _byte(gains, at + winner * _ROW) + _byte(after.points, kept), winner
+
+
 @routine
 def _play_trick(gains: Array, after: _Level, leader: int, ours: int, theirs: int, allowed: int) -> int:
     """Side 0's points from one position with whole hands, in which the leader plays one of the `allowed` cards."""
@@ -141,12 +168,8 @@ def _play_trick(gains: Array, after: _Level, leader: int, ours: int, theirs: int
     while leads:
         replies, worst = ours if leader else theirs, _BARRED
         while replies:
-            card, against = (lowest(replies), lowest(leads)) if leader else (lowest(leads), lowest(replies))
-            at = _gains_of(leader, card) + against
-            winner = 1 if gains[at] == _BARRED else 0
-            kept = _row(after, winner, _index(ours ^ 1 << card)) + _index(theirs ^ 1 << against)
-            worst = min(worst, sign * (_byte(gains, at + winner * _ROW) + _byte(after.points, kept)))
-            replies &= replies - 1
+            points, _ = _after_trick(gains, after, leader, ours, theirs, lowest(leads), lowest(replies))
+            worst, replies = min(worst, sign * points), replies & replies - 1
         best = max(best, worst)
         leads &= leads - 1
     return sign * best
@@ -274,6 +297,34 @@ def _append(cards: Array, count: int, held: int) -> int:
     return count
 
 
+@routine
+def _number_cards(
+    hand: int, other: int, led: int, trumps: int, stock: Array, cards: Array, gains: Array
+) -> tuple[int, int]:
+    """Side 0's cards come first, then the card that is led, the rest of side 1's, and the stock.
+
+    Return how many they are, and their points.
+    """
+    size, total = _append(cards, 0, hand), 0
+    cards[size] = led
+    count = _append(cards, size + (led >= 0), other)
+    for card in stock:
+        cards[count], count = card, count + 1
+    for number in range(count):
+        total += _POINTS[cards[number] // 4]
+    _tabulate_gains(gains, cards, count, trumps)
+    return count, total
+
+
+@step
+def _fill_before(
+    points: Array, after: _Level, gains: Array, size: int, count: int, tricks_left: int
+) -> _Level:
+    kept = min(tricks_left, size - 1)
+    pool = count - 2 * (tricks_left - kept)
+    return _fill(points, after, gains, kept, pool, pool < count)
+
+
 @kernel
 def _solve_rows(
     hand: Array,
@@ -293,22 +344,53 @@ def _solve_rows(
         size, leader = popcount(hand[row]), 1 if led[row] >= 0 else 0
         if size == 0 or atomic_load(stop, 0):
             continue
-        # Side 0's cards come first, then the card that is led, the rest of side 1's, and the stock.
-        _append(cards, 0, hand[row])
-        cards[size] = led[row]
-        _append(cards, size + leader, other[row])
-        count, total = 2 * size + stock_size[row], 0
-        for drawn in range(stock_size[row]):
-            cards[2 * size + drawn] = stock[row, drawn]
-        for number in range(count):
-            total += _POINTS[cards[number] // 4]
-        _tabulate_gains(gains, cards, count, trumps[row])
-
+        drawn = stock[row, : stock_size[row]]
+        count, total = _number_cards(hand[row], other[row], led[row], trumps[row], drawn, cards, gains)
         level, spare = _Level(one_level, 0), another_level
         for tricks_left in range(count // 2):
-            kept = min(tricks_left, size - 1)
-            pool = count - 2 * (tricks_left - kept)
-            level, spare = _fill(spare, level, gains, kept, pool, pool < count), level.points
+            level, spare = _fill_before(spare, level, gains, size, count, tricks_left), level.points
         ours = (1 << size) - 1
         allowed = 1 << size if leader else ours
         margins[row] = 2 * _play_trick(gains, level, leader, ours, ours << size, allowed) - total
+
+
+@kernel
+def _best_line(
+    hand: int,
+    other: int,
+    led: int,
+    trumps: int,
+    stock: Array,
+    cards: Array,
+    gains: Array,
+    levels: Array,
+    shapes: Array,
+    line: Array,
+) -> int:
+    """Keep every level, end to end, and then read the best tricks off them. Return the margin.
+
+    A row of `shapes` is where a level starts, and its `sets`.
+    """
+    count, total = _number_cards(hand, other, led, trumps, stock, cards, gains)
+    size, leader, level, start = popcount(hand), 1 if led >= 0 else 0, _Level(levels[0:], 0), 0
+    for tricks_left in range(count // 2):
+        level = _fill_before(levels[start:], level, gains, size, count, tricks_left)
+        shapes[tricks_left, 0], shapes[tricks_left, 1] = start, level.sets
+        start += 2 * level.sets * level.sets + _WIDTH
+    ours, pool = (1 << size) - 1, 2 * size
+    theirs, allowed = ours << size, 1 << size if leader else ours
+    margin = 2 * _play_trick(gains, level, leader, ours, theirs, allowed) - total
+    for trick in range(count // 2):
+        level = _Level(levels[shapes[count // 2 - 1 - trick, 0] :], shapes[count // 2 - 1 - trick, 1])
+        best, leads, replies = _play_trick(gains, level, leader, ours, theirs, allowed), allowed, theirs
+        leads, replies = (leads & theirs, ours) if leader else (leads & ours, replies)
+        while _play_trick(gains, level, leader, ours, theirs, leads & -leads) != best:
+            leads &= leads - 1
+        while _after_trick(gains, level, leader, ours, theirs, lowest(leads), lowest(replies))[0] != best:
+            replies &= replies - 1
+        line[2 * trick], line[2 * trick + 1] = cards[lowest(leads)], cards[lowest(replies)]
+        leader = _after_trick(gains, level, leader, ours, theirs, lowest(leads), lowest(replies))[1]
+        played, draws = leads & -leads | replies & -replies, int(pool < count)
+        ours, theirs = ours & ~played | draws << pool + leader, theirs & ~played | draws << pool + 1 - leader
+        pool, allowed = pool + 2 * draws, -1
+    return margin
