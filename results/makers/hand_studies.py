@@ -12,8 +12,8 @@ from results.makers.chance import Row, write
 from results.makers.hands import COVERS as WITH_HANDS
 
 LIMITS = {"memory": "8GiB", "progress": False}
-EXPLOITABILITY = 1e-4
-ENDGAME_SEEDS, LAST_TRICKS = range(1, 4), 4
+EXPLOITABILITY = 1e-3
+ENDGAMES = [(1, 4), (2, 4), (3, 4), (1, 5)]  # a deal's seed, and the tricks that are left
 OPENING_HANDS, GAMES_AN_OPENING = 400, 200
 
 
@@ -26,7 +26,7 @@ def solved(about: Row, position: coupsur.Position) -> Row:
         "draw": found.draw,
     }
     sizes = {"information_sets": found.information_sets, "nodes": found.nodes}
-    rounded = {name: round(figure, 4) + 0.0 for name, figure in figures.items()}
+    rounded = {name: round(figure, 3) + 0.0 for name, figure in figures.items()}
     return about | rounded | {"exploitability": f"{found.exploitability:.1e}"} | sizes
 
 
@@ -43,12 +43,12 @@ def equilibria(name: str) -> Iterator[Row]:
 
 def endgames() -> Iterator[Row]:
     """Atout as the leader sees it, after the policy `greedy` has played all but the last tricks."""
-    for seed in ENDGAME_SEEDS:
+    for seed, tricks in ENDGAMES:
         position = coupsur.game("atout", seed=seed).start
-        for _ in range(40 - 2 * LAST_TRICKS):
+        for _ in range(40 - 2 * tricks):
             position = position.play(coupsur.odds(position, policy="greedy", games=1).best_move)
         seen = position.game.position(position.seen_by(position.to_move))
-        yield solved({"position": str(seen)}, seen)
+        yield solved({"tricks_left": tricks, "position": str(seen)}, seen)
 
 
 def openings(players: int) -> Iterator[Row]:
