@@ -166,11 +166,13 @@ def test_four_of_a_kind_is_swapped_away_as_the_naive_rules_swap_it():
         assert points_of(position) == naive.points()
 
 
-def test_a_hand_ends_with_no_score_when_only_spades_are_left_and_they_have_no_ace():
-    game = coupsur.game("tout-le-monde-passe", ranks=4)
-    table = "AC AH AD 2C 2H 2D 3C 3H 3D 4C 4H"
-    end = game.position(f"hand1: 2S 4D hand2: 3S hand3: 4S table: {table} opening: A").play("4D")
-    assert (end.is_over, end.winner, points_of(end)) == (True, None, [0, 0, 0])
+def test_the_two_starts_the_spades_when_they_have_no_ace():
+    position = (
+        coupsur.game("tout-le-monde-passe", ranks=3).position("AH 3S 3H 3C 2S 3D 2D 2C AC AD 2H").play("AH")
+    )
+    assert position.moves == ["2S"]
+    later = position.play("2S")
+    assert later.game.position(str(later)) == later
 
 
 def test_each_capture_of_the_last_card_is_accepted_though_all_end_alike():

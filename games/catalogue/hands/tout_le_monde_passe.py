@@ -28,7 +28,7 @@ class ToutLeMondePasse(Sequences):
     )
     assumptions = (
         "The opening is not put up for auction. `analyse` gives what each opening is worth.",
-        "With three players, an ace as the opening leaves the spades unplayable. If nobody can play, nobody scores.",
+        "If three players open with an ace, the 2 of spades starts its suit.",
     )
     own_labels = ("table", "opening")
     thought = Thought(effort=60_000, breadth=13, point=40, trust=200)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from coupsur.games.contract.errors import ImpossiblePosition, UnreadablePosition
 from coupsur.games.equipment.cards import NAMES, RANKS, UNKNOWN
 from coupsur.games.families.hands.kernels import sequences
-from coupsur.games.families.hands.kernels.layout import PLAYED
+from coupsur.games.families.hands.kernels.layout import PACK, PLAYED
 from coupsur.games.families.hands.kernels.sequences import OPENERS, STARTERS
 from coupsur.games.families.hands.notation import Parts, sizes_text
 from coupsur.games.families.hands.rules import HandRules
@@ -47,7 +47,8 @@ class Sequences(HandRules):
         table = spread.table.named
         if table and not table & self.data[OPENERS]:
             raise ImpossiblePosition(f"play opens with {NAMES[cards_in(self.data[OPENERS])[0]]}")
-        joined = table & int(spread.words[STARTERS])
+        table |= (starters := int(spread.words[STARTERS])) & ~int(self.data[PACK])
+        joined = table & starters
         for _ in RANKS:
             joined |= (joined << 4 | joined >> 4) & table
         if apart := cards_in(table & ~joined):

@@ -11,6 +11,7 @@ class Sequences(Table):
             card
             for card in sorted(self.hands[seat])
             if self.opening in (None, card[0])
+            or (self.players, self.opening, card) == (3, "A", "2S")
             or any(laid[1] == card[1] and abs(rank(laid) - rank(card)) == 1 for laid in self.table)
         ]
 
@@ -22,7 +23,7 @@ class Sequences(Table):
             self.opening = self.opening or move[0]
             self.lose(self.turn, [move])
             self.table |= {move}
-        self.is_over = not all(self.hands) or not any(map(self.playable, range(self.players)))
+        self.is_over = not all(self.hands)
         self.turn = self.next_seat(self.turn)
 
 

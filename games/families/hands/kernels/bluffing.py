@@ -45,8 +45,14 @@ CHALLENGE = NO_CARD - 1  # an action
 
 @step
 def _merit_of_laying(data: Array, position: Array, card: int) -> int:
-    """The truth if possible. Else any card that this seat can spare, and else the one that it will need last."""
+    """The truth if possible. Else any card that this seat can spare, and else the one that it will need last.
+
+    A last card is always challenged, so the only one that would then be true is kept until then.
+    """
     mine, ranks, number = position[named(hand(position[SEAT]))], popcount(data[PACK]) >> 2, position[NUMBER]
+    is_the_last = card >> 2 == (number + (popcount(mine) - 1) * data[SEATS]) % ranks
+    if is_the_last and popcount(mine & rank_of(card)) == 1:
+        return 0
     if card >> 2 == number:
         return ranks + 2
     for wait in range(1, min(popcount(mine), ranks + 1) if popcount(mine & rank_of(card)) == 1 else 0):

@@ -33,7 +33,8 @@ OPENERS = OWN  # in `data`: the cards that may open the game
 
 @step
 def playable(data: Array, position: Array) -> int:
-    table = position[ON_TABLE]
+    """A card of the opening rank that the pack lacks counts as laid, so that its suit can be played."""
+    table = position[ON_TABLE] | position[STARTERS] & ~data[PACK]
     return (table << 4 | table >> 4 | position[STARTERS]) & data[PACK] & ~table if table else data[OPENERS]
 
 
@@ -84,8 +85,6 @@ def play(data: Array, position: Array, action: int) -> None:
     has_one_opener = (
         not position[ON_TABLE] and popcount(data[OPENERS]) == 1 and not is_waiting(data, position)
     )
-    if not playable(data, position):  # the spades cannot be opened if the opening rank has none
-        position[STAGE] = HAND_OVER
     for seat in range(data[SEATS]):
         if is_empty(position, hand(seat)):
             position[STAGE] = HAND_OVER
