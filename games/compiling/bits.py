@@ -36,6 +36,18 @@ def shift_right(_: Any, word: Any, by: Any) -> Any:
     return _WORD(_WORD, _WORD), lambda _c, builder, _s, args: builder.lshr(*args)
 
 
+def _wrapping(instruction: str) -> Kernel:
+    """Numba tells LLVM that `*` and `+` never overflow. Where LLVM can see that one does, any value may come of it."""
+
+    def emit(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        return getattr(builder, instruction)(*args)
+
+    return intrinsic(lambda _, one, other: (_WORD(_WORD, _WORD), emit))
+
+
+times, plus = _wrapping("mul"), _wrapping("add")  # modulo 2 ** 64, as hashes and random numbers need
+
+
 def _with_bmi2(name: str, portable: Callable[[int, int], int]) -> Kernel:
     """LLVM has no fallback for these: it would abort on a processor without them. Some others run them slowly."""
 
@@ -70,15 +82,15 @@ deposit = _with_bmi2("pdep", _deposit)  # the word's low bits, spread over the m
 @step
 def mix(word: int) -> int:
     """Hash a word. Every bit of the result is usable."""
-    word = (word ^ shift_right(word, 32)) * _GOLDEN_RATIO
-    word = (word ^ shift_right(word, 29)) * _GOLDEN_RATIO
+    word = times(word ^ shift_right(word, 32), _GOLDEN_RATIO)
+    word = times(word ^ shift_right(word, 29), _GOLDEN_RATIO)
     return word ^ shift_right(word, 32)
 
 
 @step
 def quick_slot(word: int, bits: int) -> np.uint64:
     """A cheaper hash, for a table of 2 ** `bits` slots."""
-    return np.uint64(shift_right(word * _SCATTER, 64 - bits))
+    return np.uint64(shift_right(times(word, _SCATTER), 64 - bits))
 
 
 @intrinsic

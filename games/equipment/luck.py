@@ -1,6 +1,6 @@
 """Random numbers and shuffles inside kernels. They are the same on every machine, and stay so in every release."""
 
-from coupsur.games.compiling.bits import shift_right
+from coupsur.games.compiling.bits import shift_right, times
 from coupsur.games.compiling.jit import Array, step
 
 # SplitMix64. NumPy's generators would cost as much as the rest of a throw.
@@ -15,9 +15,9 @@ SEEDS = 1 << 56  # of a shuffle
 @step
 def below(counter: int, bound: int) -> int:
     """A random number from 0 to `bound - 1`."""
-    word = counter * _INCREMENT  # a product may wrap round, where Numba assumes that a sum does not
-    word = (word ^ shift_right(word, 30)) * _FIRST
-    word = (word ^ shift_right(word, 27)) * _SECOND
+    word = times(counter, _INCREMENT)
+    word = times(word ^ shift_right(word, 30), _FIRST)
+    word = times(word ^ shift_right(word, 27), _SECOND)
     return shift_right(word ^ shift_right(word, 31), 64 - _RANDOM_BITS) * bound >> _RANDOM_BITS
 
 

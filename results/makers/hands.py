@@ -30,14 +30,15 @@ SEAT_GAMES, QUICK_GAMES, SLOW_GAMES = (
     6000,
     240,
 )  # under `greedy`; `greedy` against `random`; and `best`
-# With the fewest players, `best` plays more games where the figure is close.
-AGAINST_GREEDY = dict.fromkeys(
-    ("domino", "as-qui-prend-tout", "prends-le-paquet", "pioche", "moucheron"), 2400
-)
+# With the fewest players, `best` plays more games against `greedy` where the figure is close.
+AGAINST_GREEDY = dict.fromkeys(("domino", "pioche", "devoile-la-couleur"), 2400)
 AGAINST_GREEDY |= dict.fromkeys(
-    ("atout", "tout-le-monde-passe", "devoile-la-couleur", "grand-bal-des-jumeaux"), 1200
+    ("tout-le-monde-passe", "as-qui-prend-tout", "prends-le-paquet", "moucheron"), 1200
 )
-AGAINST_RANDOM = {"atout": 2000, "devoile-la-couleur": 42}  # the second is slow, and not close
+# Against `random` it plays fewer where the games are long and the figure is far from close.
+AGAINST_RANDOM = dict.fromkeys(("sept-familles", "moucheron", "menteur", "devoile-la-couleur"), 60) | {
+    "atout": 2000
+}
 USUAL_AGAINST_GREEDY, MORE_PLAYERS_AGAINST_GREEDY = 600, 360
 _Z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
 

@@ -136,3 +136,8 @@ def test_the_published_strengths():
     assert (skill.query("policy == 'best' and against == 'random'").edge_low > 0).all()
     (atout,) = skill.query("game == 'atout' and policy == 'best' and against == 'random'").itertuples()
     assert atout.games >= 2000 and atout.win >= 0.94
+
+
+def test_each_game_of_a_simulation_has_its_own_luck():
+    lengths = coupsur.odds(coupsur.game("domino", seed=1), policy="random", games=200).lengths()
+    assert (lengths.chance > 0).sum() > 5

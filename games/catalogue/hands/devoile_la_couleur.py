@@ -20,7 +20,7 @@ class DevoileLaCouleur(Passing):
         "The card that was just drawn may be given back.",
         "If an exchange completes both hands, the game is a draw.",
     )
-    thought = Thought(effort=40_000, trust=500)
+    thought = Thought(effort=20_000, trust=1100)
 
     def setup(self) -> None:
         pack = self.lowest_ranks()

@@ -21,7 +21,10 @@ class Menteur(Bluffing):
         "After a challenge, the next player goes on with the next number.",
         "A last card may be challenged too.",
     )
-    thought = Thought(effort=6000, breadth=3, horizon=45, card=50, presumes=True, trust=150)
 
     def setup(self) -> None:
         self.arrange(Shape(self.lowest_ranks(), hand_size=13, depth=6, is_private=True, plain=EVERY_CARD))
+        seats = len(self.sides)  # a round has a card from each seat, and an answer to it from every other
+        self.thought = Thought(
+            effort=650 * seats**2, breadth=3, horizon=5 * seats**2, card=50, presumes=True, trust=65 * seats
+        )

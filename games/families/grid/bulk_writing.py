@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from coupsur.games.compiling.bits import lowest, mix
+from coupsur.games.compiling.bits import lowest, mix, plus, times
 from coupsur.games.compiling.jit import Array, kernel
 from coupsur.games.contract.rules import Lines, Rules, as_states
 from coupsur.games.equipment.board import EMPTY
@@ -22,7 +22,7 @@ def _group(rows: Array, others: Array, may_share: Array, slots: Array, groups: A
     for row in range(len(rows)):
         hashed = 0
         for word in range(rows.shape[1]):
-            hashed = (hashed + rows[row, word] - others[row, word]) * 0x2545F4914F6CDD1D
+            hashed = times(plus(hashed, rows[row, word] - others[row, word]), 0x2545F4914F6CDD1D)
         slot = mix(hashed) & len(slots) - 1
         group = slots[slot] if may_share[row] else -1
         differs = 0

@@ -85,7 +85,7 @@ class CardTable(WrittenCards):
     kernels: Any  # the module with the family's `options`, `play` and `appraise`
     has_luck: ClassVar[bool] = False  # whether chance moves even when every card is named
     double_dummy: ClassVar[str | None] = None  # names a faster solver of its deals face up
-    thought: ClassVar[Thought] = Thought()
+    thought = Thought()
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()

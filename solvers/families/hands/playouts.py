@@ -33,7 +33,7 @@ from coupsur.solvers.odds_contract import LONGEST_GAME, RANDOM
 
 RANDOM_PLAY, GREEDY, BEST = -1, 0, 1
 NUMBERS = {RANDOM: RANDOM_PLAY, "greedy": GREEDY, "best": BEST}
-_LONGEST_THOUGHT_GAME = 10_000  # moves
+_LONGEST_THOUGHT_GAME = 5000  # moves
 
 
 @step

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from coupsur.games.compiling.bits import atomic_load, mix, shift_right
+from coupsur.games.compiling.bits import atomic_load, mix, shift_right, times
 from coupsur.games.compiling.jit import Array, routine, step
 from coupsur.games.compiling.views import row_at, rows_at
 from coupsur.games.equipment.cards import CARDS_IN_A_PACK
@@ -89,7 +89,7 @@ def new_search(data: Array, entries: int, stop: Array, deepest: int = DEEPEST) -
 
 @step
 def _stir(index: int, check: int, word: int) -> tuple[int, int]:
-    index, check = (index ^ word) * _ODD, (check ^ word) * _OTHER_ODD
+    index, check = times(index ^ word, _ODD), times(check ^ word, _OTHER_ODD)
     return index ^ shift_right(index, 32), check ^ shift_right(check, 29)
 
 

@@ -19,7 +19,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy import uint64
 
-from coupsur.games.compiling.bits import lowest, popcount, shift_right
+from coupsur.games.compiling.bits import lowest, plus, popcount, shift_right, times
 from coupsur.games.compiling.jit import Array, kernel, step
 
 # `choices` is one word of the set of orientations, so a partial packing has a node for each word that is
@@ -186,7 +186,9 @@ def _merge(nodes: Array, first: int, end: int, seen: Array, bits: int, twins: Ar
     """
     for index in range(end - first):
         node = _at(nodes, first + index)
-        twins[index] = shift_right((node.empty * _MIXERS[0] + node.tag) * _MIXERS[1], 64 - bits)
+        twins[index] = shift_right(
+            times(plus(times(node.empty, _MIXERS[0]), node.tag), _MIXERS[1]), 64 - bits
+        )
     for index in range(end - first):
         slot = uint64(twins[index])
         twins[index], seen[slot] = seen[slot], first + index

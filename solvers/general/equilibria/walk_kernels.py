@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from coupsur.games.compiling.addresses import alter
-from coupsur.games.compiling.bits import mix, shift_right
+from coupsur.games.compiling.bits import mix, plus, shift_right, times
 from coupsur.games.compiling.jit import Array, kernel, routine, step
 from coupsur.games.contract.traits import CHANCE
 from coupsur.solvers.general.chance.listed_kernels import ListedKernels, list_moves, settle
@@ -57,9 +57,8 @@ def _hash(position: Array) -> tuple[int, int]:
     """Two words. Both are sums, so the loop runs in vectors."""
     low = high = 0
     for word in range(len(position)):
-        mixed = mix(position[word] + (word + 1) * _SALT)
-        low += mixed
-        high += (mixed ^ shift_right(mixed, 27)) * _STIR
+        mixed = mix(plus(position[word], times(word + 1, _SALT)))
+        low, high = plus(low, mixed), plus(high, times(mixed ^ shift_right(mixed, 27), _STIR))
     return low, high
 
 
@@ -93,7 +92,7 @@ def _comes_again(levels: Array, rows: Array, depth: int) -> bool:
 
 
 @step
-def _merge(rows: Array, times: Array, slots: Array, count: int) -> int:
+def _merge(rows: Array, repeats: Array, slots: Array, count: int) -> int:
     """Keep the first of equal rows, in order, and return how many are kept."""
     size, kept = 2, 0
     while size < 2 * count:
@@ -106,9 +105,9 @@ def _merge(rows: Array, times: Array, slots: Array, count: int) -> int:
             slot = (slot + 1) & (size - 1)
         if slots[slot] < 0:
             _copy(rows[row], rows[kept])
-            slots[slot], times[kept] = kept, 0
+            slots[slot], repeats[kept] = kept, 0
             kept += 1
-        times[slots[slot]] += 1
+        repeats[slots[slot]] += 1
     return kept
 
 
@@ -129,7 +128,7 @@ def _expand(game: ListedKernels, line: Line, depth: int) -> int:
 @step
 def _remember(level: Array, seat: int, low: int, high: int) -> None:
     at = HISTORY + 2 * seat
-    level[at], level[at + 1] = mix(level[at] + low) + level[at + 1], mix(level[at + 1] ^ high)
+    level[at], level[at + 1] = plus(mix(plus(level[at], low)), level[at + 1]), mix(level[at + 1] ^ high)
 
 
 @step
@@ -250,6 +249,6 @@ def probe(game: ListedKernels, line: Line, seed: int, size: Array) -> int:
             return DONE if written == 0 or line.repeats_draw else REPEATS
         breadth *= level[COUNT]
         size[0] += breadth
-        move = shift_right(mix((seed * MOST_DEPTH + depth + 1) * _SALT), 1) % level[COUNT]
+        move = shift_right(mix(times(seed * MOST_DEPTH + depth + 1, _SALT)), 1) % level[COUNT]
         _copy(line.rows[depth + 1 + move], line.rows[depth + 1])
     return TOO_DEEP

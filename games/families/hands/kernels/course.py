@@ -62,6 +62,7 @@ from coupsur.games.families.hands.kernels.layout import (
     named,
     offer,
     pile,
+    tally,
     total,
     unnamed,
 )
@@ -236,6 +237,8 @@ def observe(data: Array, position: Array, seat: int) -> None:
     position[FOLLOWED] &= 1 << seat
     seen = position[known_by(data, seat)] | position[named(hand(seat))] * (position[FOLLOWED] >> seat)
     if data[IS_PRIVATE]:
+        for other in range(data[SEATS]):
+            position[tally(other)] *= other == seat
         for word in range(data[VIEWS_AT], len(position)):
             if not view_at(data, seat) <= word < view_at(data, seat + 1):
                 position[word] = 0

@@ -1,4 +1,7 @@
-"""A game in which a player draws blind from the next hand and gives it a card back, to collect one suit."""
+"""A game in which a player draws blind from the next hand and gives it a card back, to collect one suit.
+
+While a seat chooses what to give, its `tally` is the suit that it has drawn.
+"""
 
 from coupsur.games.compiling.bits import lowest, popcount
 from coupsur.games.compiling.jit import Array, kernel, step
@@ -10,8 +13,10 @@ from coupsur.games.families.hands.kernels.layout import (
     HAND_OVER,
     HAND_SIZE,
     LUCK,
+    MODE,
     OBVIOUS,
     OWN_STAGE,
+    RECORDED,
     SEAT,
     SEATS,
     STAGE,
@@ -23,6 +28,7 @@ from coupsur.games.families.hands.kernels.layout import (
     offer,
     seat_after,
     suit_of,
+    tally,
 )
 from coupsur.games.families.hands.kernels.unseen import may_give, pass_card
 
@@ -35,26 +41,30 @@ def _has_won(data: Array, cards: int) -> bool:
 
 
 @step
-def _merit(data: Array, mine: int, card: int) -> int:
-    """Keep one longest suit, and give any other card. To keep a second suit too could stop the cards going round."""
+def _merit(data: Array, position: Array, card: int) -> int:
+    """Keep one longest suit, and give any other card. To keep a second suit too could stop the cards going round.
+
+    `best` also holds back the suit that it has just drawn, since that is likely to be the one that the other collects.
+    """
+    mine, drawn = position[named(hand(position[SEAT]))], position[tally(position[SEAT])]
     if _has_won(data, mine & ~(1 << card)):
         return OBVIOUS
     kept, rest = 0, mine
     while rest:  # from the lowest card, so that no suit is favoured
         suit = mine & suit_of(lowest(rest))
         kept, rest = suit if popcount(suit) > popcount(kept) else kept, rest & ~suit
-    return -(kept >> card & 1)
+    return -2 * (kept >> card & 1) - (drawn >> card & 1 if position[MODE] == RECORDED else 0)
 
 
 @kernel
 def options(data: Array, position: Array, out: Array) -> int:
     seat, neighbour, count = position[SEAT], seat_after(data, position[SEAT]), 0
-    giver, mine = neighbour if position[STAGE] == LUCK else seat, position[named(hand(seat))]
+    giver = neighbour if position[STAGE] == LUCK else seat
     cards = may_give(data, position, hand(giver), 1 << seat | 1 << neighbour)
     while cards:
         card, cards, merit = lowest(cards), cards & (cards - 1), 0
         if card != UNKNOWN and position[STAGE] == GIVING:
-            merit = _merit(data, mine, card)
+            merit = _merit(data, position, card)
         count = offer(out, count, card, merit)
     return count
 
@@ -66,9 +76,10 @@ def play(data: Array, position: Array, action: int) -> None:
     if action != GO_ON and position[STAGE] == LUCK:
         pass_card(data, position, hand(neighbour), hand(seat), action, witnesses)
         position[STAGE], position[UNSURE] = GIVING, 1 << seat
+        position[tally(seat)] = 0 if action == UNKNOWN else suit_of(action)
     elif action != GO_ON:
         pass_card(data, position, hand(seat), hand(neighbour), action, witnesses)
-        position[STAGE], position[SEAT] = CHOOSING, neighbour
+        position[STAGE], position[SEAT], position[tally(seat)] = CHOOSING, neighbour, 0
     if position[STAGE] != GIVING and not is_waiting(data, position):
         position[STAGE], position[UNSURE] = LUCK, 0
         for seat in range(data[SEATS]):

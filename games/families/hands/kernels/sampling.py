@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from coupsur.games.compiling.bits import lowest, popcount
+from coupsur.games.compiling.bits import lowest, popcount, times
 from coupsur.games.compiling.jit import Array, kernel, routine, step
 from coupsur.games.equipment.cards import CARDS_IN_A_PACK, UNKNOWN
 from coupsur.games.equipment.luck import below, shuffle
@@ -192,7 +192,9 @@ def _surplus(data: Array, position: Array, slots: Slots, count: int, limited: in
     surplus = 0
     for place in range(hand(data[SEATS])):
         slots.held[place] = position[named(place)]
-    for seat in range(data[SEATS] if data[SET_SIZE] == _FAMILY else 0):  # see the tallies of `asking.py`
+    for seat in range(
+        data[SEATS] if data[SET_SIZE] == _FAMILY and not data[SET_IS_SUIT] else 0
+    ):  # see the tallies of `asking.py`
         slots.held[hand(seat)] |= position[tally(seat)] & position[KNOWN]
     for slot in range(count):
         if limited >> slots.places[slot] & 1:
@@ -251,7 +253,7 @@ def deal(data: Array, position: Array, slots: Slots, count: int, seed: int, worl
         slots.cards[slot], pool = lowest(pool), pool & (pool - 1)
     shuffle(slots.cards, count, seed)
     is_bounded = slots.bounded[0] != _NONE
-    counter = ~seed * _STREAM
+    counter = times(~seed, _STREAM) >> 1
     if is_bounded and not (_match(slots, count, ~seed) and _walk(data, position, slots, count, counter)):
         return False
     copy_words(position, world, len(position))

@@ -16,7 +16,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from coupsur.games.compiling.bits import highest, lowest, mix, prefetch
+from coupsur.games.compiling.bits import highest, lowest, mix, plus, prefetch
 from coupsur.games.compiling.jit import Array, step
 from coupsur.games.compiling.vectors import aligned
 from coupsur.games.equipment.cards import CARDS_IN_A_PACK
@@ -58,7 +58,7 @@ def key_of(hand: int, other: int, table: int, last: int, left: int) -> Key:
 @step
 def fetch_bucket(entries: Array, key: Key) -> int:
     """The bucket of a key, which starts to load."""
-    bucket = mix(mix(key[0]) + key[1]) & len(entries) - _BUCKET
+    bucket = mix(plus(mix(key[0]), key[1])) & len(entries) - _BUCKET
     prefetch(entries, bucket)
     return bucket
 

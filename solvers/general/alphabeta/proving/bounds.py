@@ -12,7 +12,14 @@ locks the slot and raises its version. A reader takes no lock, and trusts a slot
 
 import numpy as np
 
-from coupsur.games.compiling.bits import atomic_load, atomic_store, compare_and_swap, prefetch, shift_right
+from coupsur.games.compiling.bits import (
+    atomic_load,
+    atomic_store,
+    compare_and_swap,
+    prefetch,
+    shift_right,
+    times,
+)
 from coupsur.games.compiling.jit import Array, kernel, step
 from coupsur.games.compiling.vectors import aligned
 from coupsur.games.compiling.views import row_at
@@ -35,8 +42,8 @@ def hashed(position: Array) -> int:
     """Its high bits are the good ones."""
     number = 0
     for word in range(len(position)):
-        number = (number ^ shift_right(number, 29) ^ position[word]) * MULTIPLIER
-    return (number ^ shift_right(number, 32)) * MULTIPLIER
+        number = times(number ^ shift_right(number, 29) ^ position[word], MULTIPLIER)
+    return times(number ^ shift_right(number, 32), MULTIPLIER)
 
 
 def bucket_words(width: int) -> int:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from coupsur.games.compiling.bits import highest, shift_right
+from coupsur.games.compiling.bits import highest, plus, shift_right, times
 from coupsur.games.compiling.jit import Array, step
 from coupsur.solvers.general.alphabeta.proving.bounds import MULTIPLIER
 from coupsur.solvers.general.survey import Survey
@@ -73,9 +73,9 @@ def sketch(mind: Judgement, position: Array) -> tuple[int, int]:
 @step
 def name_of(mind: Judgement, before: tuple[int, int], after: tuple[int, int], side: int) -> int:
     """A small number for the move between two sketches, so that the weights of a position's moves lie together."""
-    number = ((before[0] ^ after[0]) + side) * MULTIPLIER
-    number = (number ^ shift_right(number, 29) ^ before[1] ^ after[1]) * MULTIPLIER
-    slot = np.uint64(shift_right((number ^ shift_right(number, 32)) * MULTIPLIER, 64 - _NAME_BITS))
+    number = times(plus(before[0] ^ after[0], side), MULTIPLIER)
+    number = times(number ^ shift_right(number, 29) ^ before[1] ^ after[1], MULTIPLIER)
+    slot = np.uint64(shift_right(times(number ^ shift_right(number, 32), MULTIPLIER), 64 - _NAME_BITS))
     if not mind.names[slot]:
         mind.names[_NAMES] += 1
         mind.names[slot] = mind.names[_NAMES]
@@ -84,7 +84,7 @@ def name_of(mind: Judgement, before: tuple[int, int], after: tuple[int, int], si
 
 @step
 def _row(context: int) -> int:
-    return _NAMES + shift_right(context * MULTIPLIER, 64 - _ROW_BITS)
+    return _NAMES + shift_right(times(context, MULTIPLIER), 64 - _ROW_BITS)
 
 
 @step
