@@ -22,7 +22,6 @@ from coupsur.games.families.hands.kernels.layout import (
     ONE_HAND,
     PLACE_WORDS,
     PLACES,
-    PLAYED,
     SEAT,
     STAGE,
     STOCK,
@@ -155,7 +154,7 @@ class CardTable(WrittenCards):
 
     def are_fixed(self, positions: Array) -> Array:
         if self.has_luck or self.shape.match != ONE_HAND:
-            return positions[:, STAGE] == -1
+            return np.zeros(len(positions), bool)
         return self.are_named(positions)
 
     def are_named(self, positions: Array) -> Array:
@@ -194,7 +193,7 @@ class CardTable(WrittenCards):
     def reach(self, state: State) -> int:
         """A rough bound: about three choices for each card that is still to be played, or more where play can cycle."""
         spread = self.spread(state)
-        cards = sum(map(len, spread.hands)) + len(spread.stock) + len(self.pack) * state[PLAYED]
+        cards = sum(map(len, spread.hands)) + len(spread.stock)
         return (len(self.sides) + 2 if self.can_cycle else 3) ** cards
 
     def is_choice(self, state: State) -> bool:
