@@ -133,7 +133,9 @@ def test_a_match_follows_from_its_hands():
 def test_the_published_strengths():
     skill = coupsur.result("hands/skill.csv")
     assert set(skill.game) == set(NAMES)
-    assert (skill.query("policy == 'best' and against == 'random'").groupby("game").edge_low.first() > 0).all()
+    assert (
+        skill.query("policy == 'best' and against == 'random'").groupby("game").edge_low.first() > 0
+    ).all()
     (atout,) = skill.query("game == 'atout' and policy == 'best' and against == 'random'").itertuples()
     assert atout.games >= 2000 and atout.win >= 0.94
 
