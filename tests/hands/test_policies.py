@@ -14,7 +14,7 @@ from coupsur.model.game import Position
 NAMES = [entry.name for entry in GAMES if entry.home.startswith("hands.")]
 
 
-def choices(name, plies=(4, 15, 31)):
+def choices(name, plies=(4, 15, 24)):
     """Some positions of a random game, with every card named, in which a player has a choice."""
     position, luck, found = coupsur.game(name, seed=7).start, random.Random(name), []
     for ply in range(60):

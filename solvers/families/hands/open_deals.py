@@ -21,7 +21,7 @@ from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.scores import UNKNOWN, UNTIMED
 
 _USUAL_DEALS, _USUAL_SLOW_DEALS, _MOST_DEALS = 2000, 200, 10**7
-_VISITS_A_DEAL = 2_000_000
+_VISITS_A_SEAT, _VISITS_FOR_TWO = 2_000_000, 50_000_000  # in one deal
 _KHOL_VISITS_A_DEAL = 100_000_000
 _USUAL_KHOL_DEALS = {32: 200, 40: 40, 52: 10}  # by the most cards in the pack
 _BATCH = 32  # deals
@@ -105,7 +105,7 @@ class OpenHands(OddsSolver):
         assert isinstance(self._engine, FaceUp)
         seats = len(self.rules.sides)
         if seats == 2:
-            bounds = self._engine.narrow(deal, 0, _VISITS_A_DEAL)
+            bounds = self._engine.narrow(deal, 0, _VISITS_FOR_TWO)
             margin = bounds.lower if bounds.lower == bounds.upper else UNKNOWN
             return (
                 0 if bounds.lower > 0 else 1 if bounds.upper < 0 else 2 if margin == 0 else _UNDECIDED,
@@ -114,7 +114,7 @@ class OpenHands(OddsSolver):
         end = seats
         for seat in range(seats):
             bounds = self._engine.narrow(
-                deal, seat, _VISITS_A_DEAL, lambda its: its.lower > 0 or its.upper < 1
+                deal, seat, _VISITS_A_SEAT, lambda its: its.lower > 0 or its.upper < 1
             )
             if bounds.lower > 0:
                 return seat, UNKNOWN
