@@ -1,5 +1,5 @@
 from coupsur.games.equipment.cards import RANKS, SEED, SUITS, ranks_option
-from coupsur.games.families.hands.rules import players
+from coupsur.games.families.dice.seats import players
 from coupsur.games.families.hands.spread import set_of
 from coupsur.games.families.hands.table import Shape, Thought
 from coupsur.games.families.hands.tricks import Tricks

@@ -1,6 +1,6 @@
 from coupsur.games.equipment.cards import RANKS, SEED, ranks_option
+from coupsur.games.families.dice.seats import players
 from coupsur.games.families.hands.passing import Passing
-from coupsur.games.families.hands.rules import players
 from coupsur.games.families.hands.table import Shape, Thought
 
 

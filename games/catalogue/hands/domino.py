@@ -1,6 +1,6 @@
 from coupsur.games.contract.traits import Traits
 from coupsur.games.equipment.cards import RANKS, SEED, SUITS, ranks_option
-from coupsur.games.families.hands.rules import players
+from coupsur.games.families.dice.seats import players
 from coupsur.games.families.hands.sequences import Sequences
 from coupsur.games.families.hands.table import Shape, Thought
 

@@ -1,6 +1,6 @@
 from coupsur.games.equipment.cards import RANKS, SEED, ranks_option
+from coupsur.games.families.dice.seats import players
 from coupsur.games.families.hands.kernels.layout import EVERY_CARD
-from coupsur.games.families.hands.rules import players
 from coupsur.games.families.hands.table import Shape, Thought
 from coupsur.games.families.hands.trading import Trading
 

@@ -1,8 +1,8 @@
 from coupsur.games.contract.options import Option
 from coupsur.games.equipment.cards import RANKS, SEED, ranks_option
+from coupsur.games.families.dice.seats import players
 from coupsur.games.families.hands.fishing import Fishing
 from coupsur.games.families.hands.kernels.fishing import DRAWS, ENDS_WITH_STOCK, THIRD
-from coupsur.games.families.hands.rules import players
 from coupsur.games.families.hands.table import Shape, Thought
 
 

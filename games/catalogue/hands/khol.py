@@ -1,8 +1,8 @@
 from coupsur.games.equipment.cards import RANKS, SEED, SUITS, ranks_option, read_card
+from coupsur.games.families.dice.seats import players
 from coupsur.games.families.hands.fishing import GOAL, MUST_TAKE_OPTION, Fishing
 from coupsur.games.families.hands.kernels.fishing import DRAWS, LEFTOVERS, SUMS
 from coupsur.games.families.hands.kernels.layout import EVERY_CARD, ONE_SUIT
-from coupsur.games.families.hands.rules import players
 from coupsur.games.families.hands.table import Shape, Thought
 
 _PRIZES = (

@@ -1,7 +1,7 @@
 from coupsur.games.equipment.cards import SEED, ranks_option
+from coupsur.games.families.dice.seats import players
 from coupsur.games.families.hands.bluffing import Bluffing
 from coupsur.games.families.hands.kernels.layout import EVERY_CARD
-from coupsur.games.families.hands.rules import players
 from coupsur.games.families.hands.table import Shape, Thought
 
 

@@ -1,7 +1,7 @@
 from coupsur.games.equipment.cards import SEED, ranks_option
+from coupsur.games.families.dice.seats import players
 from coupsur.games.families.hands.fishing import Fishing
 from coupsur.games.families.hands.kernels.fishing import LEFTOVERS, MUST_TAKE, STEALS
-from coupsur.games.families.hands.rules import players
 from coupsur.games.families.hands.table import Shape, Thought
 
 

@@ -1,7 +1,7 @@
 from coupsur.games.equipment.cards import RANKS, SEED, ranks_option
+from coupsur.games.families.dice.seats import players
 from coupsur.games.families.hands.asking import ASK, IN_PLAY, Asking
 from coupsur.games.families.hands.kernels.asking import CARD
-from coupsur.games.families.hands.rules import players
 from coupsur.games.families.hands.table import Shape, Thought
 
 

@@ -1,7 +1,7 @@
 from coupsur.games.contract.options import Option, whole_number
 from coupsur.games.equipment.cards import RANKS, SEED, ranks_option
+from coupsur.games.families.dice.seats import players
 from coupsur.games.families.hands.kernels.layout import ONE_HAND, SO_MANY_HANDS
-from coupsur.games.families.hands.rules import players
 from coupsur.games.families.hands.sequences import Sequences
 from coupsur.games.families.hands.spread import set_of
 from coupsur.games.families.hands.table import Shape, Thought

@@ -28,7 +28,8 @@ Own = tuple[int, ...]  # the words of one seat
 
 def players(least: int, most: int) -> Option:
     allowed = f"from {least} to {most}" if least < most else f"always {most}"
-    return Option("players", "2", f"The number of players, {allowed}.", read=whole_number(least, most))
+    usual = str(max(least, 2))
+    return Option("players", usual, f"The number of players, {allowed}.", read=whole_number(least, most))
 
 
 def number(text: str, least: int, most: int, what: str) -> int:

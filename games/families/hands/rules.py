@@ -8,7 +8,6 @@ from coupsur.games.contract.errors import IllegalMove, excerpt
 from coupsur.games.contract.moves import UNSEEN, branches, implied_moves, is_formality
 from coupsur.games.contract.narration import narration
 from coupsur.games.contract.observations import common_view, is_written_whole, seen_move
-from coupsur.games.contract.options import Option, whole_number
 from coupsur.games.contract.rules import Move, State, observation, words
 from coupsur.games.contract.traits import CHANCE, traits_of
 from coupsur.games.equipment.cards import NAMES, RANKS, UNKNOWN, pack_of
@@ -32,11 +31,6 @@ from coupsur.games.families.hands.spread import Spread
 
 _MOST_LISTED = 12  # moves, in a refusal
 _DEALS_A_CHANCE = 1000
-
-
-def players(least: int, most: int) -> Option:
-    allowed = f"from {least} to {most}" if least < most else f"always {most}"
-    return Option("players", str(least), f"The number of players, {allowed}.", read=whole_number(least, most))
 
 
 class HandRules(WrittenHands):

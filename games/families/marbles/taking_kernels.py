@@ -5,6 +5,7 @@ A player's counter is 1 if that player's last turn was a pass by choice.
 
 from coupsur.games.compiling.bits import popcount
 from coupsur.games.compiling.jit import Array, kernel, step
+from coupsur.games.compiling.rows import is_listed
 from coupsur.games.contract.errors import LimitError
 from coupsur.games.contract.rules import DRAW, LOSS, ONGOING, WIN
 from coupsur.games.families.grid.rules import OWN
@@ -30,18 +31,6 @@ _TOO_MANY = f"a position here has more than {MOST_CHAINS:,} chains of jumps, whi
 
 
 @step
-def _is_listed(out: Array, first: int, row: int) -> bool:
-    """Whether the row repeats one from `first` on."""
-    for earlier in range(first, row):
-        differs = 0
-        for word in range(out.shape[1]):
-            differs |= out[earlier, word] ^ out[row, word]
-        if not differs:
-            return True
-    return False
-
-
-@step
 def _chains(own: Array, position: Array, out: Array) -> int:
     """List where each chain of jumps leads, breadth first. The turn's word holds the jumper, as a mask."""
     players, player = own[PLAYERS], position[own[PLAYERS]]
@@ -61,7 +50,7 @@ def _chains(own: Array, position: Array, out: Array) -> int:
                         out[count, word] = source[word] & ~over if word < players else source[word]
                     out[count, player] ^= jumper | landing
                     out[count, players] = landing
-                    count += not _is_listed(out, first, count)
+                    count += not is_listed(out, first, count)
             source, jumper, row = out[row], out[row, players] if row < count else 0, row + 1
     return count
 
@@ -77,7 +66,7 @@ def moves(data: Array, position: Array, out: Array) -> int:
                 out[count, word] = out[row, word]
             out[count, players] = player + 1 if player + 1 < players else 0
             out[count, players + 1] = position[players + 1] & ~has_passed
-            count += not _is_listed(out, 0, count)
+            count += not is_listed(out, 0, count)
     if count and position[players + 1] & has_passed:
         return count
     write_pass(own, position, out[count])

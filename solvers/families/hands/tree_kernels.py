@@ -6,6 +6,7 @@ are renamed, so that positions that differ only in such suits become one.
 
 from coupsur.games.compiling.bits import deposit, lowest, popcount
 from coupsur.games.compiling.jit import Array, kernel, routine, step
+from coupsur.games.compiling.rows import is_listed
 from coupsur.games.compiling.views import rows_at
 from coupsur.games.families.hands.kernels import course
 from coupsur.games.families.hands.kernels.handling import NOWHERE, place_to_name, unnamed_cards
@@ -77,17 +78,6 @@ def _name_all(game: Table, position: Array, place: int, out: Array) -> int:
     return count
 
 
-@step
-def _is_new(out: Array, count: int) -> bool:
-    for row in range(count):
-        differences = 0
-        for word in range(out.shape[1]):
-            differences |= out[row, word] ^ out[count, word]
-        if not differences:
-            return False
-    return True
-
-
 @kernel
 def moves(data: Array, position: Array, out: Array) -> int:
     """As in the game's own `moves`, the actions of the choices are left beyond the rows."""
@@ -100,5 +90,5 @@ def moves(data: Array, position: Array, out: Array) -> int:
         copy_words(position, out[kept], len(position))
         _finish(game, out[kept], listed[row, ACTION])
         listed[kept, ACTION] = listed[row, ACTION]
-        kept += _is_new(out, kept)
+        kept += not is_listed(out, 0, kept)
     return kept

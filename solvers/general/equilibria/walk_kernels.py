@@ -6,6 +6,7 @@ from coupsur.games.compiling.addresses import alter
 from coupsur.games.compiling.bits import mix, plus, shift_right, times
 from coupsur.games.compiling.jit import Array, kernel, routine, step
 from coupsur.games.contract.traits import CHANCE
+from coupsur.solvers.general.calls import copy
 from coupsur.solvers.general.chance.listed_kernels import ListedKernels, list_moves, settle
 from coupsur.solvers.general.equilibria.layout import BY_CHANCE, ENDLESS, LEAF, MOST_DEPTH, Nodes, Views
 
@@ -68,12 +69,6 @@ def digest(position: Array) -> int:
 
 
 @step
-def _copy(source: Array, target: Array) -> None:
-    for word in range(len(source)):
-        target[word] = source[word]
-
-
-@step
 def _are_equal(one: Array, other: Array) -> bool:
     differences = 0
     for word in range(len(one)):
@@ -104,7 +99,7 @@ def _merge(rows: Array, repeats: Array, slots: Array, count: int) -> int:
         while slots[slot] >= 0 and not _are_equal(rows[slots[slot]], rows[row]):
             slot = (slot + 1) & (size - 1)
         if slots[slot] < 0:
-            _copy(rows[row], rows[kept])
+            copy(rows[row], rows[kept])
             slots[slot], repeats[kept] = kept, 0
             kept += 1
         repeats[slots[slot]] += 1
@@ -146,7 +141,7 @@ def _view_of(game: ListedKernels, line: Line, walk: Walk, views: Views, level: A
     is_chance = position[game.turn_word] == CHANCE
     viewer, sight = 0 if is_chance else position[game.turn_word], 0
     for seat in range(2):
-        _copy(position, line.seen)
+        copy(position, line.seen)
         if game.observe:
             alter(game.observe, game.data, line.seen, seat)
         low, high = _hash(line.seen)
@@ -177,7 +172,7 @@ def _descend(line: Line, views: Views, view: int, depth: int) -> None:
     level, child = line.levels[depth], line.levels[depth + 1]
     move, seat = level[TAKEN], views.seats[view]
     level[TAKEN] += 1
-    _copy(level, child)
+    copy(level, child)
     child[ROW], child[BELOW], child[EDGE] = level[BELOW] + move, level[BELOW] + level[COUNT], move
     line.chances[depth + 1] = line.chances[depth]
     if seat == BY_CHANCE:
@@ -250,5 +245,5 @@ def probe(game: ListedKernels, line: Line, seed: int, size: Array) -> int:
         breadth *= level[COUNT]
         size[0] += breadth
         move = shift_right(mix(times(seed * MOST_DEPTH + depth + 1, _SALT)), 1) % level[COUNT]
-        _copy(line.rows[depth + 1 + move], line.rows[depth + 1])
+        copy(line.rows[depth + 1 + move], line.rows[depth + 1])
     return TOO_DEEP
