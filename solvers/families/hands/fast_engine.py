@@ -117,10 +117,6 @@ class FastFaceUp(Engine):
     def prepare(self, states: Sequence[State]) -> None:
         self.scores(states)
 
-    def scores_for(self, side: int, states: Sequence[State]) -> Array:
-        scores = self.scores(states)
-        return np.where(scores == UNKNOWN, UNKNOWN, self._turned_to(side, states, scores)).astype(np.int32)
-
     def move_scores(self, state: State) -> tuple[list[State], Array]:
         children = self.rules.children(state)
         return children, self.scores_for(state[SEAT], children)

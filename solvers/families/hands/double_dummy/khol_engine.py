@@ -147,10 +147,6 @@ class KholFaceUp(Engine):
     def bulk_scores(self, positions: Array) -> Array:
         return self.solve_apart(as_states(positions), self._usual_visits())
 
-    def scores_for(self, side: int, states: Sequence[State]) -> Array:
-        scores = self.scores(states)
-        return np.where(scores == UNKNOWN, UNKNOWN, self._turned_to(side, states, scores)).astype(np.int32)
-
     def move_scores(self, state: State) -> tuple[list[State], Array]:
         """No move gives more than the position is worth, which spares a test for each of the best."""
         children, most = self.rules.children(state), self._known(state)[1]
