@@ -3,8 +3,10 @@
 from .analysis.batch import analyse_file
 from .analysis.checking import check
 from .analysis.conversions import convert
+from .analysis.fits import fit
 from .analysis.galleries import Gallery, gallery
 from .analysis.graphs import graph, save_graph
+from .analysis.handicaps import handicap
 from .analysis.insights import first_moves, longest_wins, remoteness_spread, zugzwangs
 from .analysis.learning import Lesson, learn
 from .analysis.long_games import longest
@@ -25,6 +27,7 @@ from .answers.asking import odds, solve
 from .answers.match import Match
 from .answers.odds import Odds
 from .answers.proving import ProofTooLarge
+from .answers.skill_odds import SkillOdds
 from .answers.solution import Solution
 from .explorer import explore
 from .explorer.page import export_page
@@ -108,6 +111,7 @@ __all__ = [
     "Puzzle",
     "Race",
     "Rules",
+    "SkillOdds",
     "Solution",
     "State",
     "TimeUp",
@@ -128,9 +132,11 @@ __all__ = [
     "export_strategy",
     "export_table",
     "first_moves",
+    "fit",
     "gallery",
     "game",
     "graph",
+    "handicap",
     "hardest_puzzles",
     "learn",
     "list_games",

@@ -7,10 +7,11 @@ from coupsur.games.compiling.compiler import finish_imports
 from coupsur.games.contract.deals import completed, is_fixed
 from coupsur.games.contract.errors import InputError
 from coupsur.games.contract.rules import Rules, State
+from coupsur.games.contract.skill import SkillRules, require_moves
 from coupsur.games.contract.traits import traits_of
 from coupsur.solvers.runtime.clock import paused
 
-Kind: TypeAlias = Literal["value", "odds"]
+Kind: TypeAlias = Literal["value", "odds", "skill"]
 
 
 class Family(NamedTuple):
@@ -68,6 +69,18 @@ FAMILIES = {
     "hands": Family("families.hands.solver"),
     "pyramide": Family("families.patience.pyramide.solver"),
     "monte-carlo": Family("families.patience.monte_carlo.solver"),
+    "scoring": Family("families.aiming.scoring"),
+    "plate": Family("families.aiming.plate"),
+    "farthest": Family("families.aiming.farthest"),
+    "flicking": Family("families.flicking.solver"),
+    "slapping": Family("families.reflexes.slapping"),
+    "cries": Family("families.reflexes.cries"),
+    "greetings": Family("families.reflexes.greetings"),
+    "corks": Family("families.reflexes.corks"),
+    "words": Family("families.reflexes.words"),
+    "winks": Family("families.guessing.winks"),
+    "hiding": Family("families.guessing.hiding"),
+    "induction": Family("families.guessing.induction"),
 }
 
 
@@ -78,13 +91,20 @@ def family_of(rules: Rules | type[Rules]) -> Family:
 def kind_of(rules: Rules, state: State | None = None) -> Kind:
     """What the solvers can say of the game's positions, or of this one. A deal with no luck left has a value."""
     is_certain = not traits_of(rules).is_uncertain or (state is not None and is_fixed(rules, state))
-    return "value" if is_certain else "odds"
+    return "value" if is_certain else odds_kind(rules)
+
+
+def odds_kind(rules: Rules) -> Kind:
+    """The odds of a game of hand, speed or words hold only under a model of its players."""
+    return "skill" if isinstance(rules, SkillRules) else "odds"
 
 
 def require_kind(rules: Rules, kind: Kind, state: State | None = None) -> Rules:
     """Refuse a question that only the other kind of game can answer."""
-    if kind_of(rules, state) == kind or (kind == "odds" and family_of(rules).has_odds_too):
+    found = kind_of(rules, state)
+    if found == kind or (kind == "odds" and (found == "skill" or family_of(rules).has_odds_too)):
         return rules
+    require_moves(rules)
     if kind == "odds":
         raise InputError(
             f"{rules.name} has no dice and hides nothing, so it has a value and no odds. See `coupsur solve`."

@@ -5,6 +5,7 @@ from typing import Any, Unpack
 from coupsur.games.contract.checker import Inspection
 from coupsur.games.contract.errors import BrokenPromise, InputError
 from coupsur.games.contract.provenance import provenance_of
+from coupsur.games.contract.skill import require_moves
 from coupsur.model.game import Game
 from coupsur.model.limits import Limits, start_run
 from coupsur.model.loading import GameLike, game
@@ -25,7 +26,7 @@ def check(name: GameLike, *, sample: int = 10_000, seed: int = 0, **limits: Unpa
 def check_report(chosen: Game, sample: int, seed: int, run: Run) -> dict[str, Any]:
     if sample < 1 or seed < 0:
         raise InputError("a sample has at least one position, and its seed is not negative")
-    rules = chosen.definition
+    rules = require_moves(chosen.definition)
     known = provenance_of(rules)
     if known and known.is_checked:  # solving may have put its broken promises aside
         rules = game(type(rules), **rules.given).definition

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Literal
 
 from coupsur.games.contract.errors import InputError
+from coupsur.games.contract.skill import require_moves
 from coupsur.games.contract.traits import traits_of
 from coupsur.model.annotating import Verdicts
 from coupsur.model.game import Game, Position
@@ -63,6 +64,7 @@ def converted(
         notation, games = _notation(own.record.game, to), [own]
     else:
         root = root_of(subject, None)
+        require_moves(root.game.definition)
         notation, games = _notation(root.game, to), read_transcripts(root, moves, file)
         if number != "all":
             games = [read_transcript(root, moves, file, number)]

@@ -18,6 +18,7 @@ from coupsur.frames.value_tables import ValueRows
 from coupsur.games.compiling.jit import Array
 from coupsur.games.contract.errors import InputError, LimitError
 from coupsur.games.contract.rules import State, as_states, words
+from coupsur.games.contract.skill import require_moves
 from coupsur.games.contract.traits import traits_of
 from coupsur.model.game import Position
 from coupsur.model.limits import Limits, start_run
@@ -144,7 +145,7 @@ def zugzwangs(
 ) -> pd.DataFrame:
     """Positions where the side to move would do better if it could pass. Drawn at random; `most=None` gives all."""
     chosen = game(name)
-    rules = chosen.definition
+    rules = require_moves(chosen.definition)
     if len(rules.sides) != 2:
         raise InputError(f"a zugzwang needs a game of two sides, and {chosen.name} has {len(rules.sides)}")
     alone = start_run({**limits, "progress": False, "threads": 1})

@@ -9,6 +9,7 @@ import numpy as np
 from coupsur.formats.output import replacing
 from coupsur.frames.arrays import ArrayRows, MoveForm
 from coupsur.games.contract.errors import InputError
+from coupsur.games.contract.skill import require_moves
 from coupsur.model.limits import Limits, start_run
 from coupsur.model.loading import GameLike, game
 from coupsur.solvers.registry import kind_of
@@ -74,7 +75,7 @@ def _rows(
     name: GameLike, where: str | None, sample: int | None, seed: int, moves: MoveForm, limits: Limits
 ) -> ArrayRows:
     chosen = game(name)
-    if kind_of(chosen.definition) != "value":
+    if kind_of(require_moves(chosen.definition)) != "value":
         raise InputError(
             f"{chosen.name} has chance or hidden information, so it has no exact values to label arrays with. "
             "Where its odds can be found exactly, `table` gives them as a DataFrame or in a .parquet file."

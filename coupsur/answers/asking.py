@@ -6,6 +6,7 @@ from typing import Any, Unpack, cast
 
 from coupsur.answers.odds import Odds
 from coupsur.answers.registry import ANALYSTS, analyst_for
+from coupsur.answers.skill_analyst import SkillAnalyst
 from coupsur.answers.solution import Solution
 from coupsur.formats.output import replacing
 from coupsur.games.contract.errors import TimeUp
@@ -13,7 +14,7 @@ from coupsur.model.game import Position
 from coupsur.model.limits import Limits, start_run
 from coupsur.model.loading import GameLike, root_of
 from coupsur.solvers.odds_contract import Sampling
-from coupsur.solvers.registry import require_kind
+from coupsur.solvers.registry import odds_kind, require_kind
 from coupsur.solvers.selection import check_exploitability
 
 
@@ -35,6 +36,7 @@ def solve(
     With no `time`, the search of a game that is too large to prove stops after 10 s, with an `estimate`.
     With more than two sides, the value is what the side to move can force against all the others.
     A game with chance or hidden information gets `Odds` instead; call `odds` to have them under their own type.
+    A game of hand, speed or words gets `SkillOdds`, with where to aim or what to play.
     A deal in which every card is named is solved face up. Two sides with hidden information get an equilibrium where
     the game's tree fits, and `exploitability` says how near to one is near enough.
 
@@ -84,5 +86,5 @@ def odds(
     given = [policy] if isinstance(policy, str) else policy or []
     names = [name for text in given for name in text.replace(",", " ").split()]
     sampling = Sampling(games, seed, names, open, simulates=method not in ("exact", "exhaustive"))
-    analyst = ANALYSTS["odds"](root, start_run(limits), method, sampling)
-    return cast(Odds, analyst.answer(root))
+    analyst = ANALYSTS[odds_kind(root.game.definition)](root, start_run(limits), method, sampling)
+    return analyst.odds(root) if isinstance(analyst, SkillAnalyst) else cast(Odds, analyst.answer(root))

@@ -10,6 +10,7 @@ from coupsur.games.contract.errors import InputError, excerpt, suggest
 from coupsur.games.contract.moves import branches, is_chance
 from coupsur.games.contract.observations import common_view
 from coupsur.games.contract.rules import Move
+from coupsur.games.contract.skill import require_moves
 from coupsur.games.contract.traits import traits_of
 from coupsur.games.equipment.luck import SEEDS
 from coupsur.languages.language import language
@@ -41,6 +42,7 @@ class Match(Record):
     ) -> None:
         deal = random.randrange(_MOST_DEALS) if seed is None else seed % SEEDS
         given = game(name).position(position)
+        require_moves(given.game.definition)
         super().__init__(with_cards_named(given, deal))
         self.is_shuffled = position is not None and self.position != given != given.game.start
         sampling = Sampling(_GAMES_A_HINT, is_cap=True)

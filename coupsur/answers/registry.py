@@ -2,13 +2,14 @@
 
 from coupsur.answers.contract import Analyst
 from coupsur.answers.odds_analyst import OddsAnalyst
+from coupsur.answers.skill_analyst import SkillAnalyst
 from coupsur.answers.value_analyst import ValueAnalyst
 from coupsur.model.game import Position
 from coupsur.solvers.odds_contract import Sampling
 from coupsur.solvers.registry import Kind, kind_of
 from coupsur.solvers.runtime.run import Run
 
-ANALYSTS: dict[Kind, type[Analyst]] = {"value": ValueAnalyst, "odds": OddsAnalyst}
+ANALYSTS: dict[Kind, type[Analyst]] = {"value": ValueAnalyst, "odds": OddsAnalyst, "skill": SkillAnalyst}
 
 
 def analyst_for(

@@ -33,7 +33,7 @@ def list_command(as_json: bool) -> None:
 @json_option
 def rules_command(name: str, rules: dict[str, str], as_json: bool) -> None:
     """A game's rules, its board, its options and our assumptions."""
-    with opened(name, rules) as game:
+    with opened(name, rules, takes_skill=True) as game:
         about = game.describe()
         if as_json:
             print_json(about)
@@ -44,7 +44,8 @@ def rules_command(name: str, rules: dict[str, str], as_json: bool) -> None:
         ]
         if game.definition.given:
             blocks.append("That describes the default rules. The options in the first line change them.")
-        blocks += [game.start.show(), f"Start: {about['start']}"]
+        if about["start"] != "start" or "model" not in about:
+            blocks += [game.start.show(), f"Start: {about['start']}"]
     options = []
     for option in about["options"]:
         values = "|".join(dict.fromkeys([option["default"] or "...", *option["choices"]]))

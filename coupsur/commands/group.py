@@ -28,6 +28,8 @@ COMMANDS = {
     "review": "review",
     "convert": "convert",
     "odds": "odds",
+    "fit": "fit",
+    "handicap": "handicap",
     "longest": "longest",
     "pack": "pack",
     "perft": "perft",

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 import coupsur
-from coupsur.commands.reports.odds import show_answer
+from coupsur.commands.reports.registry import odds_report
 from coupsur.commands.shared import (
     game_argument,
     given_position,
@@ -40,7 +40,7 @@ def odds_command(
     as_json: bool,
     **options: Any,
 ) -> None:
-    """Each seat's chance and the game's length, with dice or hidden cards.
+    """Each seat's chance and the game's length, with dice, hidden cards or a model of skill.
 
     The figures are exact where the positions fit, and otherwise simulated, with a confidence interval.
     Hidden cards are simulated, unless --method exact asks for the equilibrium of two sides.
@@ -49,7 +49,7 @@ def odds_command(
 
     if players is not None and rules.setdefault("players", players) != players:
         raise coupsur.BadOption("option 'players' is given twice, with different values")
-    with opened(name, rules) as game:
+    with opened(name, rules, takes_skill=True) as game:
         root = given_position(game, position)
         found = coupsur.odds(root.play(*typed_words(play or "")), **options)
-        show_answer(found, False, False, as_json)
+        odds_report(game).show_answer(found, False, False, as_json)

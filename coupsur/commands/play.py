@@ -1,6 +1,6 @@
 """`coupsur play`."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import click
 
@@ -51,13 +51,20 @@ def play_command(
 
     `easy` looks two plies ahead and `medium` four. `perfect` solves the game first, or on one too large for that,
     searches for --time a move. In a game with odds, every level but `random` plays the best policy that it has.
+    In Éleusis, `--side leader` has the computer look for your rule.
     """
+    from coupsur.commands.play_eleusis import EleusisLoop
     from coupsur.commands.play_loop import PlayLoop
+    from coupsur.games.contract.skill import require_moves
+    from coupsur.games.families.dexterity.induction import Answers, InductionRules
     from coupsur.model.game import side_named
     from coupsur.model.transcribing import check_saving, save
     from coupsur.model.transcripts import Transcript
 
-    with opened(name, rules) as game:
+    with opened(name, rules, takes_skill=True) as game:
+        definition = game.definition
+        if not isinstance(definition, InductionRules):
+            require_moves(definition, "`coupsur play`")
         root = given_position(game, position)
         spoken = language(lang)
         words = {_side_word(game, word, spoken) for word in sides} or {
@@ -67,6 +74,9 @@ def play_command(
         people = list(range(len(game.sides))) if words & {"both", "all"} else named
         if out is not None:
             check_saving(game, out)
+        if isinstance(definition, InductionRules):
+            EleusisLoop(definition, cast(Answers, root.state), people, level, spoken, seed).run()
+            return
         match = coupsur.Match(game, root, seed=seed, **limits)
         try:
             PlayLoop(match, people, level, spoken).run()

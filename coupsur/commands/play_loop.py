@@ -1,10 +1,9 @@
 """The loop that plays any game in the terminal. It prints no position and no move but as the players may see them."""
 
-import sys
-
 import click
 
 from coupsur.answers.match import Match
+from coupsur.commands.prompts import COMMAND_LETTERS, typed_line
 from coupsur.commands.shared import heading
 from coupsur.formats.move_files import is_numbered, unnumbered
 from coupsur.games.contract.deals import DealtRules
@@ -28,7 +27,6 @@ from coupsur.model.game import Position
 from coupsur.model.record import ending
 from coupsur.solvers.odds_contract import LONGEST_GAME
 
-_SHORT = {"h": "hint", "m": "moves", "u": "undo", "?": "help", "q": "quit", "exit": "quit", "resign": "quit"}
 _MOST_PROMPTED = 6  # choices, in a game with odds
 
 
@@ -42,7 +40,9 @@ class PlayLoop:
         self._traits, self._spoken = traits_of(self._rules), spoken
         self._help = spoken.say("Type a move, or: hint, moves, undo, help, quit.")
         own = spoken.say("hint moves undo help quit").split()
-        self._commands = _SHORT | dict(zip(own, ("hint", "moves", "undo", "help", "quit"), strict=True))
+        self._commands = COMMAND_LETTERS | dict(
+            zip(own, ("hint", "moves", "undo", "help", "quit"), strict=True)
+        )
 
     def run(self) -> None:
         match, spoken, shown = self._match, self._spoken, None
@@ -161,18 +161,15 @@ class PlayLoop:
 
     def _ask(self) -> bool:
         """Read and obey one line. False if the player leaves."""
-        click.echo(self._prompt(), nl=False)
-        line = sys.stdin.readline()
-        if not sys.stdin.isatty() or not line:
-            click.echo(line.rstrip("\n"))
-        typed = line.strip()
+        if (typed := typed_line(self._prompt())) is None:
+            return False
         if is_numbered(self._rules, self._match.position.state, typed):
             typed = unnumbered(typed).strip() or "help"
         own, typed = typed, self._spoken.standard_move(self._rules, typed)
         word = (
             typed.lower() if self._is_a_card(typed) else self._commands.get(unaccented(typed), typed.lower())
         )
-        if not line or word == "quit":
+        if word == "quit":
             return False
         try:
             self._obey(typed, word)
@@ -182,7 +179,7 @@ class PlayLoop:
 
     def _is_a_card(self, typed: str) -> bool:
         """In a card game, `Q` may be the queen, and it must not end the game where none can be played."""
-        if typed.lower() not in _SHORT or not self._traits.hidden:
+        if typed.lower() not in COMMAND_LETTERS or not self._traits.hidden:
             return False
         states = self._rules.start, self._match.position.state
         return any(

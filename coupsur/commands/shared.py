@@ -91,9 +91,16 @@ def print_rows(rows: Sequence[Mapping[str, Any]]) -> None:
 
 
 @contextmanager
-def opened(name: str, rules: Mapping[str, str]) -> Iterator["Game"]:
-    """The game of a command. A fault in a user's own game is bad input, wherever it shows."""
+def opened(name: str, rules: Mapping[str, str], takes_skill: bool = False) -> Iterator["Game"]:
+    """The game of a command. A fault in a user's own game is bad input, wherever it shows.
+
+    Unless the command `takes_skill`, it is refused for a game of hand, speed or words.
+    """
+    from coupsur.games.contract.skill import require_moves
+
     game = coupsur.game(name, **rules)
+    if not takes_skill:
+        require_moves(game.definition, f"`coupsur {click.get_current_context().command.name}`")
     try:
         yield game
     except (CoupsurError, click.exceptions.Exit, click.ClickException, OSError, MemoryError):

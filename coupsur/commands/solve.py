@@ -36,6 +36,7 @@ def _question(command: Command) -> Command:
         json_option,
         click.option("--grundy", is_flag=True, help="Work out the Grundy value, even where that takes long."),
         exploitability_option,
+        click.option("--out", metavar="FILE", help="Save a picture of the answer, as .svg, .png or .pdf."),
         click.option("--boards", is_flag=True, help="Draw the board after each move of the line."),
         click.option("--play", metavar="MOVES", help="Play these moves first, such as 'a1-a3 b2'."),
         click.option(
@@ -60,6 +61,21 @@ def _root(game: "Game", words: tuple[str, ...], moves: str | None) -> "Position"
     return given_position(game, words).play(*typed_words(moves or ""))
 
 
+def _check_picture(out: str | None) -> None:
+    from coupsur.formats.pictures import check_saving
+
+    if out is not None:
+        check_saving(out)
+
+
+def _save_picture(solution: "coupsur.Solution", out: str | None) -> None:
+    from coupsur.solvers.runtime.clock import stopped
+
+    if out is not None:
+        with stopped():  # an answer that the time limit cut short is drawn too
+            solution.save(out)
+
+
 @click.command("solve")
 @_question
 @click.option("--count", is_flag=True, help="Solitaire: count the solutions.")
@@ -68,7 +84,6 @@ def _root(game: "Game", words: tuple[str, ...], moves: str | None) -> "Position"
     "--fewest-pegs", is_flag=True, help="Solitaire: settle how few pegs can be left, however long it takes."
 )
 @click.option("--proof", metavar="FILE", help="Write a proof, for `coupsur verify --proof`.")
-@click.option("--out", metavar="FILE", help="Save a picture of the answer, as .svg, .png or .pdf.")
 def solve_command(
     name: str,
     position: tuple[str, ...],
@@ -84,21 +99,15 @@ def solve_command(
     GAME is a name from `coupsur list`, or your own .py file. POSITION is the start unless given.
     Without --time, the search of a game that is too large to prove stops after 10 s, with an estimate.
     """
-    from coupsur.formats.pictures import check_saving
-    from coupsur.solvers.runtime.clock import stopped
-
-    if out is not None:
-        check_saving(out)
-    with opened(name, rules) as game:
+    _check_picture(out)
+    with opened(name, rules, takes_skill=True) as game:
         refusal = None
         try:
             solution = coupsur.solve(_root(game, position, play), **options)
         except coupsur.ProofTooLarge as error:
             solution, refusal = error.solution, error
         status = report_for(solution.position).show_answer(solution, False, boards, as_json)
-        if out is not None:
-            with stopped():  # an answer that the time limit cut short is drawn too
-                solution.save(out)
+        _save_picture(solution, out)
         raise refusal or click.exceptions.Exit(status)
 
 
@@ -116,6 +125,7 @@ def analyse_command(
     play: str | None,
     boards: bool,
     as_json: bool,
+    out: str | None,
     file: str | None,
     no_moves: bool,
     merge: bool,
@@ -127,13 +137,17 @@ def analyse_command(
     """As `solve`, with the value of every move. Also spelled `analyze`."""
     if merge and no_moves:
         raise InputError("give either --merge or --no-moves, not both")
-    with opened(name, rules) as game:
+    if out is not None and file is not None:
+        raise InputError("--out draws one position, so it does not go with --file")
+    _check_picture(out)
+    with opened(name, rules, takes_skill=True) as game:
         if file is None:
             tell_of_results(root := _root(game, position, play))
             solution = coupsur.solve(
                 root, method=method, grundy=grundy, exploitability=exploitability, **limits
             )
             status = report_for(solution.position).show_answer(solution, not no_moves, boards, as_json, merge)
+            _save_picture(solution, out)
             raise click.exceptions.Exit(status)
         if position or play:
             raise InputError("give either --file or a position, not both")

@@ -6,6 +6,8 @@ from typing import Any, cast
 import click
 
 from coupsur.commands.guard import before_leaving
+from coupsur.commands.reports.odds import say
+from coupsur.commands.reports.skill import model_line
 from coupsur.commands.shared import (
     game_argument,
     json_option,
@@ -60,7 +62,7 @@ def sweep_command(
     from coupsur.analysis.sweeps import flat, sweep_rows
 
     finished: list[dict[str, Any]] = []
-    with opened(name, {}) as game, ExitStack() as stack:
+    with opened(name, {}, takes_skill=True) as game, ExitStack() as stack:
         stack.enter_context(before_leaving(lambda: _print_sweep(list(finished), as_json)))
         if out is not None:
             import pandas as pd
@@ -90,8 +92,10 @@ def _print_sweep(rows: list[dict[str, Any]], as_json: bool) -> None:
         shown = [flat(row) | ({} if row.get("proven", True) else {"value": "open"}) for row in rows]
         columns = dict.fromkeys(key for row in sorted(shown, key=len, reverse=True) for key in row)
         is_repeated = all(row.get("margin_of_error") == row.get("margin") for row in rows)
-        hidden = ("proven", "seconds", *["margin_of_error"] * is_repeated)
+        hidden = ("proven", "seconds", "model", *["margin_of_error"] * is_repeated)
         print_rows([{key: _cell(row.get(key)) for key in columns if key not in hidden} for row in shown])
+        for model in dict.fromkeys(row["model"] for row in rows if "model" in row):
+            say(model_line(model))
 
 
 def _is_open(row: dict[str, Any]) -> bool:

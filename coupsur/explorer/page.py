@@ -19,6 +19,7 @@ from coupsur.formats.output import replacing
 from coupsur.games.contract.deals import DealtRules
 from coupsur.games.contract.errors import InputError, excerpt
 from coupsur.games.contract.rules import Rules
+from coupsur.games.contract.skill import require_moves
 from coupsur.games.contract.traits import traits_of
 from coupsur.languages.language import Language, language
 from coupsur.model.game import Position
@@ -48,7 +49,7 @@ def export_page(
     `depth` sets the plies of the book, and `lang` is `en` or `fr`. Return what was written.
     """
     root, words, run = root_of(game_or_position, position), language(lang), start_run(limits)
-    rules = root.game.definition.fitted(root.state)
+    rules = require_moves(root.game.definition).fitted(root.state)
     _check(root, out, depth, run.values_only)
     with replacing(out) as draft:
         scored = scored_graph(rules, root.state, depth, run)

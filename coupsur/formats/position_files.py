@@ -12,6 +12,7 @@ from coupsur.formats.position_lines import FENCE, PADDING, NumberedLine, Reading
 from coupsur.formats.text import is_file, read_text
 from coupsur.games.contract.errors import InputError, UnreadablePosition, excerpt
 from coupsur.games.contract.rules import Rules, State
+from coupsur.games.contract.skill import SkillRules
 from coupsur.games.equipment.drawing import SHEET_ERROR
 from coupsur.games.families.cards.notation import count_cards
 from coupsur.games.families.cards.rules import WrittenCards
@@ -35,6 +36,8 @@ def one_position(rules: Rules, text: str) -> State:
         content = read_text(text)
         if not content.strip():
             raise UnreadablePosition(f"{text} holds no position")
+        if isinstance(rules, SkillRules):  # each of its parts may have a line, and would be a position alone
+            return rules.read(content)
         positions = [position for _, position in islice(read_positions(rules, content.split("\n")), 2)]
         if len(positions) == 2 and _are_several(rules, positions, content):
             raise InputError(f"{text} holds several positions: use `coupsur analyse --file`")

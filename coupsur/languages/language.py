@@ -8,7 +8,7 @@ import copy
 import inspect
 import tomllib
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache, cached_property, lru_cache, partial
 from importlib.resources import files
 from typing import TYPE_CHECKING, Any
@@ -74,6 +74,11 @@ class Language:
     def move(self, rules: "Rules", name: str) -> str:
         """A move's name. Most are notation, which is the same in every language, but a few are words."""
         return self._move_words(rules).get(name, name)
+
+    def secret_rule(self, form: str, traits: Sequence[str]) -> str:
+        """The name of a rule of Éleusis, from its English form and the kinds of card that fill it in."""
+        own = _catalogue(self.code).get("secret_rules", {})
+        return own.get(form, form).format(*(own.get(trait, trait) for trait in traits))
 
     def standard_move(self, rules: "Rules", typed: str) -> str:
         """The rules' own name for a move that was typed as `move` gives it, with or without its accents."""

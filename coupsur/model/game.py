@@ -14,6 +14,7 @@ from coupsur.games.contract.payoffs import winner_of
 from coupsur.games.contract.provenance import provenance_of
 from coupsur.games.contract.rules import ONGOING, Rules, State, observation
 from coupsur.games.contract.sides import side_called
+from coupsur.games.contract.skill import SkillRules
 from coupsur.games.contract.traits import CHANCE, traits_of
 
 
@@ -70,7 +71,7 @@ class Game:
                 for o in definition.options
             ],
             "assumptions": list(definition.assumptions),
-        }
+        } | ({"model": definition.model} if isinstance(definition, SkillRules) else {})
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Game) and (self is other or self._key() == other._key())

@@ -50,17 +50,5 @@ TITLES = {
     },
 }
 
-_CARDS = """
-    cinq-lievres eleusis assassin cri-des-animaux prends-l-as salut-aux-cartes bouchon
-"""
-_SKILL = """
-    grand-saut cache-cache-puce saute-dans-l-assiette puce-a-cible puces-et-cibles football-puce gare-a-la-chute
-    tout-le-monde-dehors
-"""
-
 # Titles of the books that name none of our games, and what each is.
-ABSENT = {
-    **dict.fromkeys(_CARDS.split(), "one of the book's card games, which coupsur does not have"),
-    **dict.fromkeys(_SKILL.split(), "one of the book's games of skill, which coupsur does not have"),
-    "pile-ou-face": "a box of eight games: name one, from pile-ou-face-1 to pile-ou-face-8",
-}
+ABSENT = {"pile-ou-face": "a box of eight games: name one, from pile-ou-face-1 to pile-ou-face-8"}

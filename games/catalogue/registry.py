@@ -32,6 +32,13 @@ _ADVISED = "advice and estimates"
 _MANY_HANDS = f"what a seat can force face up, as time allows; with cards hidden, {_ADVISED}"
 _TWO_HANDS = f"a deal face up, for two; the equilibrium of a small pack; with cards hidden, {_ADVISED}"
 _NAIVE_HANDS = "naive rules, a naive solver"
+_MODELLED = "under an assumed model of skill: "
+_AIMED = f"{_MODELLED}the best aim, the odds and a fair handicap, on a grid"
+_FLICKED = f"{_MODELLED}advice on a flick, simulated odds and a fair handicap"
+_EXACT_FOR_TWO = f"{_MODELLED}exact odds for two players; more are simulated"
+_PLAYED = "a naive simulation"
+_THROWN = "a naive simulation with no grid"
+_PHYSICS = "closed forms, pymunk"
 
 GAMES = (
     # The seven main games
@@ -356,4 +363,36 @@ GAMES = (
     Entry("menteur", "hands.menteur.Menteur", _MANY_HANDS, _NAIVE_HANDS, ("cheat",)),
     Entry("devoile-la-couleur", "hands.devoile_la_couleur.DevoileLaCouleur", _ADVISED, "naive rules"),
     Entry("en-cherchant-la-paix", "hands.en_cherchant_la_paix.EnCherchantLaPaix", _ADVISED, "naive rules"),
+    # Games of hand, speed and words
+    Entry("grand-saut", "dexterity.grand_saut.GrandSaut", _AIMED, _THROWN),
+    Entry("saute-dans-l-assiette", "dexterity.saute_dans_l_assiette.SauteDansLAssiette", _AIMED, _THROWN),
+    Entry(
+        "puce-a-cible", "dexterity.puce_a_cible.PuceACible", _AIMED, f"the dartboard's best scores, {_THROWN}"
+    ),
+    Entry("puces-et-cibles", "dexterity.puces_et_cibles.PucesEtCibles", _AIMED, _THROWN),
+    Entry("football-puce", "dexterity.football_puce.FootballPuce", _FLICKED, _PHYSICS),
+    Entry("gare-a-la-chute", "dexterity.gare_a_la_chute.GareALaChute", _FLICKED, _PHYSICS),
+    Entry("tout-le-monde-dehors", "dexterity.tout_le_monde_dehors.ToutLeMondeDehors", _FLICKED, _PHYSICS),
+    Entry("prends-l-as", "dexterity.prends_l_as.PrendsLAs", _EXACT_FOR_TWO, _PLAYED),
+    Entry("cri-des-animaux", "dexterity.cri_des_animaux.CriDesAnimaux", _EXACT_FOR_TWO, _PLAYED),
+    Entry(
+        "salut-aux-cartes", "dexterity.salut_aux_cartes.SalutAuxCartes", f"{_MODELLED}simulated odds", _PLAYED
+    ),
+    Entry(
+        "bouchon", "dexterity.bouchon.Bouchon", f"{_MODELLED}simulated odds, and the card to pass", _PLAYED
+    ),
+    Entry("cinq-lievres", "dexterity.cinq_lievres.CinqLievres", _EXACT_FOR_TWO, _PLAYED),
+    Entry("assassin", "dexterity.assassin.Assassin", f"{_MODELLED}exact odds, and when to accuse", _PLAYED),
+    Entry(
+        "cache-cache-puce",
+        "dexterity.cache_cache_puce.CacheCachePuce",
+        f"{_MODELLED}exact odds, and both sides' mixed strategies",
+        "a linear program",
+    ),
+    Entry(
+        "eleusis",
+        "dexterity.eleusis.Eleusis",
+        "for an assumed set of rules: those that remain, the card to try, the time to guess, and exact odds",
+        f"the book's examples, {_PLAYED}",
+    ),
 )

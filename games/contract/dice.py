@@ -16,7 +16,7 @@ from typing import NamedTuple
 from coupsur.games.compiling.jit import Array, Kernel, kernel
 from coupsur.games.contract.errors import IllegalMove, InputError, UnreadablePosition, excerpt
 from coupsur.games.contract.rules import DRAW, ONGOING, WIN, Move, Rules, State, as_states, words
-from coupsur.games.contract.sides import split_off_side
+from coupsur.games.contract.sides import ORDINALS, split_off_side
 from coupsur.games.contract.traits import Traits
 
 SEAT = 0
@@ -38,7 +38,7 @@ NEXT = 4
 NEW_TURN = 5
 """What a kernel returns to begin a turn for the seat that it wrote in `position[SEAT]`."""
 
-SEATS = ("first", "second", "third", "fourth", "fifth", "sixth")
+SEATS = ORDINALS[:6]
 PASS = "pass"
 MOST_CHOICES = 63
 MOST_WEIGHT = 1 << 22

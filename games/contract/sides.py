@@ -4,6 +4,10 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
+ORDINALS = tuple(
+    "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth".split()  # noqa: SIM905
+)
+
 # In the singular, without accents.
 _OTHER_NAMES = {
     "first": ("premier", "premiere", "1er"),
@@ -16,6 +20,10 @@ _OTHER_NAMES = {
     "eighth": ("huitieme", "8e"),
     "ninth": ("neuvieme", "9e"),
     "tenth": ("dixieme", "10e"),
+    "eleventh": ("onzieme", "11e"),
+    "twelfth": ("douzieme", "12e"),
+    "thirteenth": ("treizieme", "13e"),
+    "leader": ("meneur",),
     "player": ("joueur",),
     "white": ("blanc", "blanche"),
     "black": ("noir", "noire"),

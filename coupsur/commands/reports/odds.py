@@ -31,16 +31,16 @@ def show_answer(found: "Odds", moves: bool, boards: bool, as_json: bool, merge: 
     if found.position.is_over:
         click.echo("The game is over.\n")
     if not _is_scored_alone(answer):
-        _print_chances(answer)
-    _say(*_margin(answer), *([] if found.position.is_over else _length(answer)), *_choice(answer))
-    _say(*filter(None, [answer.get("note")]))
+        print_chances(answer)
+    say(*_margin(answer), *([] if found.position.is_over else _length(answer)), *_choice(answer))
+    say(*filter(None, [answer.get("note")]))
     if answer.get("moves"):
         click.echo()
         _print_moves(answer)
     elif not found.position.is_over:
         _print_bars(answer.get("lengths", []))
     click.echo()
-    _say(f"{_method(answer)} {answer['seconds']:.3f} s.")
+    say(f"{_method(answer)} {answer['seconds']:.3f} s.")
     return 0
 
 
@@ -49,7 +49,7 @@ def _is_scored_alone(answer: dict[str, Any]) -> bool:
     return len(answer["sides"]) == 1 and "margin" in answer and not answer["win"][0] and not answer["endless"]
 
 
-def _say(*sentences: str) -> None:
+def say(*sentences: str) -> None:
     for sentence in sentences:
         click.echo(textwrap.fill(sentence, _WIDTH, break_on_hyphens=False))
 
@@ -59,7 +59,7 @@ def _percent(chance: float, exact: bool) -> str:
     return (f"{100 * chance:.1e}%" if exact and 1e-12 < chance < 1e-8 else text).rjust(11 if exact else 7)
 
 
-def _print_chances(answer: dict[str, Any]) -> None:
+def print_chances(answer: dict[str, Any]) -> None:
     names = [f"{side} wins" for side in answer["sides"]] + [
         "tie" if len(answer["sides"]) > 1 else "loses",
         "never ends",
@@ -69,7 +69,7 @@ def _print_chances(answer: dict[str, Any]) -> None:
     for name, chance, within in zip(names, chances, ranges, strict=True):
         if chance or name != "never ends":
             spread = "  (from {:.2%} to {:.2%})".format(*within) if within else ""
-            click.echo(f"{name:<12} {_percent(chance, answer['exact'])}{spread}")
+            click.echo(f"{name:<{max(12, *map(len, names))}} {_percent(chance, answer['exact'])}{spread}")
     click.echo()
 
 
@@ -216,7 +216,7 @@ def _method(answer: dict[str, Any]) -> str:
 def print_review(found: dict[str, Any], last: "Position") -> None:
     is_dealt = any(row["side"] not in found["sides"] for row in found["moves"])
     otherwise = f", or for {found['sides'][0]} where chance did" if is_dealt else ""
-    _say(f"Each chance is for the side that played{otherwise}, before and after the move.")
+    say(f"Each chance is for the side that played{otherwise}, before and after the move.")
     click.echo()
     rows = [
         {key: row[key] for key in ("ply", "side", "move")}
@@ -233,7 +233,7 @@ def print_review(found: dict[str, Any], last: "Position") -> None:
     click.echo()
     plies = [str(row["ply"]) for row in found["moves"] if row["mistake"]]
     if found["games"] and "adviser" in found:
-        _say(
+        say(
             f"Each chance is an estimate from simulated games under the policy {found['policy'][0]}. Where a player's "
             "cards are named, a choice is judged on what that player had seen, and `before` is the chance after "
             f"the advice of the policy {found['adviser']}.",
@@ -244,13 +244,13 @@ def print_review(found: dict[str, Any], last: "Position") -> None:
         return
     if found["games"]:
         policy = f" under the policy {found['policy'][0]}, so no choice is judged" if found["policy"] else ""
-        _say(f"Each chance is an estimate from {found['games']:,} simulated games{policy}.")
+        say(f"Each chance is an estimate from {found['games']:,} simulated games{policy}.")
         return
     if len(found["sides"]) == 2 and any(
         sum(row["win"]) < 1 - 1e-9 and "margin" not in row for row in found["moves"]
     ):
-        _say("A draw counts as half a win, so a choice can lower the chance of winning and still be best.")
+        say("A draw counts as half a win, so a choice can lower the chance of winning and still be best.")
     if plies:
-        _say(f"A better choice was missed at ply {', '.join(plies)}.")
+        say(f"A better choice was missed at ply {', '.join(plies)}.")
     elif found["policy"] and found["exact"]:
-        _say("Every choice was best.")
+        say("Every choice was best.")

@@ -10,6 +10,8 @@ from coupsur.render.drawers.contract import Drawer
 
 # The keys are values of `Rules.family`. A drawer is imported at its first use, since it imports its family.
 DRAWERS = {
+    "farthest": "tabletop:CountersDrawer",
+    "flicking": "tabletop:DiscsDrawer",
     "heaps": "heaps:HeapsDrawer",
     "horses": "horses:HorsesDrawer",
     "hunt": "hunt:HuntDrawer",
@@ -17,7 +19,9 @@ DRAWERS = {
     "memory": "cards:CardsDrawer",
     "packing": "tiles:PiecesDrawer",
     "placement": "tiles:PiecesDrawer",
+    "plate": "tabletop:CountersDrawer",
     "race": "lanes:LanesDrawer",
+    "scoring": "tabletop:CountersDrawer",
     "spiral": "spiral:SpiralDrawer",
     "take-away": "takeaway:TakeAwayDrawer",
     "tangram": "tangram:TangramDrawer",

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from coupsur.games.contract.errors import UnreadablePosition, excerpt
-from coupsur.games.contract.sides import side_called
+from coupsur.games.contract.sides import ORDINALS, side_called
 from coupsur.games.equipment.cards import CARD, GAP, NAMES, RANKS, UNKNOWN, card_of
 from coupsur.games.equipment.piles import NUMBER
 from coupsur.games.families.cards.notation import read_row, write_row
@@ -13,7 +13,7 @@ from coupsur.games.families.dice.seats import number
 from coupsur.games.families.hands.kernels.layout import ONE_RANK
 from coupsur.games.families.hands.spread import cards_in, set_of
 
-SEATS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
+SEATS = ORDINALS[:10]
 EMPTY = "-"
 
 _OTHER_RANKS = {"1": "A", "10": "T", "V": "J", "D": "Q", "R": "K"}

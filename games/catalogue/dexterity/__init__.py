@@ -1,0 +1,1 @@
+"""The games of hand, speed and words."""

@@ -1,0 +1,1 @@
+"""Where to aim a hopping counter: convolution and dynamic programming on a grid."""

@@ -1,0 +1,165 @@
+"""A table cut into square cells, and the mean of a map of it under a normal error."""
+
+import math
+from collections.abc import Sequence
+from typing import TypeAlias
+
+import numpy as np
+
+from coupsur.games.compiling.jit import Array, kernel
+from coupsur.games.families.dexterity.notation import Spot
+from coupsur.games.families.dexterity.targets import Zone
+
+Box: TypeAlias = tuple[float, float, float, float]  # left, right, near and far, in mm
+
+STEPS = (
+    0.25,
+    0.5,
+    1,
+    1.5,
+    2,
+    2.5,
+    3,
+    4,
+    5,
+    6,
+    7.5,
+    10,
+    12.5,
+    15,
+    20,
+    25,
+    30,
+    50,
+    75,
+)  # the cells that we choose
+_LEVEL_RATIO = 1.08  # between the errors for which a mean is worked out. Others are interpolated
+_POINT_MM, _LEAST_POINTS, _MOST_POINTS = (
+    0.2,
+    2,
+    32,
+)  # along a cell's side, to find what shares of it the zones cover
+_X, _Y, _INNER, _OUTER, _START_X, _START_Y, _END_X, _END_Y, _SPAN, _OUTCOME = range(10)
+
+
+def outcomes_of(zones: Sequence[Zone]) -> list[tuple[int, int]]:
+    """The target and the points of each different way to score. In an array, one more cell stands for no score."""
+    return sorted({(zone.target, zone.points) for zone in zones})
+
+
+def step_for(box: Box, most_cells: int, fine_enough: float = 0) -> float:
+    least = math.sqrt((box[1] - box[0]) * (box[3] - box[2]) / most_cells)
+    return float(next((step for step in STEPS if step >= max(least, fine_enough)), STEPS[-1]))
+
+
+@kernel
+def _cover(zones: Array, xs: Array, ys: Array, offsets: Array, shares: Array) -> None:
+    """Each point of a cell goes to the first zone that holds it."""
+    weight = 1 / len(offsets) ** 2
+    for row in range(len(ys)):
+        for column in range(len(xs)):
+            for point in range(len(offsets) ** 2):
+                for at in range(len(zones)):
+                    x = xs[column] + offsets[point % len(offsets)] - zones[at, _X]
+                    y = ys[row] + offsets[point // len(offsets)] - zones[at, _Y]
+                    if not zones[at, _INNER] ** 2 <= x * x + y * y < zones[at, _OUTER] ** 2:
+                        continue
+                    is_after = x * zones[at, _START_Y] - y * zones[at, _START_X] >= 0
+                    is_before = x * zones[at, _END_Y] - y * zones[at, _END_X] < 0
+                    span = zones[at, _SPAN]
+                    if span == 360 or (is_after and is_before) or (span > 180 and (is_after or is_before)):
+                        shares[int(zones[at, _OUTCOME]), row, column] += weight
+                        break
+
+
+class Surface:
+    """`shares[o]` is how much of each cell scores outcome `o`, and `bare` how much is table that does not score."""
+
+    def __init__(self, zones: Sequence[Zone], box: Box, step: float) -> None:
+        self.step, outcomes = step, outcomes_of(zones)
+        (self.xs, across), (self.ys, along) = _axis(*box[:2], step), _axis(*box[2:], step)
+        rows = [
+            (*_geometry(zone), outcomes.index((zone.target, zone.points)))
+            for zone in sorted(zones, key=lambda zone: zone.area)
+        ]
+        points = min(max(round(step / _POINT_MM), _LEAST_POINTS), _MOST_POINTS)
+        self.shares = np.zeros((len(outcomes), len(self.ys), len(self.xs)))
+        _cover(
+            np.array(rows, float),
+            self.xs,
+            self.ys,
+            step * ((np.arange(points) + 0.5) / points - 0.5),
+            self.shares,
+        )
+        self.bare = (np.outer(along, across) - self.shares.sum(axis=0)).clip(0)
+
+    def lengths_from(self, spot: Spot) -> Array:
+        return np.hypot(self.xs - spot[0], self.ys[:, None] - spot[1])
+
+    def spot(self, cell: int) -> Spot:
+        row, column = divmod(cell, len(self.xs))
+        return float(self.xs[column]), float(self.ys[row])
+
+
+def _axis(low: float, high: float, step: float) -> tuple[Array, Array]:
+    """The centres of the cells, of which one is at 0 if it can be, and the share of each that is within the bounds."""
+    centres = step * np.arange(math.floor(low / step + 0.5), math.ceil(high / step - 0.5) + 1)
+    return centres, (np.minimum(centres + step / 2, high) - np.maximum(centres - step / 2, low)) / step
+
+
+def _geometry(zone: Zone) -> tuple[float, ...]:
+    return zone.x, zone.y, zone.inner, zone.outer, *_way(zone.start), *_way(zone.end), zone.span
+
+
+def _way(degrees: float) -> tuple[float, float]:
+    return math.sin(math.radians(degrees)), math.cos(math.radians(degrees))
+
+
+class Blur:
+    """The convolution of a map with a normal error, at each of several levels of error.
+
+    A round normal error is the product of one along each axis, so a convolution is two matrix products.
+    """
+
+    def __init__(self, surface: Surface, least: float, most: float, coarseness: int) -> None:
+        levels = math.ceil(math.log(most / least) / math.log(_LEVEL_RATIO) / coarseness) + 1
+        self._errors = np.geomspace(least, most, levels)
+        self._along, self._across = (
+            self._matrices(len(its), surface.step) for its in (surface.ys, surface.xs)
+        )
+
+    def _matrices(self, size: int, step: float) -> Array:
+        # A map holds the mean of each cell, which has spread it a little already: Sheppard's correction.
+        variances = np.maximum((self._errors / step) ** 2 - 1 / 12, 1e-3)[:, None]
+        weights = np.exp(-(np.arange(size) ** 2) / (2 * variances))
+        near = np.exp(-(np.arange(-12, 13) ** 2) / (2 * variances)).sum(axis=1, keepdims=True)
+        weights /= np.where(variances < 2, near, np.sqrt(2 * np.pi * variances))
+        weights[weights < 1e-14] = 0  # products that underflow are slow
+        return np.ascontiguousarray(weights[:, np.abs(np.arange(size) - np.arange(size)[:, None])])
+
+    def __len__(self) -> int:
+        return len(self._errors)
+
+    def __call__(self, values: Array, stride: int = 1) -> Array:
+        """For each level, the mean about each cell, or about each `stride`-th. Beyond the map, the value is 0."""
+        return (
+            np.ascontiguousarray(self._along[:, ::stride])
+            @ values
+            @ np.ascontiguousarray(self._across[:, :, ::stride])
+        )
+
+    def spread(self, aims: Array) -> Array:
+        """Where counters land, given the chance of aiming at each cell with each level of error."""
+        return (self._along @ aims @ self._across).sum(axis=0)
+
+    def levels(self, errors: Array) -> tuple[Array, Array, Array]:
+        """The levels on each side of each error, and the weight of the upper."""
+        place = np.interp(np.log(errors), np.log(self._errors), np.arange(len(self)))
+        lower = place.astype(np.int64)
+        return lower, np.minimum(lower + 1, len(self) - 1), place - lower
+
+    def at(self, means: Array, errors: Array) -> Array:
+        """The mean about each cell, under that cell's own error."""
+        lower, upper, weight = self.levels(errors)
+        below, above = (np.take_along_axis(means, level[None], 0)[0] for level in (lower, upper))
+        return below + weight * (above - below)
