@@ -1,6 +1,7 @@
 """Estimate the skill of each player from a file of records."""
 
 import os
+import unicodedata
 from typing import TYPE_CHECKING, Any
 
 from coupsur.analysis.records import KINDS, PLAYER, Records
@@ -50,8 +51,10 @@ def fit_rows(name: GameLike, path: str | os.PathLike[str]) -> list[dict[str, Any
         )
     kind, text = KINDS[rules.records], read_text(path, MOST_BYTES)
     try:
-        table = NumberTable(text, [PLAYER, *kind.columns], kind.example)
-        return [_row(rules, player, Records(table, rows)) for player, rows in _players(table).items()]
+        table, columns = NumberTable(text, [PLAYER, *kind.columns], kind.example), dict[str, Any]()
+        return [
+            _row(rules, player, Records(table, rows, columns)) for player, rows in _players(table).items()
+        ]
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
 
@@ -63,7 +66,7 @@ def _players(table: NumberTable) -> dict[str | None, list[int]]:
     players: dict[str | None, list[int]] = {}
     spellings: dict[str, str] = {}
     for row, typed in enumerate(table.texts("player")):
-        if not (name := " ".join(typed.split())):
+        if not (name := " ".join(unicodedata.normalize("NFC", typed).split())):
             raise InputError(f"line {table.lines[row]} names no player. Give the name on every row")
         players.setdefault(spellings.setdefault(name.casefold(), name), []).append(row)
     if len(players) > MOST_PLAYERS:

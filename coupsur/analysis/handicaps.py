@@ -1,6 +1,7 @@
 """Find the handicap that gives players of unequal skill equal chances."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from statistics import fmean
 from typing import Any, NamedTuple, Unpack
 
@@ -16,7 +17,7 @@ from coupsur.solvers.runtime.run import Run
 
 EVEN = 0.1  # the widest gap between two players' chances that counts as even: 55 % against 45 %
 _CLOSE = 0.04  # a gap at which the other players' figures are left alone
-_MOST_PASSES = 3
+_MOST_PASSES, _NEIGHBOURS = 3, 4
 
 Figures = tuple[int, ...]
 
@@ -33,6 +34,7 @@ def handicap(
 
     `by` names the option to vary. Without it, the game's own are tried in turn until one is even. `handicap` is what
     to give that option, `gap` is what is left between the best and the worst chance, and `tried` has every trial.
+    Among more than two, players of one skill share a figure, and their chance is their mean.
     """
     chosen, run = game(name), start_run(limits)
     rules = require_skill(chosen.definition, "a handicap")
@@ -126,6 +128,22 @@ class _Search:
                     now = self._levelled(now, group)
             if now is before:
                 break
+        if len(self._groups) == 2 and not (self.way.total or now.odds.games):
+            self._look_around(now)
+
+    def _look_around(self, now: _Trial) -> None:
+        """Steps are coarse, so two other figures in about the same ratio may be more even. Each trial must be quick."""
+        one, other = self._groups
+        nearest = sorted(self.way.steps, key=lambda step: abs(step - now.figures[one[0]]))
+        for step in nearest[1 : _NEIGHBOURS + 1]:
+            if self.best.gap > EVEN and (moved := self._tried(now.figures, one, step)):
+                self._levelled(moved, other)
+
+    def _tried(self, figures: Figures, group: Sequence[int], figure: int) -> _Trial | None:
+        try:
+            return self._trial(self._with(figures, group, figure))
+        except BadOption:  # such as more cards than the pack has
+            return None
 
     def _levelled(self, now: _Trial, group: Sequence[int]) -> _Trial:
         """The trial in which the group's chance is nearest to the mean of all."""
@@ -133,16 +151,12 @@ class _Search:
         def excess(trial: _Trial) -> float:
             return _chance(trial.odds, group) - fmean(trial.odds.win)
 
-        def tried(step: int) -> _Trial | None:
-            try:
-                return self._trial(self._with(now.figures, group, step))
-            except BadOption:  # such as more cards than the pack has
-                return None
-
         steps, own = list(self.way.steps), now.figures[group[0]]
         at = min(range(len(steps)), key=lambda place: abs(steps[place] - own))
         ahead = steps[at + 1 :] if excess(now) > 0 else steps[:at][::-1]
-        found = _bisected(ahead, tried, lambda trial: excess(trial) * excess(now) <= 0)
+        found = _bisected(
+            ahead, partial(self._tried, now.figures, group), lambda trial: excess(trial) * excess(now) <= 0
+        )
         return min([now, *found], key=lambda trial: round(abs(excess(trial)), 6))
 
     def _with(self, figures: Figures, group: Sequence[int], figure: int) -> Figures:

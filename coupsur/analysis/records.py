@@ -28,8 +28,9 @@ _WIDEST_FLICK = 90  # degrees from its aim
 class Records:
     """The rows of a table that are one player's."""
 
-    def __init__(self, table: NumberTable, rows: Sequence[int]) -> None:
-        self.table, self._rows, self.notes = table, list(rows), list[str]()
+    def __init__(self, table: NumberTable, rows: Sequence[int], columns: dict[str, Array]) -> None:
+        """`columns` keeps those that have been read, for all the players."""
+        self.table, self._rows, self._columns, self.notes = table, list(rows), columns, list[str]()
 
     def __len__(self) -> int:
         return len(self._rows)
@@ -38,7 +39,9 @@ class Records:
         return name in self.table
 
     def column(self, name: str, usual: float | None = None) -> Array:
-        return np.array(self.table.numbers(name, usual))[self._rows]
+        if name not in self._columns:
+            self._columns[name] = np.array(self.table.numbers(name, usual))
+        return self._columns[name][self._rows]
 
     def require(self, holds: Array, otherwise: str) -> None:
         if not holds.all():

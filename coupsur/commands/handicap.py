@@ -64,6 +64,8 @@ def handicap_command(name: str, rules: dict[str, str], as_json: bool, **options:
     click.echo()
     say(
         f"{verdict} -r {_option(found)}: {chances}{f', each give or take {half:.1%}' if half else ''}.",
+        *["Players of one skill share a figure, and it is their mean chance that is levelled."]
+        * (len(found["sides"]) > 2),
         model_line(found["model"]),
     )
 

@@ -22,12 +22,15 @@ GameLike: TypeAlias = "Game | str | os.PathLike[str] | type[Rules]"
 
 def game(name: GameLike, /, **rules: Any) -> "Game":
     """A game, from its name, the path of a `.py` file, or a subclass of `Rules`. Keywords are rule options."""
+    from coupsur.games.contract.skill import SkillRules
     from coupsur.model.game import Game
 
     if isinstance(name, Game):
         if not rules:
             return name
         return game(type(name.definition), **kept_options(name.definition, rules) | rules)
+    if isinstance(name, type) and issubclass(name, SkillRules):  # which has no kernels to snapshot and check
+        return Game(name(option_texts(name.options, rules)))
     if isinstance(name, type) or str(name).lower().endswith(".py"):
         from coupsur.user_games.building import load
 

@@ -15,6 +15,9 @@ _HEADER_LINES = 30
 _DELIMITERS = "\t;,| "
 _HEADING = re.compile(r"(.*?)(?:\s*[(\[]\s*(.*?)\s*[)\]])?")
 _NUMBER = re.compile(r"([+-]?(?:[0-9]+(?:[.,][0-9]+)*[.,]?|[.,][0-9]+)(?:e[+-]?[0-9]{1,2})?)\s*([^0-9]*)")
+_CELL = r'(?<![^\n\t;,|])"(?:[^"]|"")*+"'
+_QUOTED_LINES = re.compile(rf"{_CELL}(?:{_CELL}|[^\n])*+")  # a quoted cell, and the rest of its row
+_TWO_MARKS = re.compile(r"[+-]?[0-9]{1,3}([.,])[0-9]{3}(?:\1[0-9]{3})*(?!\1)[.,][0-9]+")
 _GROUPED = re.compile(r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}")
 _SUMMARIES = {"total", "totals", "sum", "mean", "average", "median", "somme", "moyenne", "mediane"}
 _YES_OR_NO = dict.fromkeys(("yes", "y", "true", "oui", "vrai"), 1.0) | dict.fromkeys(
@@ -37,7 +40,8 @@ class NumberTable:
 
     def __init__(self, text: str, columns: Sequence[Column], example: str) -> None:
         self._columns = {column.name: column for column in columns}
-        lines = [(n, line) for n, line in enumerate(text.splitlines(), 1) if line.strip(' \t;,|"')]
+        joined = _QUOTED_LINES.sub(_on_one_line, text).split("\n")
+        lines = [(n, line) for n, line in enumerate(joined, 1) if line.strip(' \t\r;,|"')]
         tried = [
             (self._headings(_cells(line, delimiter)), at, delimiter)
             for at, (_, line) in enumerate(lines[:_HEADER_LINES])
@@ -102,7 +106,8 @@ class NumberTable:
 
     def has_unit(self, name: str) -> bool:
         """Whether the heading, or every cell, says what the column is measured in."""
-        return bool(self._places[name][1]) or not any(text[-1:].isdigit() for text in self.texts(name))
+        place, unit = self._places[name]
+        return bool(unit) or not any(cells[place][-1:].isdigit() for _, cells in self._rows)
 
     def numbers(self, name: str, usual: float | None = None) -> list[float]:
         """In the column's usual unit. `usual` stands for an empty cell, or for all those of a missing column."""
@@ -133,6 +138,8 @@ class NumberTable:
 def _number(text: str, column: Column, heading_unit: str, marks: set[str]) -> float:
     if column.is_flag and text in _YES_OR_NO:
         return _YES_OR_NO[text]
+    if thousands := _TWO_MARKS.match(text):
+        text = text.replace(thousands[1], "")
     if not (found := _NUMBER.fullmatch(text)) or len(re.findall("[.,]", found[1])) > 1:
         raise InputError("is not a number" if text else "is empty: fill it in, or remove the row")
     figure, unit = found[1], found[2] or heading_unit * bool(column.units)
@@ -143,6 +150,11 @@ def _number(text: str, column: Column, heading_unit: str, marks: set[str]) -> fl
         whole = figure[:-4] + figure[-3:]
         raise InputError(f"could have a decimal mark or be in thousands: write {figure}0 or {whole}")
     return float(figure.replace(",", ".")) * column.units.get(unit, 1.0)
+
+
+def _on_one_line(row: re.Match[str]) -> str:
+    """A cell may hold line breaks. They are put after its row, so that the later lines keep their numbers."""
+    return row[0].replace("\n", " ") + "\n" * row[0].count("\n")
 
 
 def _cells(line: str, delimiter: str) -> list[str]:

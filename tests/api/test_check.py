@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 
 import coupsur
-from coupsur.games.catalogue import GAMES
 from coupsur.games.equipment.board import Board, permuted
 from tests.faults import ROOT
+from tests.listed import WITH_MOVES
 from tests.own_games import countdown, pawns, three_in_a_row
 
 TIC_TAC_TOE = ROOT / "examples" / "tic_tac_toe.py"
@@ -173,7 +173,7 @@ def test_a_symmetry_that_the_board_lacks_is_refused(name, why, run, tmp_path):
 
 @pytest.mark.parametrize(
     "name",
-    [*(entry.name for entry in GAMES), *sorted((ROOT / "examples").glob("*.py"))],
+    [*WITH_MOVES, *sorted((ROOT / "examples").glob("*.py"))],
     ids=lambda n: Path(n).name,
 )
 def test_a_right_game_raises_no_alarm(name):

@@ -5,12 +5,12 @@ import random
 import pytest
 
 import coupsur
-from coupsur.games.catalogue import GAMES
+from tests.listed import WITH_MOVES
 
 STYLES = ["{n}. {move}", "{n}.{move}", "{n}: {move}", "{n}) {move}", "{n}... {move}", "{n}. ... {move}"]
 
 
-@pytest.mark.parametrize("name", [entry.name for entry in GAMES])
+@pytest.mark.parametrize("name", WITH_MOVES)
 def test_every_games_numbered_moves_are_its_moves(name, tmp_path):
     game, file = coupsur.game(name), tmp_path / "moves.txt"
     position, moves = game.start, []

@@ -8,11 +8,11 @@ import pytest
 
 import coupsur
 from coupsur.formats.position_files import read_positions
-from coupsur.games.catalogue import GAMES
 from coupsur.games.contract.moves import announce, find_move
 from coupsur.games.contract.narration import narration
 from coupsur.languages.language import language
 from tests.commands.test_play import played
+from tests.listed import WITH_MOVES
 
 TIC_TAC_TOE = str(Path(__file__).parents[2] / "examples" / "tic_tac_toe.py")
 ENGLISH = re.compile(
@@ -64,7 +64,7 @@ def test_a_users_game_keeps_its_own_words():
     assert output.startswith("Tic-tac-toe\nVous jouez : x.") and "Coup interdit 'z9'" in output
 
 
-@pytest.mark.parametrize("name", [entry.name for entry in GAMES])
+@pytest.mark.parametrize("name", WITH_MOVES)
 def test_no_game_answers_in_english(name):
     """Boards, announcements, and the refusals of moves that were legal earlier or are mangled."""
     position, luck, said, seen = coupsur.game(name).start, random.Random(0), set(), ["zz", "a1", "a1-a2"]

@@ -17,6 +17,7 @@ from coupsur.games.catalogue import GAMES
 from coupsur.games.contract.rules import ONGOING, words
 from coupsur.model.limits import read_bytes, read_seconds
 from tests.faults import ROOT
+from tests.listed import WITH_MOVES
 
 OUR_ERRORS = (coupsur.InputError, coupsur.LimitError)
 AWKWARD = "\0\t\n\r \xa0\"'#*,-./:;=\\_|×–²٣İß\ufeff\ud800" + "0123456789abcxoXO"
@@ -74,7 +75,7 @@ def mangled(draw, texts):
 def samples(name):
     """Some positions of a game, and some of their moves."""
     positions, moves = [coupsur.game(name).start], ["pass"]
-    while len(positions) < 12 and (legal := positions[-1].moves):
+    while name in WITH_MOVES and len(positions) < 12 and (legal := positions[-1].moves):
         moves.append(legal[len(legal) // 2])
         positions.append(positions[-1].play(moves[-1]))
     return positions, moves
@@ -83,6 +84,9 @@ def samples(name):
 def assert_safe_for_kernels(position):
     rules = position.game.definition.fitted(position.state)
     assert position.game.position(str(position)) == position
+    if rules.name not in WITH_MOVES:
+        assert position.svg()
+        return
     assert len(position.state) == rules.width
     if rules.has_chance or rules.max_moves > 100_000:
         return

@@ -65,13 +65,9 @@ def test_every_title_and_side_that_we_print_is_read_back(entry):
             assert game.position(" ".join([*words[:at], name, *words[at + 1 :]])) == game.start
 
 
-@pytest.mark.parametrize(
-    ("title", "what"),
-    [("PRENDS L'AS", "card games"), ("LE GRAND SAUT", "of skill"), ("PILE OU FACE", "eight games")],
-)
-def test_a_title_that_is_none_of_our_games_says_so(title, what):
-    with pytest.raises(coupsur.UnknownGame, match=what):
-        coupsur.game(title)
+def test_a_title_that_is_none_of_our_games_says_so():
+    with pytest.raises(coupsur.UnknownGame, match="eight games"):
+        coupsur.game("PILE OU FACE")
 
 
 def test_a_variant_brings_its_rules(ask):

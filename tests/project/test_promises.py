@@ -53,10 +53,17 @@ solve {1}/kalah.py -r seeds=1
 analyse {1}/kalah.py -r seeds=1
 review {1}/kalah.py -r seeds=1 3
 odds {1}/kuhn_poker.py --games 10
+analyse grand-saut
+analyse saute-dans-l-assiette -r grid=25
+analyse gare-a-la-chute -r discs=1
+analyse eleusis
+analyse cache-cache-puce
+handicap cinq-lievres -r skill=6,8
+fit puce-a-cible {1}/throws.csv
 verify nim
 tables
 """
-_KEYED_BY_DATA = ("rules", "varied")
+_KEYED_BY_DATA = ("rules", "varied", "mix", "holds")
 
 
 def _arguments(name, function):
@@ -119,7 +126,7 @@ def _json(folder):
     for question in QUESTIONS.strip().splitlines():
         words = shlex.split(question.format(Path(folder).as_posix(), shlex.quote(EXAMPLES.as_posix())))
         result = CliRunner().invoke(commands, [*words, "--json"], catch_exceptions=False)
-        yield from _fields(f"json {words[0]} ", json.loads(result.stdout))
+        yield from _fields(f"json {words[0]} ", json.loads(result.stdout.splitlines()[0]))
 
 
 def surface(folder):

@@ -22,6 +22,7 @@ class GareALaChute(flicking.FlickRules):
         flicking.FLICK_MODEL,
         flicking.ASSUMED_DISCS,
         "A disc that falls while they are being flicked in is lost, and a touch then gives no further flick.",
+        "The first player attacks first, even if one side had more discs to flick in.",
         "If the last discs of both players fall together, the game is a tie.",
     )
 

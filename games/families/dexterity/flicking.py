@@ -10,7 +10,7 @@ import numpy as np
 
 from coupsur.games.compiling.jit import Array
 from coupsur.games.contract.errors import BadOption, ImpossiblePosition, InputError, UnreadablePosition
-from coupsur.games.contract.sides import split_off_side
+from coupsur.games.contract.sides import side_called, split_off_side
 from coupsur.games.contract.skill import Handicap, Measure, SeatOption, SkillRules, by_seat, one_figure
 from coupsur.games.equipment.drawing import BLANK, Drawing, Spaces
 from coupsur.games.families.dexterity import discs as physics
@@ -19,7 +19,7 @@ from coupsur.games.families.dexterity.furniture import half_sides
 from coupsur.games.families.dexterity.notation import (
     Spot,
     counts_of,
-    has_parts,
+    part_names,
     parts_of,
     seat_named,
     spots_of,
@@ -142,7 +142,7 @@ class FlickRules(SkillRules):
         if text.strip().lower() == "start":
             return self.start
         rest = ("flicks", "score", "turn") if self.has_ball else ("turn",)
-        if not has_parts(text) or text.lstrip()[:1] == "." or "..." in text or ". . ." in text:
+        if all(side_called(self.sides, name) is None for name in part_names(text)):
             discs, parts = self._drawn(text, rest)
         else:
             parts = parts_of(text, [*self.sides, *["ball"] * self.has_ball, *rest], self.sides, self.example)

@@ -17,8 +17,8 @@ _PADDING = ' \t\n;,|"\xa0'
 _FRENCH = {"tour": "turn", "reste": "left", "balle": "ball", "ballon": "ball", "main": "hand"}
 
 
-def has_parts(text: str) -> bool:
-    return bool(_NAME.search(_REMARK.sub("", text)))
+def part_names(text: str) -> list[str]:
+    return _NAME.findall(_REMARK.sub("", text))
 
 
 def parts_of(

@@ -181,8 +181,10 @@ def _judge_knocks(world: Array, discs: Array, tally: Array, was_fresh: bool, had
         plays_on = had - other >= 2
     elif count_of(discs, 1 - side, True) or count_of(discs, side, True):  # the opening
         plays_on = not count_of(discs, 1 - side, True)
+    elif was_fresh:  # which ends it
+        plays_on = side == FIRST
     else:
-        plays_on = not was_fresh and tally[BLOWS] & blow_bit(FIRST, SECOND) != 0
+        plays_on = tally[BLOWS] & blow_bit(FIRST, SECOND) != 0
     tally[TURN] = side if plays_on else 1 - side
     return GOES_ON
 

@@ -17,7 +17,7 @@ from coupsur.games.compiling.jit import Array
 from coupsur.games.contract.errors import LimitError
 from coupsur.games.families.dexterity.aiming import AimingRules, Throwing
 from coupsur.solvers.families.aiming.grid import STEPS
-from coupsur.solvers.families.aiming.solver import WINNING, GridSolver
+from coupsur.solvers.families.aiming.solver import FINE, WINNING, GridSolver
 from coupsur.solvers.odds_contract import Outlook, Sampling
 from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.skill_contract import HeatMap
@@ -175,9 +175,9 @@ class Farthest(GridSolver):
         )
 
     def facts(self, state: Throwing) -> dict[str, object]:  # type: ignore[override]
-        aims = self._equilibrium(state, 1).round(1).tolist()
+        aims = self._equilibrium(state, FINE).round(1).tolist()
         return super().facts(state) | {
-            "aims": [aim if left else None for aim, left in zip(aims, state.left, strict=True)]
+            "steady_aims": [aim if left else None for aim, left in zip(aims, state.left, strict=True)]
         }
 
 

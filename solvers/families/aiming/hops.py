@@ -141,6 +141,23 @@ class Hopper:
                 return plan._replace(worth=worth)
         raise _hopeless()
 
+    def line(self, plan: Plan, spot: Spot) -> list[Spot]:
+        """The aims of the plan's hops, if each lands where it was aimed.
+
+        A plan may hop on the spot until luck brings the counter nearer. The line then goes by the nearest cell from
+        which the plan shoots.
+        """
+        surface, cells = self.surface, [int(np.nanargmax(self.from_spot(plan.means, spot)))]
+        is_bare, onward = surface.bare.ravel() > 0.5, plan.aims.lower.ravel() % surface.bare.size
+        shooting = np.flatnonzero(is_bare & ~is_bare[onward])
+        while is_bare[cells[-1]] and len(shooting):
+            lengths = surface.lengths_from(surface.spot(cells[-1])).ravel()
+            is_stuck = onward[cells[-1]] in cells or lengths[onward[cells[-1]]] < 3 * surface.step
+            if is_stuck and cells[-1] not in shooting:
+                cells.append(int(shooting[lengths[shooting].argmin()]))
+            cells.append(int(onward[cells[-1]]))
+        return list(map(surface.spot, cells))
+
     def ends(self, plan: Plan, spot: Spot) -> Array:
         """For each hop from a place, the chance that it ends the counter with each outcome, and then on the floor."""
         size, shape = len(self._blur) * self.surface.bare.size, (len(self._blur), *self.surface.bare.shape)

@@ -14,7 +14,7 @@ from coupsur.games.families.dexterity.aiming import AimingRules, Throwing
 from coupsur.games.families.dexterity.notation import Spot
 from coupsur.solvers.families.aiming.grid import Surface
 from coupsur.solvers.families.aiming.hops import Hopper, Plan, table_grid
-from coupsur.solvers.families.aiming.solver import WINNING, GridSolver, heat_map
+from coupsur.solvers.families.aiming.solver import FINE, WINNING, GridSolver, heat_map
 from coupsur.solvers.odds_contract import Outlook, Sampling
 from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.skill_contract import HeatMap
@@ -68,6 +68,10 @@ class Plate(GridSolver):
             for seat, its in enumerate(wins)
         )
         return Outlook(np.array([*map(np.sum, wins), 0, 0]).clip(0, 1), float(turns))
+
+    def line(self, state: Throwing) -> list[Spot]:
+        hopper, plan = self._plan(state.turn, FINE)
+        return hopper.line(plan, self.rules.spot_of(state))
 
     def heat_maps(self, state: Throwing, coarseness: int) -> tuple[HeatMap, HeatMap]:
         seat, spot, base = state.turn, self.rules.spot_of(state), self.rules.base(state.turn)

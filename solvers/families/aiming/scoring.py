@@ -16,9 +16,10 @@ from cachetools import LRUCache
 from coupsur.games.compiling.jit import Array
 from coupsur.games.contract.errors import LimitError
 from coupsur.games.families.dexterity.aiming import AimingRules, Throwing
+from coupsur.games.families.dexterity.notation import Spot
 from coupsur.solvers.families.aiming.grid import Box, Surface, outcomes_of, step_for
 from coupsur.solvers.families.aiming.hops import table_grid
-from coupsur.solvers.families.aiming.solver import WINNING, GridSolver, heat_map
+from coupsur.solvers.families.aiming.solver import FINE, WINNING, GridSolver, heat_map
 from coupsur.solvers.families.aiming.throwers import ManyHops, OneThrow, Thrower
 from coupsur.solvers.general.skill_simulation import SkillSimulation, winners
 from coupsur.solvers.odds_contract import Outlook, Sampling
@@ -40,6 +41,7 @@ class Scoring(GridSolver):
         super().__init__(rules, run, method)
         self._sampling, self._surfaces = sampling, dict[int, Surface]()
         self._box, self.step = table_grid(rules) if rules.hops_on else self._board_grid()
+        self._throwers: dict[tuple[int, int], Thrower] = {}
         self.is_sampled = len(rules.sides) > 2
         self.method = "simulation" if self.is_sampled else "grid"
 
@@ -57,6 +59,11 @@ class Scoring(GridSolver):
         return box, float(rules.settings.get("grid", step_for(box, _USUAL_CELLS, fine_enough)))
 
     def _thrower(self, seat: int, coarseness: int) -> Thrower:
+        if (seat, coarseness) not in self._throwers:
+            self._throwers[seat, coarseness] = self._new_thrower(seat, coarseness)
+        return self._throwers[seat, coarseness]
+
+    def _new_thrower(self, seat: int, coarseness: int) -> Thrower:
         if coarseness not in self._surfaces:
             sides = [(self._box[at + 1] - self._box[at]) / self.step / coarseness for at in (0, 2)]
             maps = 2 * len(outcomes_of(self.rules.zones)) + (8 if self.rules.is_upright else 120)
@@ -114,7 +121,7 @@ class Scoring(GridSolver):
         if self.is_sampled:
             chances = self._usual_chances(coarseness)
             totals = self._totals(
-                state, _throwers(state)[1:], chances, self._sampling.seed, _GAMES_FOR_ADVICE
+                state, _order_of_throws(state)[1:], chances, self._sampling.seed, _GAMES_FOR_ADVICE
             )
             firsts = (
                 its == its.max(axis=1, keepdims=True) for its in (totals + gain for gain in self._gains[seat])
@@ -131,12 +138,15 @@ class Scoring(GridSolver):
             heat_map("chance", WINNING, thrower.surface, thrower.aims(self._payoffs(state, wins), spot)[0]),
         )
 
+    def line(self, state: Throwing) -> list[Spot]:
+        return self._thrower(state.turn, FINE).line(self.rules.spot_of(state))
+
     # Two players
 
     def _after_throw(self, state: Throwing, coarseness: int) -> Array:
         """For each outcome of the next throw, the chances that the first wins, that the second does, and of a tie."""
         moves = self._gains[:, :, 0] - self._gains[:, :, 1]
-        unit, order = math.gcd(*moves.ravel().tolist()) or 1, _throwers(state)
+        unit, order = math.gcd(*moves.ravel().tolist()) or 1, _order_of_throws(state)
         moves = moves // unit
         lowest, widths = moves.min(axis=1), np.ptp(moves, axis=1)
         menus = {seat: self._menu(seat, coarseness) for seat in set(order[1:])}
@@ -189,13 +199,13 @@ class Scoring(GridSolver):
                 len(order),
             )
 
-        order, chances = _throwers(state), self._usual_chances(coarseness)
+        order, chances = _order_of_throws(state), self._usual_chances(coarseness)
         return SkillSimulation(
             self.rules, self.run, self._sampling, loop, _USUAL_GAMES, _GAMES_A_BATCH
         ).outlook(state)
 
 
-def _throwers(state: Throwing) -> list[int]:
+def _order_of_throws(state: Throwing) -> list[int]:
     """Who throws each of the counters that are left."""
     seats = [(state.turn + later) % len(state.left) for later in range(len(state.left))]
     return [seat for done in range(max(state.left)) for seat in seats if done < state.left[seat]]

@@ -10,7 +10,7 @@ import numpy as np
 from coupsur.games.compiling.jit import Array
 from coupsur.games.contract.errors import InputError
 from coupsur.games.families.dexterity.aiming import AimingRules, Throwing
-from coupsur.games.families.dexterity.notation import written_spot
+from coupsur.games.families.dexterity.notation import Spot, written_spot
 from coupsur.games.families.dexterity.targets import zone_at
 from coupsur.solvers.families.aiming.grid import Surface
 from coupsur.solvers.odds_contract import Outlook
@@ -44,6 +44,10 @@ class GridSolver(SkillSolver):
     @abstractmethod
     def heat_maps(self, state: Throwing, coarseness: int) -> tuple[HeatMap, HeatMap]:
         """For the seat to move: what each aim scores on average, and how often it wins, with a tie as half."""
+
+    def line(self, state: Throwing) -> list[Spot]:
+        """The aims of the counter's hops, where it may take several."""
+        return []
 
     def outlook(self, state: Any, coarseness: int = FINE) -> Outlook:
         if (state, coarseness) not in self._outlooks:
@@ -79,10 +83,16 @@ class GridSolver(SkillSolver):
             f"{error:.1g} for the grid.",
             f"For {self.aim_names[1]}, aim at {self._place(win.best)}.",
         ]
-        facts = {"best_aim": list(win.best), "scoring_aim": list(score.best), f"expected_{score.name}": best}
-        return Advice(rows[0]["move"], sentences, rows, facts | {"aim_error": error}, (score, win))
+        facts: dict[str, Any] = {"best_aim": list(win.best), "scoring_aim": list(score.best)}
+        facts |= {f"expected_{score.name}": best, "aim_error": error}
+        if line := self.line(state):
+            facts["plan"] = list(map(list, line))
+        if len(line) > 1:
+            hops = ", then ".join(map(written_spot, line))
+            sentences.insert(1, f"If each hop lands where it is aimed, that plan goes to {hops}.")
+        return Advice(rows[0]["move"], sentences, rows, facts, (score, win))
 
-    def _place(self, spot: tuple[float, float]) -> str:
+    def _place(self, spot: Spot) -> str:
         if zone := zone_at(self.rules.zones, *spot):
             return f"{written_spot(spot)}, on {zone.name or f'the zone worth {zone.points}'}"
         return written_spot(spot)

@@ -26,6 +26,10 @@ class Thrower(ABC):
     def aims(self, payoffs: Array, spot: Spot) -> tuple[Array, Array]:
         """The mean payoff of every aim from a place, and the chance of each outcome under the best."""
 
+    def line(self, spot: Spot) -> list[Spot]:
+        """The aims of the plan for the most points, where it may take several hops."""
+        return []
+
     @property
     @abstractmethod
     def menu(self) -> Array:
@@ -62,11 +66,17 @@ class ManyHops(Thrower):
         self.surface, self._base = surface, rules.base(seat)
         self._points = np.array([points for _, points in outcomes_of(rules.zones)] + [0.0])
         self._hopper = Hopper(surface, partial(rules.error, seat), rules.longest_hop, None, coarseness, run)
+        self._plans: dict[bytes, Plan] = {}
 
     def _plan(self, payoffs: Array) -> Plan:
         """On a scale from 0 for no score to 1 for the best."""
         scaled = (payoffs[:-1] - payoffs[-1]) / (np.ptp(payoffs) or 1)
-        return self._hopper.plan(scaled, 0.0, HOP_COST)
+        if (key := scaled.tobytes()) not in self._plans:
+            self._plans[key] = self._hopper.plan(scaled, 0.0, HOP_COST)
+        return self._plans[key]
+
+    def line(self, spot: Spot) -> list[Spot]:
+        return self._hopper.line(self._plan(self._points), spot)
 
     def aims(self, payoffs: Array, spot: Spot) -> tuple[Array, Array]:
         plan = self._plan(payoffs)

@@ -126,7 +126,8 @@ class Flicking(SkillSimulation):
         """The corners of the path of each disc that moves when the flick has no error, the flicked one first."""
         discs, tally, _ = self._trial(state)
         trace, (world, line_up, _) = np.full((physics.MOST_EVENTS, len(discs), 2), np.nan), self._table(state)
-        referee.play_flick(world, line_up, discs, tally, flick, 0.0, 1.0, trace)
+        trace[0] = discs[:, [physics.X, physics.Y]]  # so that the keeper's move before a shot is a path too
+        referee.play_flick(world, line_up, discs, tally, flick, 0.0, 1.0, trace[1:])
         trace, flicked = trace[~np.isnan(trace[:, 0, 0])].round(1), int(flick[referee.DISC])
         paths = (trace[:, disc] for disc in sorted(range(len(discs)), key=lambda disc: disc != flicked))
         moved = (path[np.append(True, np.diff(path, axis=0).any(axis=1))].tolist() for path in paths)
