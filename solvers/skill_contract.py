@@ -57,7 +57,7 @@ class SkillSolver(OddsSolver):
 def exactly(win: Sequence[float] | Array, turns: float | None = None, error: float = ROUNDING) -> Outlook:
     """What the seats do not win is a tie."""
     tie = 1 - float(np.sum(win))
-    return Outlook(np.array([*win, tie * (tie > error), 0.0]).clip(0, 1), turns, error)
+    return Outlook(np.array([*win, tie if tie > error else 0.0, 0.0]).clip(0, 1), turns, error)
 
 
 def wants_exact(rules: Rules, method: str, sampling: Sampling, obstacle: str | None) -> bool:

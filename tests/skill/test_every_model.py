@@ -231,3 +231,30 @@ def test_a_position_in_a_file_may_have_a_line_for_each_part(ask, run, tmp_path):
     path.write_text("yes: 7H 9X\nno: 2H\n")
     assert "'9X' is not a card" in run("solve", "eleusis", path, status=2).stderr
     assert "line 1" in run("analyse", "eleusis", "--file", path, status=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "rules", "first_wins"),
+    [
+        ("prends-l-as", {"skill": (20, 20_000), "slip": 0}, 1),
+        ("prends-l-as", {"skill": (20_000, 20), "slip": 0, "cards": (48, 4)}, 0),
+        ("grand-saut", {"skill": (500, 1), "grid": 2}, 0),
+        ("puce-a-cible", {"board": "outer,points/2,5", "upright": "yes", "skill": (1, 500)}, 1),
+        ("gare-a-la-chute", {"skill": 0, "discs": 2}, 1),
+        ("cinq-lievres", {"skill": (0, 200)}, 0),
+    ],
+)
+def test_the_ends_of_the_range_of_skill(ask, run, name, rules, first_wins):
+    words = [
+        word for key, value in coupsur.game(name, **rules).rules.items() for word in ("-r", f"{key}={value}")
+    ]
+    assert ask("odds", name, *words)["win"][0] == pytest.approx(first_wins, abs=1e-3)
+    assert "assumed model" in run("analyse", name, *words).stdout
+
+
+def test_a_grid_that_is_too_coarse_or_too_fine_is_refused_at_once(run):
+    assert (
+        "at most 16.7 mm"
+        in run("odds", "saute-dans-l-assiette", "-r", "reach=100", "-r", "grid=50", status=2).stderr
+    )
+    assert "130,000" in run("odds", "saute-dans-l-assiette", "-r", "grid=1", status=3).stderr

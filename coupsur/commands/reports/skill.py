@@ -67,6 +67,8 @@ def _cell(name: str, value: Any) -> Any:
 def _method(answer: dict[str, Any]) -> str:
     if answer["exact"]:
         return f"Exact under that model, by {_METHODS[answer['method']]}."
+    if answer["error_bound"]:
+        return f"By {_METHODS[answer['method']]}, with an error of at most {answer['error_bound']:.1g}."
     grid = "grid" in answer and (
         f"a grid of {answer['grid']:g} mm. Its error is put at {answer['grid_error']:.2%}, "
         "from the change on one twice as coarse"

@@ -9,6 +9,7 @@ from coupsur.games.contract.options import Option
 from coupsur.games.equipment.number_tables import DEGREES, MILLIMETRES, Column, NumberTable
 
 MOST_ZONES, MOST_POINTS, MOST_LENGTH, MOST_TARGETS = 200, 1000, 5000, 6
+LEAST_RADIUS = 2
 DARTBOARD = "dartboard"
 
 _COLUMNS = (
@@ -104,9 +105,12 @@ def read_zones(text: str) -> list[Zone]:
     columns = [table.numbers(column.name, default) for column, default in zip(_COLUMNS, usual, strict=True)]
     zones: dict[tuple[float, ...], Zone] = {}
     for line, outer, points, inner, x, y, start, end, target in zip(table.lines, *columns, strict=True):
-        if not (0 <= inner < outer <= MOST_LENGTH and max(abs(x), abs(y)) <= MOST_LENGTH):
+        if not (
+            0 <= inner < outer and LEAST_RADIUS <= outer <= MOST_LENGTH and max(abs(x), abs(y)) <= MOST_LENGTH
+        ):
             raise InputError(
-                f"line {line}: `outer` is more than `inner`, and no length is over {MOST_LENGTH:,} mm"
+                f"line {line}: `outer` is more than `inner` and at least {LEAST_RADIUS} mm, "
+                f"and no length is over {MOST_LENGTH:,} mm"
             )
         if points not in range(MOST_POINTS + 1) or target not in range(1, MOST_TARGETS + 1):
             raise InputError(

@@ -7,6 +7,8 @@ from typing import TypeAlias
 import numpy as np
 
 from coupsur.games.compiling.jit import Array, kernel
+from coupsur.games.contract.errors import BadOption
+from coupsur.games.contract.rules import Rules
 from coupsur.games.families.dexterity.notation import Spot
 from coupsur.games.families.dexterity.targets import Zone
 
@@ -47,9 +49,17 @@ def outcomes_of(zones: Sequence[Zone]) -> list[tuple[int, int]]:
     return sorted({(zone.target, zone.points) for zone in zones})
 
 
-def step_for(box: Box, most_cells: int, fine_enough: float = 0) -> float:
+def step_for(rules: Rules, box: Box, most_cells: int, widest: float, fine_enough: float = 0) -> float:
+    """The side of a cell: the option `grid`, or else the least that makes few enough cells. Neither passes `widest`."""
+    if "grid" in rules.settings:
+        if (given := float(rules.settings["grid"])) > widest:
+            raise BadOption(
+                f"option 'grid': a cell is at most {widest:.3g} mm wide for this board and these hops"
+            )
+        return given
     least = math.sqrt((box[1] - box[0]) * (box[3] - box[2]) / most_cells)
-    return float(next((step for step in STEPS if step >= max(least, fine_enough)), STEPS[-1]))
+    steps = [step for step in STEPS if step <= widest]
+    return float(next((step for step in steps if step >= max(least, fine_enough)), steps[-1]))
 
 
 @kernel

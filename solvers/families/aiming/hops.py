@@ -17,12 +17,13 @@ _MOST_HOPS = 3000  # that a counter is followed for
 _LEFT_OVER = 1e-6  # the chance that a counter is still hopping, at which it is followed no further
 _MOST_ROUNDS, _SWEEPS = 200, 8  # of improving the plan; and of valuing it, in each round
 _SETTLED = 0.02  # of the cost of a hop, at most: the change in a round at which a plan is final
+_LEAST_CELLS = 6  # along the longest hop
 _ROWS_A_TASK = 8
 
 
 def table_grid(rules: AimingRules) -> tuple[Box, float]:
     box = (-rules.half[0], rules.half[0], -rules.half[1], rules.half[1])
-    step = float(rules.settings.get("grid", step_for(box, USUAL_CELLS)))
+    step = step_for(rules, box, USUAL_CELLS, min(rules.longest_hop, *rules.half) / _LEAST_CELLS)
     if (cells := 4 * rules.half[0] * rules.half[1] / step**2) > MOST_CELLS:
         raise LimitError(
             f"a grid of {step:g} mm has {cells:,.0f} cells, and hops are planned on at most {MOST_CELLS:,}"

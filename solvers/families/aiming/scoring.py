@@ -26,7 +26,9 @@ from coupsur.solvers.odds_contract import Outlook, Sampling
 from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.skill_contract import HeatMap
 
-_USUAL_CELLS, _CELLS_AN_ERROR, _MARGIN = 140_000, 24, 0.05  # of a grid for single throws
+_USUAL_CELLS, _LEAST_CELLS = 140_000, 8  # of a grid for single throws: in all, and along its shorter side
+_CELLS_AN_ERROR = 24  # along one standard deviation, which are enough
+_MARGIN, _WIDEST_MARGIN = 0.05, 300  # around the board: as a share of an upright one, and in mm
 _MOST_PRODUCTS = 2e12  # of a backward induction, which is about a minute's work
 _PRODUCTS_AT_ONCE = 1 << 22
 _USUAL_GAMES, _GAMES_A_BATCH, _GAMES_FOR_ADVICE = 200_000, 20_000, 100_000
@@ -47,16 +49,24 @@ class Scoring(GridSolver):
 
     def _board_grid(self) -> tuple[Box, float]:
         rules, zones = self.rules, self.rules.zones
-        margin = max(_MARGIN * max(zone.outer for zone in zones), 20.0 * rules.has_targets)
+        errors = [rules.error(seat, far) for seat, far in enumerate(rules.figures["distance"])]
+        # A hop that is aimed short has less error, so the best aim may be off the board.
+        margin = (
+            _MARGIN * max(zone.outer for zone in zones)
+            if rules.is_upright
+            else min(max(errors), _WIDEST_MARGIN)
+        )
         left, right, near, far = (
             sign * max(sign * getattr(zone, axis) + zone.outer + margin for zone in zones)
             for axis in "xy"
             for sign in (-1, 1)
         )
         box: Box = left, right, near, far
-        least = min(rules.error(seat, rules.figures["distance"][seat]) for seat in range(len(rules.sides)))
-        fine_enough = min(least / _CELLS_AN_ERROR, 2)
-        return box, float(rules.settings.get("grid", step_for(box, _USUAL_CELLS, fine_enough)))
+        widest, fine_enough = (
+            min(right - left, far - near) / _LEAST_CELLS,
+            min(min(errors) / _CELLS_AN_ERROR, 2),
+        )
+        return box, step_for(rules, box, _USUAL_CELLS, widest, fine_enough)
 
     def _thrower(self, seat: int, coarseness: int) -> Thrower:
         if (seat, coarseness) not in self._throwers:

@@ -20,6 +20,7 @@ from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.skill_contract import ROUNDING, SkillSolver, exactly, wants_exact
 
 ACES = 4
+_LEAST_UPSET = 1e-13  # a player who held only aces and won every race would play for ever
 
 
 class Chain(SkillSolver):
@@ -43,6 +44,7 @@ class Chain(SkillSolver):
 
         players = reactions.players_of(self.rules)
         faster, (slip, other_slip) = reactions.first_is_faster(players), players[reactions.SLIP]
+        faster = min(max(faster, _LEAST_UPSET), 1 - _LEAST_UPSET)
         is_first = np.where(turn == 0, cards > 0, others == 0).astype(
             np.int64
         )  # a player with no card is passed over
@@ -65,13 +67,14 @@ class Chain(SkillSolver):
         system = (eye_array(size) - steps[:, :size]).tocsc()
         sides = np.column_stack([steps[:, [size]].toarray(), np.ones(size)])
         solved = splu(system).solve(sides)
-        error = np.abs(system @ solved - sides)[:, 0].max() * solved[:, 1].max() + ROUNDING
+        residual = np.abs(system @ solved - sides)[:, 0].max()
 
         own, other = self.rules.cards
         deals = [math.comb(own, count) * math.comb(other, ACES - count) for count in range(ACES + 1)]
         starts = numbers[own, :, 0, 0].clip(max=size - 1)
         win, turns = np.average(solved[starts], axis=0, weights=deals)
-        return exactly([win, 1 - win], float(turns), float(error))
+        # Each card that is played can add this much to the error.
+        return exactly([win, 1 - win], float(turns), float(turns * (residual + _LEAST_UPSET) + ROUNDING))
 
 
 @step
