@@ -88,6 +88,7 @@ def _row(rules: SkillRules, player: str | None, records: Records) -> dict[str, A
         for option, estimate in found.items()
         if not measures[option].least <= estimate.figure <= measures[option].most
     ]
+    unread = ", ".join(map(excerpt, records.table.unread))
     return {
         "game": rules.name,
         "rules": rules.settings,
@@ -102,5 +103,6 @@ def _row(rules: SkillRules, player: str | None, records: Records) -> dict[str, A
         "confidence": CONFIDENCE,
         "basis": "estimate",
         "model": rules.model,
-        "notes": records.notes + beyond,
+        "notes": records.notes + [f"These columns are not read: {unread}."] * bool(unread) + beyond,
+        "usable": not beyond,
     }

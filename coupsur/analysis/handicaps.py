@@ -15,7 +15,8 @@ from coupsur.model.loading import GameLike, game
 from coupsur.solvers.odds_contract import Sampling
 from coupsur.solvers.runtime.run import Run
 
-EVEN = 0.1  # the widest gap between two players' chances that counts as even: 55 % against 45 %
+EVEN = 0.1  # the widest gap between two players' shares of the wins that counts as even: 55 % against 45 %
+_MOST_TIED = 0.5  # of the games. A game that nobody wins is no fair one
 _CLOSE = 0.04  # a gap at which the other players' figures are left alone
 _MOST_PASSES, _NEIGHBOURS = 3, 4
 
@@ -33,8 +34,8 @@ def handicap(
     """The handicap that makes a game of hand, speed or words as even as it can be, as `coupsur handicap --json` has it.
 
     `by` names the option to vary. Without it, the game's own are tried in turn until one is even. `handicap` is what
-    to give that option, `gap` is what is left between the best and the worst chance, and `tried` has every trial.
-    Among more than two, players of one skill share a figure, and their chance is their mean.
+    to give that option, `gap` is what is left between the best and the worst share of the wins, and `tried` has every
+    trial. Among more than two, players of one skill share a figure, and their chance is their mean.
     """
     chosen, run = game(name), start_run(limits)
     rules = require_skill(chosen.definition, "a handicap")
@@ -113,7 +114,8 @@ class _Search:
             root = game(self._game, **{self.way.option: figures}).start
             odds = SkillAnalyst(root, self._run, "auto", self._sampling).odds(root)
             chances = [_chance(odds, group) for group in self._groups]
-            self.trials[figures] = _Trial(figures, odds, max(chances) - min(chances))
+            gap = (max(chances) - min(chances)) / (sum(odds.win) or 1)
+            self.trials[figures] = _Trial(figures, odds, max(gap, odds.draw * (odds.draw > _MOST_TIED)))
         return self.trials[figures]
 
     def settle(self) -> None:
@@ -149,15 +151,19 @@ class _Search:
         """The trial in which the group's chance is nearest to the mean of all."""
 
         def excess(trial: _Trial) -> float:
-            return _chance(trial.odds, group) - fmean(trial.odds.win)
+            return (_chance(trial.odds, group) - fmean(trial.odds.win)) / (sum(trial.odds.win) or 1)
 
         steps, own = list(self.way.steps), now.figures[group[0]]
         at = min(range(len(steps)), key=lambda place: abs(steps[place] - own))
         ahead = steps[at + 1 :] if excess(now) > 0 else steps[:at][::-1]
         found = _bisected(
-            ahead, partial(self._tried, now.figures, group), lambda trial: excess(trial) * excess(now) <= 0
+            ahead,
+            partial(self._tried, now.figures, group),
+            lambda trial: excess(trial) * excess(now) <= 0 or trial.odds.draw > _MOST_TIED,
         )
-        return min([now, *found], key=lambda trial: round(abs(excess(trial)), 6))
+        return min(
+            [now, *found], key=lambda trial: (trial.odds.draw > _MOST_TIED, round(abs(excess(trial)), 6))
+        )
 
     def _with(self, figures: Figures, group: Sequence[int], figure: int) -> Figures:
         others = [its for seat, its in enumerate(figures) if seat not in group]

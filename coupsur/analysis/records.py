@@ -7,13 +7,13 @@ import numpy as np
 
 from coupsur.games.compiling.jit import Array
 from coupsur.games.contract.errors import InputError
-from coupsur.games.equipment.number_tables import DEGREES, MILLIMETRES, Column, NumberTable
+from coupsur.games.equipment.number_tables import DEGREES, MILLIMETRES, YES_OR_NO, Column, NumberTable
 from coupsur.games.families.dexterity.aiming import USUAL_HOP, error_share
 from coupsur.games.families.dexterity.words import NUMBERS, minutes_for
 from coupsur.solvers import fitting
 from coupsur.solvers.fitting import Estimate
 
-PLAYER = Column("player name who joueur joueuse nom")
+PLAYER = Column("player name who joueur joueuse nom prenom person child enfant")
 _MILLISECONDS = {"ms": 1.0, "s": 1000.0, "sec": 1000.0, "seconds": 1000.0, "milliseconds": 1.0}
 _SECONDS = {"s": 1.0, "sec": 1.0, "seconds": 1.0, "min": 60.0, "minutes": 60.0}
 _PLACES = tuple(
@@ -64,6 +64,7 @@ def _throws(records: Records, rules: Any) -> Fit:
                 "give each landing point in the columns `x` and `y`, or its distance from the aim in `miss`"
             )
         records.require((misses := records.column("miss")) >= 0, "`miss` is a distance, and not negative")
+        _note_units(records, "miss")
         return {"skill": fitting.spread(misses / shares, 2 * len(records))}
     errors, unaimed = [], [axis for axis in axes if f"aim_{axis}" not in records]
     for axis in axes:
@@ -73,9 +74,15 @@ def _throws(records: Records, rules: Any) -> Fit:
     if unaimed:
         columns = " and ".join(f"`aim_{axis}`" for axis in unaimed)
         records.notes.append(f"Without {columns}, all the throws are taken to have one aim, at their mean.")
-    if not any(records.table.has_unit(axis) for axis in axes):
-        records.notes.append("Lengths are taken to be in mm. A heading such as `x (cm)` says otherwise.")
+    _note_units(records, axes[0])
     return {"skill": fitting.spread(np.concatenate(errors), len(axes) * len(records) - len(unaimed))}
+
+
+def _note_units(records: Records, name: str) -> None:
+    if not records.table.has_unit(name):
+        records.notes.append(
+            f"Lengths are taken to be in mm. A heading such as `{name} (cm)` says otherwise."
+        )
 
 
 def _error_shares(records: Records, rules: Any) -> Array:
@@ -178,19 +185,23 @@ KINDS = {  # by `SkillRules.records`
             Column(
                 "time times reaction reaction_time temps temps_de_reaction ms milliseconds", _MILLISECONDS
             ),
-            Column("slip slips faute", is_flag=True),
+            Column("slip slips faute", words=YES_OR_NO),
         ),
         "time (ms)",
         _times,
     ),
     "words": Kind(
-        (Column("words count mots"), Column("card carte"), Column("seconds secondes time temps", _SECONDS)),
+        (
+            Column("words count mots"),
+            Column("card carte", words={"a": 1, "as": 1, "ace": 1, "t": 10}),
+            Column("seconds secondes time temps", _SECONDS),
+        ),
         "card,words",
         _words,
     ),
     "chances": Kind(
         (
-            Column("seen vu vus spotted given_away tells count", is_flag=True),
+            Column("seen vu vus spotted given_away tells count", words=YES_OR_NO),
             Column("tries winks rounds essais"),
         ),
         "seen,tries",

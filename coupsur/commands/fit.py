@@ -49,6 +49,7 @@ def fit_command(name: str, file: str, rules: dict[str, str], as_json: bool) -> N
         *dict.fromkeys(note for row in rows for note in row["notes"]),
         model_line(rows[0]["model"]),
     )
-    click.echo(
-        "\nTo use it: " + " ".join(f"-r {option}={','.join(each)}" for option, each in figures.items())
-    )
+    if all(row["usable"] for row in rows):
+        click.echo(
+            "\nTo use it: " + " ".join(f"-r {option}={','.join(each)}" for option, each in figures.items())
+        )

@@ -18,6 +18,8 @@ from coupsur.commands.shared import (
     rule_option,
 )
 
+_ROUGH = 0.05  # an error in a chance that leaves it open whether a game is even
+
 
 @click.command("handicap")
 @game_argument()
@@ -62,12 +64,17 @@ def handicap_command(name: str, rules: dict[str, str], as_json: bool, **options:
         else f"No handicap by {ways} that was tried makes it even. The nearest is"
     )
     click.echo()
-    say(
-        f"{verdict} -r {_option(found)}: {chances}{f', each give or take {half:.1%}' if half else ''}.",
-        *["Players of one skill share a figure, and it is their mean chance that is levelled."]
-        * (len(found["sides"]) > 2),
-        model_line(found["model"]),
-    )
+    chances += f", a tie {found['draw']:.1%}" * (found["draw"] > 0.001)
+    sentences = [
+        f"{verdict} -r {_option(found)}: {chances}{f', each give or take {half:.2%}' if half else ''}."
+    ]
+    if half and half > _ROUGH:
+        sentences.append(
+            f"That is rough. For closer figures, give {'more --games' if found['games'] else 'a finer -r grid='}."
+        )
+    if 1 < len(set(found["rules"]["skill"].split(","))) < len(found["sides"]):
+        sentences.append("Players of one skill share a figure, and it is their mean chance that is levelled.")
+    say(*sentences, model_line(found["model"]))
 
 
 def _option(trial: dict[str, Any]) -> str:

@@ -170,7 +170,7 @@ class EleusisLoop:
         )
         while typed := self._ask(spoken.say("the rule, or Enter to wait"), hint):
             try:
-                return self._rules.rule_named(unaccented(typed), list(map(unaccented, self._names)))
+                return self._rules.rule_named(typed)
             except InputError:
                 click.echo(spoken.say("That is no rule of the set. Type `moves` for those that remain."))
         return None

@@ -78,6 +78,10 @@ def sweep_command(
             frame.attrs = {"game": game.name, "rules": rules}
             write_frame(frame, draft)
     _print_sweep(rows, as_json)
+    if len(rows) == 1 and "model" in rows[0] and any("," in values[0] for values in vary.values()):
+        click.echo(
+            "Note: commas part the figures of the seats. For more rows, give --vary once for each.", err=True
+        )
     statuses = {row.get("exit_status", LimitError.exit_status * _is_open(row)) for row in rows}
     raise click.exceptions.Exit(min(statuses - {0}, default=0))
 

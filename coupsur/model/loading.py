@@ -81,6 +81,8 @@ def option_texts(options: Sequence[Option], rules: Mapping[str, Any]) -> dict[st
 
 
 def _text(value: Any) -> str:
+    if getattr(value, "ndim", 0) == 1:  # an array or a column of pandas
+        value = value.tolist()
     if isinstance(value, bool):
         return "yes" if value else "no"
     return ",".join(map(str, value)) if isinstance(value, list | tuple) else str(value)

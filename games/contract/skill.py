@@ -96,7 +96,8 @@ class SkillRules(Rules):
         if len(figures) not in (1, seats):
             raise BadOption(
                 f"option '{option.name}' has {len(figures)} figures, for {seats} seats. Give one figure, or one for "
-                f"each seat. Each is {option.measure}, and commas part them, so a decimal mark is a dot"
+                f"each seat. Each is {option.measure}, and commas part them, so a decimal mark is a dot. "
+                "A sweep takes --vary once for each row"
             )
         return figures * (seats // len(figures))
 

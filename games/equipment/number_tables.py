@@ -4,6 +4,7 @@ import csv
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
+from difflib import get_close_matches
 from typing import NamedTuple
 
 from coupsur.games.contract.errors import InputError, excerpt
@@ -12,6 +13,7 @@ MILLIMETRES = {"mm": 1.0, "cm": 10.0, "m": 1000.0, "in": 25.4}
 DEGREES = {"degrees": 1.0, "deg": 1.0, "degres": 1.0, "°": 1.0}
 
 _HEADER_LINES = 30
+_NEAR_MISS = 0.85  # how like a known heading an unknown one may be
 _DELIMITERS = "\t;,| "
 _HEADING = re.compile(r"(.*?)(?:\s*[(\[]\s*(.*?)\s*[)\]])?")
 _NUMBER = re.compile(r"([+-]?(?:[0-9]+(?:[.,][0-9]+)*[.,]?|[.,][0-9]+)(?:e[+-]?[0-9]{1,2})?)\s*([^0-9]*)")
@@ -20,7 +22,7 @@ _QUOTED_LINES = re.compile(rf"{_CELL}(?:{_CELL}|[^\n])*+")  # a quoted cell, and
 _TWO_MARKS = re.compile(r"[+-]?[0-9]{1,3}([.,])[0-9]{3}(?:\1[0-9]{3})*(?!\1)[.,][0-9]+")
 _GROUPED = re.compile(r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}")
 _SUMMARIES = {"total", "totals", "sum", "mean", "average", "median", "somme", "moyenne", "mediane"}
-_YES_OR_NO = dict.fromkeys(("yes", "y", "true", "oui", "vrai"), 1.0) | dict.fromkeys(
+YES_OR_NO = dict.fromkeys(("yes", "y", "true", "oui", "vrai"), 1.0) | dict.fromkeys(
     ("no", "n", "false", "non", "faux"), 0.0
 )
 
@@ -28,7 +30,7 @@ _YES_OR_NO = dict.fromkeys(("yes", "y", "true", "oui", "vrai"), 1.0) | dict.from
 class Column(NamedTuple):
     spellings: str  # its headings, in lower case and without accents. The first is its name
     units: Mapping[str, float] = {}  # what each unit is worth in the first, which is the usual one
-    is_flag: bool = False  # yes and no stand for 1 and 0
+    words: Mapping[str, float] = {}  # that stand for numbers
 
     @property
     def name(self) -> str:
@@ -36,7 +38,7 @@ class Column(NamedTuple):
 
 
 class NumberTable:
-    """Columns that it is not told of are left alone."""
+    """`unread` has the headings of the columns that it was not told of."""
 
     def __init__(self, text: str, columns: Sequence[Column], example: str) -> None:
         self._columns = {column.name: column for column in columns}
@@ -61,6 +63,30 @@ class NumberTable:
         self._rows = list(self._rows_of(lines[at + 1 :], _cells(header, self._delimiter)))
         if not self._rows:
             raise InputError(f"there is no row under the header on line {number}")
+        read = {place for place, _ in self._places.values()}
+        self.unread = [
+            cell for place, cell in enumerate(_cells(header, self._delimiter)) if cell and place not in read
+        ]
+        self._refuse_misspellings()
+        self._refuse_mixed_units()
+
+    def _refuse_misspellings(self) -> None:
+        absent = [name for name in self._columns if name not in self]
+        for heading in self.unread:
+            if near := get_close_matches(_plain(heading), absent, 1, _NEAR_MISS):
+                raise InputError(
+                    f"the column {excerpt(heading)} is not known. If it is `{near[0]}`, call it so"
+                )
+
+    def _refuse_mixed_units(self) -> None:
+        """Beside a column in cm, one that names no unit could be in cm as well as in mm."""
+        lengths = [name for name in self._places if self._columns[name].units is MILLIMETRES]
+        bare = [name for name in lengths if not self.has_unit(name)]
+        for name in lengths if bare else ():
+            if name not in bare and not (self._places[name][1] or self.texts(name)[0] or "mm").endswith("mm"):
+                raise InputError(
+                    f"the column `{name}` names its unit, and `{bare[0]}` does not. Name both, as in `{bare[0]} (cm)`"
+                )
 
     def _headings(self, cells: Sequence[str]) -> list[tuple[str, int, str]]:
         """The name, the place and the unit of each column that is known."""
@@ -136,8 +162,8 @@ class NumberTable:
 
 
 def _number(text: str, column: Column, heading_unit: str, marks: set[str]) -> float:
-    if column.is_flag and text in _YES_OR_NO:
-        return _YES_OR_NO[text]
+    if text in column.words:
+        return column.words[text]
     if thousands := _TWO_MARKS.match(text):
         text = text.replace(thousands[1], "")
     if not (found := _NUMBER.fullmatch(text)) or len(re.findall("[.,]", found[1])) > 1:

@@ -196,9 +196,9 @@ def test_a_counter_on_a_neighbours_target_scores_for_the_neighbour():
     assert coupsur.solve(game, "left: 1 0; score: 5 0").win[0] > 0.99  # by throwing the last counter away
 
 
-def test_a_third_player_who_cannot_score_changes_little():
+def test_a_third_player_with_no_counter_changes_little():
     two = coupsur.odds(coupsur.game("puces-et-cibles", skill=(25, 30)))
-    three = coupsur.odds(coupsur.game("puces-et-cibles", players=3, skill=(25, 30, 500)), "left: 5 5 0")
+    three = coupsur.odds(coupsur.game("puces-et-cibles", players=3, skill=(25, 30, 30)), "left: 5 5 0")
     assert three.games and three.win[:2] == pytest.approx(two.win, abs=0.02)
 
 

@@ -6,6 +6,8 @@ from click.testing import CliRunner
 import coupsur
 from coupsur.commands.group import commands
 from coupsur.games.equipment.cards import NAMES
+from coupsur.games.families.dexterity.rule_words import rule_key
+from coupsur.languages.language import language
 
 ODD, EVEN = "A3579JK", "2468TQ"
 EXAMPLES = {  # those of the book
@@ -90,7 +92,7 @@ def test_the_odds_are_those_of_playing_every_rule_by_the_advice(players):
 
 
 def test_best_beats_random():
-    assert coupsur.odds("eleusis", policy=["random", "best", "best"], games=1000).win[1] > 0.55
+    assert coupsur.odds("eleusis", policy=["random", "best"], games=1000).win[1] > 0.55
     assert coupsur.odds("eleusis", method="simulate", games=3000).win == pytest.approx(
         coupsur.odds("eleusis").win, abs=0.03
     )
@@ -114,7 +116,7 @@ def test_a_person_guesses_the_computers_rule():
         "yes: 7H 9D; no: 2H; hand: KC 3H",
         "--seed",
         1,
-        typed="AS\nhint\nkc\nmoves\nsevens?\nundo\nKC\nhint\nodd cards\n",
+        typed="AS\nhint\nkc\nmoves\ndragons\nundo\nKC\nhint\nodd cards\n",
     )
     assert "Type one of your cards" in printed and "Try KC" in printed and "no rule of the set" in printed
     assert printed.count("First tries KC") == 2
@@ -129,3 +131,29 @@ def test_the_computer_plays_every_part_in_french():
 def test_answers_that_no_rule_fits_name_the_wider_set(run):
     assert "-r set=wide" in run("analyse", "eleusis", "yes: AS 2H; no: KD 9C", status=2).stderr
     assert "twos and below" in run("analyse", "eleusis", "yes: AS 2H; no: KD 9C", "-r", "set=wide").stdout
+
+
+@pytest.mark.parametrize(
+    ("typed", "name"),
+    [
+        ("toutes les figures", "figures"),
+        ("Tous les 7", "sevens"),
+        ("tous les as", "aces"),
+        ("les reines", "queens"),
+        ("Cartes paires de cœur", "even cards among hearts"),
+        ("odd red cards", "odd cards among red cards"),
+        ("red", "red cards"),
+        ("the six of spades", "sixes among spades"),
+    ],
+)
+def test_a_rule_in_a_players_own_words(typed, name):
+    assert f"wrong: {name};" in str(coupsur.game("eleusis").position(f"wrong: {typed}"))
+
+
+def test_every_rule_is_known_by_its_name_in_both_languages():
+    rules = coupsur.game("eleusis", set="wide").definition
+    english, french = (
+        [rule_key(language(code).secret_rule(rule.form, rule.traits)) for rule in rules.secrets]
+        for code in ("en", "fr")
+    )
+    assert english == french and len(set(english)) == len(english)

@@ -187,7 +187,13 @@ def test_the_handicap_is_even_and_its_neighbours_are_no_better(name, rules, by, 
                 },
             )
         )
-        assert abs(other.advantage) >= found["gap"]
+        assert abs(other.advantage) / sum(other.win) >= found["gap"]
+
+
+def test_a_game_that_is_nearly_always_tied_is_no_fair_one():
+    found = coupsur.handicap(coupsur.game("grand-saut", skill=(70, 35), counters=10))
+    assert found["even"] and min(found["win"]) > 0.25
+    assert coupsur.handicap(coupsur.game("grand-saut", skill=(150, 15), grid=5), by="distance")["even"]
 
 
 def test_a_handicap_that_cannot_make_it_even_says_so(run):
@@ -240,7 +246,7 @@ def test_a_position_in_a_file_may_have_a_line_for_each_part(ask, run, tmp_path):
         ("prends-l-as", {"skill": (20_000, 20), "slip": 0, "cards": (48, 4)}, 0),
         ("grand-saut", {"skill": (500, 1), "grid": 2}, 0),
         ("puce-a-cible", {"board": "outer,points/2,5", "upright": "yes", "skill": (1, 500)}, 1),
-        ("gare-a-la-chute", {"skill": 0, "discs": 2}, 1),
+        ("gare-a-la-chute", {"skill": (1, 45)}, 1),
         ("cinq-lievres", {"skill": (0, 200)}, 0),
     ],
 )

@@ -86,6 +86,11 @@ def test_a_file_as_people_save_it(text, tmp_path):
     )
 
 
+def test_the_answer_names_the_columns_that_it_did_not_read(run, tmp_path):
+    (path := tmp_path / "words.csv").write_text("kid,card,words\nLea,A,1\nTom,8,5\n")
+    assert "not read: 'kid'" in run("fit", "cinq-lievres", path).stdout
+
+
 def test_a_workbook_and_the_command(run, tmp_path):
     frame = pd.DataFrame({"Joueur": ["Léa", "Papa", "léa ", "Papa"], "Temps (ms)": [400, 250, 900, 360]})
     frame.to_excel(path := tmp_path / "times.xlsx", index=False)
@@ -105,8 +110,10 @@ def test_a_workbook_and_the_command(run, tmp_path):
         ("puce-a-cible", "x,y\n1,2\n3,nan\n", "is not a number"),
         ("puce-a-cible", "x,y\n1,5,2,5\n", "decimal commas"),
         ("puce-a-cible", "x;y\n1,250;2\n3;4\n", "write 1,2500 or 1250"),
-        ("puce-a-cible", "x (ft),y\n1,2\n3,4\n", "the unit 'ft'"),
+        ("puce-a-cible", "x (ft),y (ft)\n1,2\n3,4\n", "the unit 'ft'"),
         ("puce-a-cible", "n,x,y\n1,1,2\n2,3,4\nMean,2,3\n", "line 4 sums the others up"),
+        ("puce-a-cible", "x (cm),y (cm),distance\n1,2,30\n3,4,30\n", "`distance (cm)`"),
+        ("puce-a-cible", "x,y,aimx\n1,2,3\n3,4,5\n", "If it is `aim_x`"),
         ("puce-a-cible", "x,y,X\n1,2,3\n", "two columns for `x`"),
         ("puce-a-cible", "player,x,y\nA,1,2\n,3,4\n", "line 3 names no player"),
         ("gare-a-la-chute", "x,y\n1,2\n-3,-4\n2,-1\n", "from where the disc stood"),

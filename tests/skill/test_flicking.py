@@ -114,9 +114,9 @@ def test_the_best_flick_allows_for_the_players_error():
     """A sure hand shoots the far disc off, and a shaky one keeps its own disc on the table."""
     position = "first: 0,-300; second: 0,300"
     sure, shaky = (
-        coupsur.solve(coupsur.game("gare-a-la-chute", skill=(its, 20)), position) for its in (0.1, 12)
+        coupsur.solve(coupsur.game("gare-a-la-chute", skill=(its, 20)), position) for its in (1, 12)
     )
-    assert sure.flick["angle"] == pytest.approx(0, abs=1.5) and sure.analyse().knocks_off[0] > 0.99
+    assert sure.flick["angle"] == pytest.approx(0, abs=1.5) and sure.analyse().knocks_off[0] > 0.9
     assert sure.flick["paths"][0][0] == [0, -300] and sure.flick["paths"][1][-1][1] == 400
     assert shaky.flick["length"] < sure.flick["length"]
 

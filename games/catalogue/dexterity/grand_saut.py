@@ -78,5 +78,5 @@ class GrandSaut(aiming.AimingRules):
 
     def handicaps(self) -> list[Handicap]:
         most, farthest = max(self.start.left), int(max(self.figures["distance"]))
-        distances = sorted({*range(50, farthest, 10), farthest})
+        distances = sorted({*range(50, min(farthest * 3 // 2, 5000) + 1, 10), farthest})
         return [Handicap("counters", range(most, 0, -1), most), Handicap("distance", distances, farthest)]

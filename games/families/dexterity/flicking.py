@@ -32,6 +32,8 @@ SLOWING = 2500.0  # mm/s². It sets only the time that a flick takes, since its 
 SPEED_ERROR_A_DEGREE = 3.0  # per cent
 MARKS = "xob"  # of the first side, the second and the ball
 _DRAWN_CELL = 50  # mm
+# In degrees. Surer hands repeat one line of play, and whom it favours is then an accident of the policy.
+_LEAST_ERROR = 1
 
 FLICK_MODEL = (
     "Discs slide with friction and collide with restitution. A flick has a normal error of `skill` degrees in its "
@@ -43,7 +45,10 @@ ASSUMED_DISCS = (
 )
 OPTIONS = (
     by_seat(
-        "skill", "6", "The standard deviation of a flick's angle. Less is better.", Measure("degrees", 0, 45)
+        "skill",
+        "6",
+        "The standard deviation of a flick's angle. Less is better.",
+        Measure("degrees", _LEAST_ERROR, 45),
     ),
     by_seat(
         "speed-error",

@@ -1,13 +1,13 @@
 """What the guessers of Éleusis know, and its notation."""
 
 import re
-from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from coupsur.games.contract.errors import ImpossiblePosition, UnreadablePosition, excerpt, few_nearest
 from coupsur.games.contract.skill import SkillRules
 from coupsur.games.equipment.cards import CARD, NAMES, UNKNOWN, card_of, unknown_card
 from coupsur.games.families.dexterity.notation import parts_of, seat_named, written_parts
+from coupsur.games.families.dexterity.rule_words import rule_key
 from coupsur.games.families.dexterity.secret_rules import secret_rules
 
 RIGHT, WRONG = 4, -1  # points for a guess
@@ -41,14 +41,13 @@ class InductionRules(SkillRules):
         fitting = (at for at, rule in enumerate(self.secrets) if rule.cards & (yes | no) == yes)
         return [at for at in fitting if at not in state.wrong]
 
-    def rule_named(self, text: str, names: Sequence[str] = ()) -> int:
-        """`names` are those of the rules in another language."""
-        names = names or [rule.name for rule in self.secrets]
-        if (typed := " ".join(text.lower().split()).removeprefix("the ")) not in names:
+    def rule_named(self, text: str) -> int:
+        names = [rule.name for rule in self.secrets]
+        if rule_key(text) not in (keys := list(map(rule_key, names))):
             raise UnreadablePosition(
-                f"{excerpt(text)} is not a rule of the set.{few_nearest(typed, names, '')}"
+                f"{excerpt(text)} is not a rule of the set.{few_nearest(text.lower(), names, '')}"
             )
-        return names.index(typed)
+        return keys.index(rule_key(text))
 
     def read(self, text: str) -> Any:
         if text.strip().lower() == "start":

@@ -1,7 +1,7 @@
 """A table cut into square cells, and the mean of a map of it under a normal error."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import TypeAlias
 
 import numpy as np
@@ -63,13 +63,18 @@ def step_for(rules: Rules, box: Box, most_cells: int, widest: float, fine_enough
 
 
 @kernel
-def _cover(zones: Array, xs: Array, ys: Array, offsets: Array, shares: Array) -> None:
-    """Each point of a cell goes to the first zone that holds it."""
-    weight = 1 / len(offsets) ** 2
+def _cover(zones: Array, xs: Array, ys: Array, offsets: Array, near: Array, shares: Array) -> None:
+    """Each point of a cell goes to the first zone that holds it. `near` is room for the zones that a cell may touch."""
+    weight, reach = 1 / len(offsets) ** 2, 1.5 * offsets[-1]
     for row in range(len(ys)):
         for column in range(len(xs)):
-            for point in range(len(offsets) ** 2):
-                for at in range(len(zones)):
+            count = 0
+            for at in range(len(zones)):
+                away = math.sqrt((xs[column] - zones[at, _X]) ** 2 + (ys[row] - zones[at, _Y]) ** 2)
+                near[count] = at
+                count += zones[at, _INNER] - reach <= away <= zones[at, _OUTER] + reach
+            for point in range(len(offsets) ** 2 if count else 0):
+                for at in near[:count]:
                     x = xs[column] + offsets[point % len(offsets)] - zones[at, _X]
                     y = ys[row] + offsets[point // len(offsets)] - zones[at, _Y]
                     if not zones[at, _INNER] ** 2 <= x * x + y * y < zones[at, _OUTER] ** 2:
@@ -94,13 +99,8 @@ class Surface:
         ]
         points = min(max(round(step / _POINT_MM), _LEAST_POINTS), _MOST_POINTS)
         self.shares = np.zeros((len(outcomes), len(self.ys), len(self.xs)))
-        _cover(
-            np.array(rows, float),
-            self.xs,
-            self.ys,
-            step * ((np.arange(points) + 0.5) / points - 0.5),
-            self.shares,
-        )
+        offsets = step * ((np.arange(points) + 0.5) / points - 0.5)
+        _cover(np.array(rows, float), self.xs, self.ys, offsets, np.zeros(len(rows), np.int64), self.shares)
         self.bare = (np.outer(along, across) - self.shares.sum(axis=0)).clip(0)
 
     def lengths_from(self, spot: Spot) -> Array:
@@ -145,18 +145,19 @@ class Blur:
         near = np.exp(-(np.arange(-12, 13) ** 2) / (2 * variances)).sum(axis=1, keepdims=True)
         weights /= np.where(variances < 2, near, np.sqrt(2 * np.pi * variances))
         weights[weights < 1e-14] = 0  # products that underflow are slow
-        return np.ascontiguousarray(weights[:, np.abs(np.arange(size) - np.arange(size)[:, None])])
+        return weights.take(np.abs(np.arange(size) - np.arange(size)[:, None]), axis=1)
 
     def __len__(self) -> int:
         return len(self._errors)
 
-    def __call__(self, values: Array, stride: int = 1) -> Array:
-        """For each level, the mean about each cell, or about each `stride`-th. Beyond the map, the value is 0."""
-        return (
-            np.ascontiguousarray(self._along[:, ::stride])
-            @ values
-            @ np.ascontiguousarray(self._across[:, :, ::stride])
-        )
+    def __call__(self, values: Array) -> Array:
+        """For each level, the mean about each cell. Beyond the map, the value is 0."""
+        return self._along @ values @ self._across
+
+    def sparsely(self, maps: Array, stride: int) -> Iterator[Array]:
+        """The same for several maps, about every `stride`-th cell along each axis."""
+        along, across = self._along[:, ::stride].copy(), self._across[:, :, ::stride].copy()
+        return (along @ values @ across for values in maps)
 
     def spread(self, aims: Array) -> Array:
         """Where counters land, given the chance of aiming at each cell with each level of error."""

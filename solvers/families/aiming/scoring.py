@@ -28,7 +28,8 @@ from coupsur.solvers.skill_contract import HeatMap
 
 _USUAL_CELLS, _LEAST_CELLS = 140_000, 8  # of a grid for single throws: in all, and along its shorter side
 _CELLS_AN_ERROR = 24  # along one standard deviation, which are enough
-_MARGIN, _WIDEST_MARGIN = 0.05, 300  # around the board: as a share of an upright one, and in mm
+_MARGIN = 0.05  # around an upright board, as a share of its radius
+_MARGINS = (25, 50, 100, 200)  # around a flat one, in mm. They are few, so that menus can be reused
 _MOST_PRODUCTS = 2e12  # of a backward induction, which is about a minute's work
 _PRODUCTS_AT_ONCE = 1 << 22
 _USUAL_GAMES, _GAMES_A_BATCH, _GAMES_FOR_ADVICE = 200_000, 20_000, 100_000
@@ -42,6 +43,13 @@ class Scoring(GridSolver):
     def __init__(self, rules: AimingRules, run: Run, method: str, sampling: Sampling) -> None:
         super().__init__(rules, run, method)
         self._sampling, self._surfaces = sampling, dict[int, Surface]()
+        # The targets that nobody owns are all one outcome.
+        self._zones = [
+            zone._replace(target=1, points=0)
+            if rules.has_targets and zone.target > len(rules.sides)
+            else zone
+            for zone in rules.zones
+        ]
         self._box, self.step = table_grid(rules) if rules.hops_on else self._board_grid()
         self._throwers: dict[tuple[int, int], Thrower] = {}
         self.is_sampled = len(rules.sides) > 2
@@ -54,7 +62,7 @@ class Scoring(GridSolver):
         margin = (
             _MARGIN * max(zone.outer for zone in zones)
             if rules.is_upright
-            else min(max(errors), _WIDEST_MARGIN)
+            else next((its for its in _MARGINS if its >= max(errors)), _MARGINS[-1])
         )
         left, right, near, far = (
             sign * max(sign * getattr(zone, axis) + zone.outer + margin for zone in zones)
@@ -76,11 +84,11 @@ class Scoring(GridSolver):
     def _new_thrower(self, seat: int, coarseness: int) -> Thrower:
         if coarseness not in self._surfaces:
             sides = [(self._box[at + 1] - self._box[at]) / self.step / coarseness for at in (0, 2)]
-            maps = 2 * len(outcomes_of(self.rules.zones)) + (8 if self.rules.is_upright else 120)
+            maps = 2 * len(outcomes_of(self._zones)) + (8 if self.rules.is_upright else 120)
             self.run.require(
                 "this grid", memory=int(8 * maps * max(sides) ** 2), advice="Give a larger -r grid="
             )
-            self._surfaces[coarseness] = Surface(self.rules.zones, self._box, self.step * coarseness)
+            self._surfaces[coarseness] = Surface(self._zones, self._box, self.step * coarseness)
         if self.rules.hops_on:
             return ManyHops(self.rules, seat, self._surfaces[coarseness], coarseness, self.run)
         return OneThrow(self.rules, seat, self._surfaces[coarseness], coarseness)
@@ -88,7 +96,7 @@ class Scoring(GridSolver):
     def _menu(self, seat: int, coarseness: int) -> Array:
         rules = self.rules
         player = rules.figures["skill"][seat], rules.base(seat), rules.longest_hop, rules.is_upright
-        key = tuple(rules.zones), self._box, self.step, coarseness, rules.hops_on, player
+        key = tuple(self._zones), self._box, self.step, coarseness, rules.hops_on, player
         if (menu := _menus.get(key)) is None:
             menu = self._thrower(seat, coarseness).menu
             if menu.nbytes <= _menus.maxsize:
@@ -98,12 +106,11 @@ class Scoring(GridSolver):
     @cached_property
     def _gains(self) -> Array:
         """`[thrower, outcome, seat]`: the points that the seat gets."""
-        seats, outcomes = len(self.rules.sides), outcomes_of(self.rules.zones)
+        seats, outcomes = len(self.rules.sides), outcomes_of(self._zones)
         gains = np.zeros((seats, len(outcomes) + 1, seats), np.int64)
         for thrower in range(seats):
             for outcome, (target, points) in enumerate(outcomes):
-                if (owner := target - 1 if self.rules.has_targets else thrower) < seats:
-                    gains[thrower, outcome, owner] = points
+                gains[thrower, outcome, target - 1 if self.rules.has_targets else thrower] = points
         return gains
 
     def _leads(self, seat: int) -> Array:

@@ -56,7 +56,10 @@ class OneThrow(Thrower):
     def menu(self) -> Array:
         errors = self._errors[:: self._stride, :: self._stride]
         chances = np.array(
-            [self._blur.at(self._blur(its, self._stride), errors).ravel() for its in self.surface.shares]
+            [
+                self._blur.at(its, errors).ravel()
+                for its in self._blur.sparsely(self.surface.shares, self._stride)
+            ]
         )
         return np.column_stack([chances.T, (1 - chances.sum(axis=0)).clip(0)])
 

@@ -97,7 +97,7 @@ class Flicking(SkillSimulation):
         gain = (
             f"scores {best['scores']:.0%} of the time"
             if rules.has_ball
-            else f"knocks off {best['knocks_off']:.2f} discs on average"
+            else f"knocks off {best['knocks_off']:.2f} discs on average, loses {best['loses']:.2f} of the player's own"
         )
         sentences = [
             f"{'Announce a shot, and flick' if flick[referee.IS_SHOT] else 'Flick'} the disc at "

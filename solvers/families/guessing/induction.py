@@ -189,6 +189,8 @@ class Simulated(SkillSimulation):
 def odds_solver(
     rules: InductionRules, state: Answers, run: Run, method: str, sampling: Sampling
 ) -> SkillSolver:
+    if len(sampling.policy) == len(rules.sides) - 1:  # the leader needs none
+        sampling = sampling._replace(policy=[*sampling.policy, sampling.policy[0]])
     return (
         Induction(rules, run)
         if wants_exact(rules, method, sampling, None)
