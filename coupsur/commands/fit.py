@@ -2,7 +2,7 @@
 
 import click
 
-from coupsur.commands.reports.odds import say
+from coupsur.commands.reports.odds import print_sentences
 from coupsur.commands.reports.skill import model_line
 from coupsur.commands.shared import game_argument, json_option, opened, print_json, print_rows, rule_option
 
@@ -43,7 +43,7 @@ def fit_command(name: str, file: str, rules: dict[str, str], as_json: bool) -> N
     }
     unit = rows[0]["unit"]
     click.echo()
-    say(
+    print_sentences(
         f"`skill` is {unit if unit == 'a chance' else f'in {unit}'}, "
         f"and the intervals are at {rows[0]['confidence']:.0%}.",
         *dict.fromkeys(note for row in rows for note in row["notes"]),

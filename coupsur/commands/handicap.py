@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 import coupsur
-from coupsur.commands.reports.odds import say
+from coupsur.commands.reports.odds import print_sentences
 from coupsur.commands.reports.skill import model_line
 from coupsur.commands.shared import (
     game_argument,
@@ -74,7 +74,7 @@ def handicap_command(name: str, rules: dict[str, str], as_json: bool, **options:
         )
     if 1 < len(set(found["rules"]["skill"].split(","))) < len(found["sides"]):
         sentences.append("Players of one skill share a figure, and it is their mean chance that is levelled.")
-    say(*sentences, model_line(found["model"]))
+    print_sentences(*sentences, model_line(found["model"]))
 
 
 def _option(trial: dict[str, Any]) -> str:

@@ -6,7 +6,7 @@ from typing import Any, cast
 import click
 
 from coupsur.commands.guard import before_leaving
-from coupsur.commands.reports.odds import say
+from coupsur.commands.reports.odds import print_sentences
 from coupsur.commands.reports.skill import model_line
 from coupsur.commands.shared import (
     game_argument,
@@ -99,7 +99,7 @@ def _print_sweep(rows: list[dict[str, Any]], as_json: bool) -> None:
         hidden = ("proven", "seconds", "model", *["margin_of_error"] * is_repeated)
         print_rows([{key: _cell(row.get(key)) for key in columns if key not in hidden} for row in shown])
         for model in dict.fromkeys(row["model"] for row in rows if "model" in row):
-            say(model_line(model))
+            print_sentences(model_line(model))
 
 
 def _is_open(row: dict[str, Any]) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple
 
-from coupsur.games.contract.errors import BadOption, InputError, excerpt
+from coupsur.games.contract.errors import BadOption, InputError, UnreadablePosition, excerpt
 from coupsur.games.contract.moves import has_choices
 from coupsur.games.contract.options import Option
 from coupsur.games.contract.rules import ONGOING, Rules, State
@@ -115,7 +115,7 @@ class SkillRules(Rules):
 
     def read(self, text: str) -> Any:
         if text.strip().lower() != "start":
-            raise InputError(
+            raise UnreadablePosition(
                 f"{self.name} is answered only from its start, so it takes no position. "
                 "Its options describe the players"
             )

@@ -20,6 +20,9 @@ _NUMBER = re.compile(r"([+-]?(?:[0-9]+(?:[.,][0-9]+)*[.,]?|[.,][0-9]+)(?:e[+-]?[
 _CELL = r'(?<![^\n\t;,|])"(?:[^"]|"")*+"'
 _QUOTED_LINES = re.compile(rf"{_CELL}(?:{_CELL}|[^\n])*+")  # a quoted cell, and the rest of its row
 _TWO_MARKS = re.compile(r"[+-]?[0-9]{1,3}([.,])[0-9]{3}(?:\1[0-9]{3})*(?!\1)[.,][0-9]+")
+_SPACING = re.compile(
+    r"(?<=[0-9])[\s'](?=[0-9]{3}(?![0-9]))|(?<=[+-])\s"
+)  # between thousands, or after a sign
 _GROUPED = re.compile(r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}")
 _SUMMARIES = {"total", "totals", "sum", "mean", "average", "median", "somme", "moyenne", "mediane"}
 YES_OR_NO = dict.fromkeys(("yes", "y", "true", "oui", "vrai"), 1.0) | dict.fromkeys(
@@ -141,7 +144,7 @@ class NumberTable:
             if usual is None:
                 raise InputError(f"the header has no column `{name}`")
             return [usual] * len(self._rows)
-        column, texts = self._columns[name], [re.sub(r"[\s']", "", _plain(text)) for text in self.texts(name)]
+        column, texts = self._columns[name], [_SPACING.sub("", _plain(text)) for text in self.texts(name)]
         figures = [found[1] for text in texts if (found := _NUMBER.fullmatch(text))]
         # A mark is known to be the decimal one where some figure of the column could not be in thousands.
         marks = {

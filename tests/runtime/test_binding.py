@@ -18,7 +18,7 @@ from tests.faults import ROOT, python
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="reads the peak memory as Linux gives it")
 
-SOLVING_NOTHING = {"convert", "list", "rules", "tables"}
+SOLVING_NOTHING = {"convert", "fit", "list", "rules", "tables"}
 # For each command, work that is far too large for the limits.
 LARGE = {
     "solve": [
@@ -39,6 +39,7 @@ LARGE = {
     "play": ["quatre-cavaliers --side yellow"],
     "review": ["dames a3-b4 b6-a5 b2-a3"],
     "odds": ["petits-chevaux --games 100000000"],
+    "handicap": ["football-puce -r skill=10,5 --games 100000"],
     "longest": ["chemise --file search.json"],
     "pack": ["30x30 -r 'pieces=F*30 L*30 N*30 P*30 Y*30 Z*30' --engine cp-sat --threads 16"],
     "perft": ["dames 30"],
@@ -55,6 +56,7 @@ SMALL = {
     "play": ["nim --side none"],
     "review": ["nim a1"],
     "odds": ["jeu-de-l-oie"],
+    "handicap": ["cinq-lievres"],
     "longest": ["chemise"],
     "pack": ["6x10"],
     "perft": ["nim 2"],

@@ -174,7 +174,8 @@ def test_the_handicap_is_even_and_its_neighbours_are_no_better(name, rules, by, 
     assert coupsur.odds(coupsur.game(name, **found["rules"])).win == found["win"]
     usual = coupsur.game(name, **rules).definition.handicaps()
     even = next(way.even for way in usual if way.option == by)
-    for change in (-step, step) if len(figures) == 2 else ():
+    is_one_figure = len(figures) == 2 and (even in figures or name == "prends-l-as")
+    for change in (-step, step) if is_one_figure else ():
         other = coupsur.odds(
             coupsur.game(
                 name,

@@ -114,6 +114,7 @@ def test_a_workbook_and_the_command(run, tmp_path):
         ("puce-a-cible", "n,x,y\n1,1,2\n2,3,4\nMean,2,3\n", "line 4 sums the others up"),
         ("puce-a-cible", "x (cm),y (cm),distance\n1,2,30\n3,4,30\n", "`distance (cm)`"),
         ("puce-a-cible", "x,y,aimx\n1,2,3\n3,4,5\n", "If it is `aim_x`"),
+        ("puce-a-cible", "x,y\n1 250,2\n12 5,4\n", "line 3, column `x`: '12 5' is not a number"),
         ("puce-a-cible", "x,y,X\n1,2,3\n", "two columns for `x`"),
         ("puce-a-cible", "player,x,y\nA,1,2\n,3,4\n", "line 3 names no player"),
         ("gare-a-la-chute", "x,y\n1,2\n-3,-4\n2,-1\n", "from where the disc stood"),

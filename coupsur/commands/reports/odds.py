@@ -32,15 +32,15 @@ def show_answer(found: "Odds", moves: bool, boards: bool, as_json: bool, merge: 
         click.echo("The game is over.\n")
     if not _is_scored_alone(answer):
         print_chances(answer)
-    say(*_margin(answer), *([] if found.position.is_over else _length(answer)), *_choice(answer))
-    say(*filter(None, [answer.get("note")]))
+    print_sentences(*_margin(answer), *([] if found.position.is_over else _length(answer)), *_choice(answer))
+    print_sentences(*filter(None, [answer.get("note")]))
     if answer.get("moves"):
         click.echo()
         _print_moves(answer)
     elif not found.position.is_over:
         _print_bars(answer.get("lengths", []))
     click.echo()
-    say(f"{_method(answer)} {answer['seconds']:.3f} s.")
+    print_sentences(f"{_method(answer)} {answer['seconds']:.3f} s.")
     return 0
 
 
@@ -49,7 +49,7 @@ def _is_scored_alone(answer: dict[str, Any]) -> bool:
     return len(answer["sides"]) == 1 and "margin" in answer and not answer["win"][0] and not answer["endless"]
 
 
-def say(*sentences: str) -> None:
+def print_sentences(*sentences: str) -> None:
     for sentence in sentences:
         click.echo(textwrap.fill(sentence, _WIDTH, break_on_hyphens=False))
 
@@ -216,7 +216,7 @@ def _method(answer: dict[str, Any]) -> str:
 def print_review(found: dict[str, Any], last: "Position") -> None:
     is_dealt = any(row["side"] not in found["sides"] for row in found["moves"])
     otherwise = f", or for {found['sides'][0]} where chance did" if is_dealt else ""
-    say(f"Each chance is for the side that played{otherwise}, before and after the move.")
+    print_sentences(f"Each chance is for the side that played{otherwise}, before and after the move.")
     click.echo()
     rows = [
         {key: row[key] for key in ("ply", "side", "move")}
@@ -233,7 +233,7 @@ def print_review(found: dict[str, Any], last: "Position") -> None:
     click.echo()
     plies = [str(row["ply"]) for row in found["moves"] if row["mistake"]]
     if found["games"] and "adviser" in found:
-        say(
+        print_sentences(
             f"Each chance is an estimate from simulated games under the policy {found['policy'][0]}. Where a player's "
             "cards are named, a choice is judged on what that player had seen, and `before` is the chance after "
             f"the advice of the policy {found['adviser']}.",
@@ -244,13 +244,15 @@ def print_review(found: dict[str, Any], last: "Position") -> None:
         return
     if found["games"]:
         policy = f" under the policy {found['policy'][0]}, so no choice is judged" if found["policy"] else ""
-        say(f"Each chance is an estimate from {found['games']:,} simulated games{policy}.")
+        print_sentences(f"Each chance is an estimate from {found['games']:,} simulated games{policy}.")
         return
     if len(found["sides"]) == 2 and any(
         sum(row["win"]) < 1 - 1e-9 and "margin" not in row for row in found["moves"]
     ):
-        say("A draw counts as half a win, so a choice can lower the chance of winning and still be best.")
+        print_sentences(
+            "A draw counts as half a win, so a choice can lower the chance of winning and still be best."
+        )
     if plies:
-        say(f"A better choice was missed at ply {', '.join(plies)}.")
+        print_sentences(f"A better choice was missed at ply {', '.join(plies)}.")
     elif found["policy"] and found["exact"]:
-        say("Every choice was best.")
+        print_sentences("Every choice was best.")

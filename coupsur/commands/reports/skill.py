@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from coupsur.commands.reports.odds import print_chances, say
+from coupsur.commands.reports.odds import print_chances, print_sentences
 from coupsur.commands.shared import heading, print_json, print_rows
 
 if TYPE_CHECKING:
@@ -35,12 +35,12 @@ def show_answer(found: "SkillOdds", moves: bool, boards: bool, as_json: bool, me
     else:
         print_chances(answer)
     if found.advice.sentences:
-        say(*found.advice.sentences)
+        print_sentences(*found.advice.sentences)
         click.echo()
     if rows := answer.get("moves"):
         print_rows([{name: _cell(name, value) for name, value in row.items()} for row in rows[:_MOST_ROWS]])
         click.echo(f"--json has all {len(rows)}.\n" if len(rows) > _MOST_ROWS else "")
-    say(model_line(answer["model"]), f"{_method(answer)} {answer['seconds']:.3f} s.")
+    print_sentences(model_line(answer["model"]), f"{_method(answer)} {answer['seconds']:.3f} s.")
     return 0
 
 
