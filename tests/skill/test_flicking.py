@@ -157,3 +157,8 @@ def test_what_we_show_can_be_read_back_to_within_a_cell():
     again = start.game.position(start.show())
     for disc in again.state.discs:
         assert min(math.dist(disc[1:3], its[1:3]) for its in start.state.discs if its.kind == disc.kind) < 36
+
+
+def test_any_number_of_games_may_be_asked_for_under_a_time_limit():
+    with pytest.raises(coupsur.TimeUp):
+        coupsur.odds("football-puce", games=10**10, time=0.3)

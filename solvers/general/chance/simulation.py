@@ -120,8 +120,6 @@ class Simulation(OddsSolver):
 
             def play(first: int) -> None:
                 nonlocal lengths
-                if first and self.run.time_left() < reserve:
-                    return
                 how, turns, _, margins = self._batch(
                     state, first, min(self._playouts.batch, games - first), games >= _MANY_GAMES
                 )
@@ -135,8 +133,17 @@ class Simulation(OddsSolver):
                         moments[:] += np.array([margins.sum(axis=0), (margins**2).sum(axis=0)]).astype(object)
                 task.advance(len(how))
 
+            # The threads draw on one iterator, since the batches may be far too many to list.
+            batches = iter(range(0, games, self._playouts.batch))
+
+            def serve(_: int) -> None:
+                for first in batches:
+                    if self.run.stop[0] or (first and self.run.time_left() < reserve):
+                        return
+                    play(first)
+
             with self.run.progress.task("Simulating", games) as task:
-                self.run.map(play, range(0, games, self._playouts.batch))
+                self.run.map(serve, range(self.run.threads))
             self._tallies[key] = _Totals(ends, np.trim_zeros(lengths, "b").copy(), moments)
         return self._tallies[key]
 
