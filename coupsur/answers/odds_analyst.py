@@ -6,6 +6,7 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 from coupsur.answers.contract import Analyst, Row
+from coupsur.answers.intervals import margin_of_error
 from coupsur.answers.odds import Odds
 from coupsur.games.contract.errors import InputError
 from coupsur.games.contract.moves import acting_seat, branches, choice_names, has_choices, is_chance
@@ -75,7 +76,7 @@ class OddsAnalyst(Analyst):
             if key == "win":
                 cells |= {f"win_{side}": chance for side, chance in zip(self.game.sides, value, strict=True)}
             elif key == "interval":
-                half = value and max(high - low for low, high in value["win"]) / 2
+                half = margin_of_error(value)
                 cells |= {"margin_of_error": half} if traits_of(self.rules).points else {"margin": half}
             else:
                 cells[key] = value

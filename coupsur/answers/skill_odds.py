@@ -38,6 +38,8 @@ class SkillOdds(Odds):
         """In a game of aiming, what each aim within reach is worth: a row for each `x` and `y`, in mm."""
         import pandas as pd
 
+        from coupsur.frames.columns import about
+
         if not (maps := self.advice.maps):
             raise InputError(
                 "only the answer of `coupsur.solve` for a game of aiming has the worth of every aim"
@@ -47,12 +49,7 @@ class SkillOdds(Odds):
             {"x": x.ravel(), "y": y.ravel()} | {its.name: its.values.ravel() for its in maps}
         )
         frame = frame.dropna(ignore_index=True)
-        frame.attrs = {
-            "game": self.game.name,
-            "rules": self.game.rules,
-            "basis": "estimate",
-            "model": self.model,
-        }
+        frame.attrs = about(self.game, self.basis) | {"model": self.model}
         return frame
 
     def svg(self) -> str:

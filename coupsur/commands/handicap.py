@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 import coupsur
+from coupsur.answers.intervals import margin_of_error
 from coupsur.commands.reports.odds import print_sentences
 from coupsur.commands.reports.skill import model_line
 from coupsur.commands.shared import (
@@ -56,7 +57,7 @@ def handicap_command(name: str, rules: dict[str, str], as_json: bool, **options:
     chances = ", ".join(
         f"{side} {chance:.1%}" for side, chance in zip(found["sides"], found["win"], strict=True)
     )
-    half = found["interval"] and max(high - low for low, high in found["interval"]["win"]) / 2
+    half = margin_of_error(found["interval"])
     ways = " or ".join(dict.fromkeys(trial["by"] for trial in found["tried"]))
     verdict = (
         "The fairest is"

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import click
 
-from coupsur.commands.prompts import COMMAND_LETTERS, typed_line
+from coupsur.commands.prompts import commands_in, typed_line
 from coupsur.games.contract.errors import InputError
 from coupsur.games.equipment.cards import CARD, CARDS_IN_A_PACK, NAMES, UNKNOWN, card_of
 from coupsur.games.families.dexterity.induction import RIGHT, WRONG, Answers, InductionRules
@@ -49,10 +49,7 @@ class EleusisLoop:
         self._history: list[
             tuple[Answers, tuple[int, ...]]
         ] = []  # before each turn in which a person was asked
-        own = spoken.say("hint moves undo help quit").split()
-        self._commands = COMMAND_LETTERS | dict(
-            zip(own, ("hint", "moves", "undo", "help", "quit"), strict=True)
-        )
+        self._commands = commands_in(spoken)
 
     def run(self) -> None:
         spoken = self._spoken

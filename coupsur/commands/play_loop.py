@@ -3,7 +3,7 @@
 import click
 
 from coupsur.answers.match import Match
-from coupsur.commands.prompts import COMMAND_LETTERS, typed_line
+from coupsur.commands.prompts import COMMAND_LETTERS, commands_in, typed_line
 from coupsur.commands.shared import heading
 from coupsur.formats.move_files import is_numbered, unnumbered
 from coupsur.games.contract.deals import DealtRules
@@ -39,10 +39,7 @@ class PlayLoop:
         self._viewers = people or list(range(len(match.game.sides)))
         self._traits, self._spoken = traits_of(self._rules), spoken
         self._help = spoken.say("Type a move, or: hint, moves, undo, help, quit.")
-        own = spoken.say("hint moves undo help quit").split()
-        self._commands = COMMAND_LETTERS | dict(
-            zip(own, ("hint", "moves", "undo", "help", "quit"), strict=True)
-        )
+        self._commands = commands_in(spoken)
 
     def run(self) -> None:
         match, spoken, shown = self._match, self._spoken, None

@@ -4,6 +4,8 @@ import sys
 
 import click
 
+from coupsur.languages.language import Language
+
 COMMAND_LETTERS = {
     "h": "hint",
     "m": "moves",
@@ -13,6 +15,12 @@ COMMAND_LETTERS = {
     "exit": "quit",
     "resign": "quit",
 }
+
+
+def commands_in(spoken: Language) -> dict[str, str]:
+    """The English name of the command that each word or letter gives."""
+    own = spoken.say("hint moves undo help quit").split()
+    return COMMAND_LETTERS | dict(zip(own, ("hint", "moves", "undo", "help", "quit"), strict=True))
 
 
 def typed_line(prompt: str) -> str | None:

@@ -114,12 +114,14 @@ class SkillRules(Rules):
         return []
 
     def read(self, text: str) -> Any:
-        if text.strip().lower() != "start":
-            raise UnreadablePosition(
-                f"{self.name} is answered only from its start, so it takes no position. "
-                "Its options describe the players"
-            )
-        return self.start
+        return self.start if text.strip().lower() == "start" else self.read_written(text)
+
+    def read_written(self, text: str) -> Any:
+        """Read a position in the game's own notation, if it has one."""
+        raise UnreadablePosition(
+            f"{self.name} is answered only from its start, so it takes no position. "
+            "Its options describe the players"
+        )
 
     def write(self, state: Any) -> str:
         return "start"

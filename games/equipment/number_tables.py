@@ -2,12 +2,12 @@
 
 import csv
 import re
-import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from difflib import get_close_matches
 from typing import NamedTuple
 
 from coupsur.games.contract.errors import InputError, excerpt
+from coupsur.games.equipment.letters import plain
 
 MILLIMETRES = {"mm": 1.0, "cm": 10.0, "m": 1000.0, "in": 25.4}
 DEGREES = {"degrees": 1.0, "deg": 1.0, "degres": 1.0, "°": 1.0}
@@ -193,5 +193,4 @@ def _cells(line: str, delimiter: str) -> list[str]:
 
 
 def _plain(text: str) -> str:
-    marks = unicodedata.normalize("NFKD", text.strip().lower().replace("\N{MINUS SIGN}", "-"))
-    return "".join(mark for mark in marks if not unicodedata.combining(mark))
+    return plain(text.strip().replace("\N{MINUS SIGN}", "-"))

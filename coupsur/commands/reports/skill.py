@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from coupsur.answers.intervals import margin_of_error
 from coupsur.commands.reports.odds import print_chances, print_sentences
 from coupsur.commands.shared import heading, print_json, print_rows
 
@@ -27,9 +28,9 @@ def show_answer(found: "SkillOdds", moves: bool, boards: bool, as_json: bool, me
         return 0
     click.echo("\n\n".join([heading(found.game), *_drawings(found), ""]), nl=False)
     if "lose" in answer:
+        half = margin_of_error(found.interval)
+        within = f"  (give or take {half * (len(answer['sides']) - 1):.2%})" if half else ""
         for side, chance in zip(answer["sides"], answer["lose"], strict=True):
-            half = answer.get("interval") and max(high - low for low, high in answer["interval"]["win"]) / 2
-            within = f"  (give or take {half * (len(answer['sides']) - 1):.2%})" if half else ""
             click.echo(f"{side + ' loses':<16} {chance:7.2%}{within}")
         click.echo()
     else:

@@ -41,9 +41,7 @@ class Assassin(SkillRules):
     def model(self) -> str:
         return MODEL
 
-    def read(self, text: str) -> Any:
-        if text.strip().lower() == "start":
-            return self.start
+    def read_written(self, text: str) -> Any:
         parts = parts_of(text, ("dead", "turn"), self.sides, "dead: third; turn: second", {"morts": "dead"})
         dead = sorted(
             {seat_named(word, self.sides) for word in re.findall(r"[^\s,]+", parts.get("dead", ""))}

@@ -49,9 +49,7 @@ class Bouchon(reflexes.ReflexRules):
         super().setup()
         self.card_names = (*RANKS[: len(self.sides)], "joker")
 
-    def read(self, text: str) -> Any:
-        if text.strip().lower() == "start":
-            return self.start
+    def read_written(self, text: str) -> Any:
         parts = parts_of(
             text if ":" in text else f"hand: {text}", ("hand", "turn"), self.sides, "hand: A A 2 3 joker"
         )

@@ -5,7 +5,7 @@ from typing import Any, ClassVar, NamedTuple
 
 from coupsur.games.contract.errors import BadOption, ImpossiblePosition
 from coupsur.games.contract.skill import Measure, SeatOption, SkillRules, by_seat, one_figure
-from coupsur.games.families.dexterity.furniture import half_sides
+from coupsur.games.families.dexterity.furniture import check_on_table, half_sides
 from coupsur.games.families.dexterity.notation import (
     Spot,
     counts_of,
@@ -111,9 +111,7 @@ class AimingRules(SkillRules):
 
     # Notation
 
-    def read(self, text: str) -> Any:
-        if text.strip().lower() == "start":
-            return self.start
+    def read_written(self, text: str) -> Any:
         seats = self.sides if self.has_lying else ()
         parts = parts_of(text, [*self.parts, *seats, "turn"], self.sides, self.example)
         lying = tuple(tuple(self.read_spots(parts.get(side, ""))) for side in self.sides)
@@ -150,10 +148,7 @@ class AimingRules(SkillRules):
                     f"{side} has {len(spots)} counters on the table, and `left:` counts {left}"
                 )
             for spot in spots:
-                if abs(spot[0]) > self.half[0] or abs(spot[1]) > self.half[1]:
-                    raise ImpossiblePosition(
-                        f"{written_spot(spot)} is off the table. Places are in mm from its centre"
-                    )
+                check_on_table(spot, self.half)
                 if zone_at(self.zones, *spot):
                     raise ImpossiblePosition(
                         f"the counter at {written_spot(spot)} has landed, so it hops no more"

@@ -15,7 +15,7 @@ from coupsur.games.contract.skill import Handicap, Measure, SeatOption, SkillRul
 from coupsur.games.equipment.drawing import BLANK, Drawing, Spaces
 from coupsur.games.families.dexterity import discs as physics
 from coupsur.games.families.dexterity import referee
-from coupsur.games.families.dexterity.furniture import half_sides
+from coupsur.games.families.dexterity.furniture import check_on_table, half_sides
 from coupsur.games.families.dexterity.notation import (
     Spot,
     counts_of,
@@ -143,9 +143,7 @@ class FlickRules(SkillRules):
 
     # Notation
 
-    def read(self, text: str) -> Any:
-        if text.strip().lower() == "start":
-            return self.start
+    def read_written(self, text: str) -> Any:
         rest = ("flicks", "score", "turn") if self.has_ball else ("turn",)
         if all(side_called(self.sides, name) is None for name in part_names(text)):
             discs, parts = self._drawn(text, rest)
@@ -201,11 +199,8 @@ class FlickRules(SkillRules):
         if kinds.count(physics.BALL) != self.has_ball:
             raise ImpossiblePosition(f"there is one ball, and this position has {kinds.count(physics.BALL)}")
         spots = [(disc.x, disc.y) for disc in state.discs]
-        for x, y in spots:
-            if abs(x) > self.half[0] or abs(y) > self.half[1]:
-                raise ImpossiblePosition(
-                    f"{written_spot((x, y))} is off the table. Places are in mm from its centre"
-                )
+        for spot in spots:
+            check_on_table(spot, self.half)
         for one, other in combinations([*spots, *self.posts], 2):
             if math.dist(one, other) < DIAMETER - 0.15:  # places are rounded to a tenth
                 raise ImpossiblePosition(

@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping
 
-from coupsur.games.contract.errors import InputError, excerpt
+from coupsur.games.contract.errors import ImpossiblePosition, InputError, excerpt
 from coupsur.games.contract.options import Option, dimensions
+from coupsur.games.families.dexterity.notation import Spot, written_spot
 
 _LEAST_SIDE, _MOST_SIDE = 200, 5000
 
@@ -15,6 +16,11 @@ def table_option(default: str) -> Option:
 def half_sides(settings: Mapping[str, str]) -> tuple[float, float]:
     width, length = map(int, settings["table"].split("x"))
     return width / 2, length / 2
+
+
+def check_on_table(spot: Spot, half: tuple[float, float]) -> None:
+    if abs(spot[0]) > half[0] or abs(spot[1]) > half[1]:
+        raise ImpossiblePosition(f"{written_spot(spot)} is off the table. Places are in mm from its centre")
 
 
 def _read(text: str) -> str:

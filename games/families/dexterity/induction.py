@@ -49,9 +49,7 @@ class InductionRules(SkillRules):
             )
         return keys.index(rule_key(text))
 
-    def read(self, text: str) -> Any:
-        if text.strip().lower() == "start":
-            return self.start
+    def read_written(self, text: str) -> Any:
         names = ("yes", "no", "wrong", "hand", "turn")
         parts = parts_of(text, names, self.sides, "yes: 7H 9D; no: 2S", _SPELLINGS)
         yes, no, hand = (_cards(parts.get(name, "")) for name in ("yes", "no", "hand"))

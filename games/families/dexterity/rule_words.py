@@ -1,7 +1,8 @@
 """Know a secret rule of Éleusis however it is worded, in English or in French."""
 
 import re
-import unicodedata
+
+from coupsur.games.equipment.letters import plain
 
 # In the singular and without accents. The first of each line stands for the others.
 _SYNONYMS = """
@@ -17,8 +18,7 @@ _FILLERS = "all among and any card every of only that are the au carte de et la 
 
 def rule_key(text: str) -> frozenset[str]:
     """Equal for two wordings of one rule, such as `odd red cards` and `les cartes rouges impaires`."""
-    plain = unicodedata.normalize("NFKD", text.lower().replace("œ", "oe"))
-    words = map(_standard, re.findall(r"[^\W_]+", re.sub("[\u0300-\u036f]", "", plain)))
+    words = map(_standard, re.findall(r"[^\W_]+", plain(text).replace("œ", "oe")))
     return frozenset(words) - set(_FILLERS.split())
 
 

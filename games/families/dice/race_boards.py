@@ -2,11 +2,11 @@
 
 import csv
 import re
-import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from coupsur.games.contract.errors import InputError, excerpt
+from coupsur.games.equipment.letters import plain
 
 MOST_SQUARES, MOST_WAIT = 10_000, 9
 START = 0  # as the end of a link: wherever the pieces start
@@ -130,8 +130,7 @@ def _tokens(line: str) -> list[str]:
 
 def _lines(text: str) -> tuple[list[tuple[int, str]], bool]:
     """Numbered lines, without accents or comments, and whether they had a header, whose two columns are kept."""
-    plain = "".join(c for c in unicodedata.normalize("NFKD", text.lower()) if not unicodedata.combining(c))
-    lines = [(n, line.lstrip("\ufeff")) for n, line in enumerate(plain.splitlines(), start=1)]
+    lines = [(n, line.lstrip("\ufeff")) for n, line in enumerate(plain(text).splitlines(), start=1)]
     for at, (_, header) in enumerate(lines):
         delimiter = max(",;\t|", key=header.count)
         names = [name.strip(" \"'#") for name in header.split(delimiter)]

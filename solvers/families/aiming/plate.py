@@ -23,7 +23,7 @@ _MOST_PLANNED = 24  # hops of the counter in hand. After those it is taken to ne
 
 
 class Plate(GridSolver):
-    aim_names = ("the fewest hops", "the best chance to win")
+    scoring_goal = "the fewest hops"
 
     def __init__(self, rules: AimingRules, run: Run, method: str) -> None:
         super().__init__(rules, run, method)

@@ -7,7 +7,7 @@ lead over the others, and their games are simulated.
 
 import math
 from collections.abc import Hashable
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
@@ -52,6 +52,7 @@ class Scoring(GridSolver):
         ]
         self._box, self.step = table_grid(rules) if rules.hops_on else self._board_grid()
         self._throwers: dict[tuple[int, int], Thrower] = {}
+        self._after_throw = cache(self._induce)  # the odds and the advice both need it
         self.is_sampled = len(rules.sides) > 2
         self.method = "simulation" if self.is_sampled else "grid"
 
@@ -160,7 +161,7 @@ class Scoring(GridSolver):
 
     # Two players
 
-    def _after_throw(self, state: Throwing, coarseness: int) -> Array:
+    def _induce(self, state: Throwing, coarseness: int) -> Array:
         """For each outcome of the next throw, the chances that the first wins, that the second does, and of a tie."""
         moves = self._gains[:, :, 0] - self._gains[:, :, 1]
         unit, order = math.gcd(*moves.ravel().tolist()) or 1, _order_of_throws(state)

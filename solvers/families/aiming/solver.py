@@ -27,7 +27,7 @@ class GridSolver(SkillSolver):
     method = "grid"
     rules: AimingRules
     step: float
-    aim_names = ("the highest mean score", "the best chance to win")
+    scoring_goal = "the highest mean score"
 
     def __init__(self, rules: AimingRules, run: Run, method: str) -> None:
         super().__init__(rules, run)
@@ -79,9 +79,9 @@ class GridSolver(SkillSolver):
             for aim, purpose in ((win, "the win"), (score, f"the {score.name}"))
         ]
         sentences = [
-            f"For {self.aim_names[0]}, aim at {self._place(score.best)}: {best:.2f} {score.name}, give or take "
+            f"For {self.scoring_goal}, aim at {self._place(score.best)}: {best:.2f} {score.name}, give or take "
             f"{error:.1g} for the grid.",
-            f"For {self.aim_names[1]}, aim at {self._place(win.best)}.",
+            f"For the best chance to win, aim at {self._place(win.best)}.",
         ]
         facts: dict[str, Any] = {"best_aim": list(win.best), "scoring_aim": list(score.best)}
         facts |= {f"expected_{score.name}": best, "aim_error": error}
