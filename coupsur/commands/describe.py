@@ -1,4 +1,4 @@
-"""`coupsur list` and `coupsur rules`."""
+"""`coupsur rules`."""
 
 import textwrap
 
@@ -7,24 +7,6 @@ import click
 from coupsur.commands.shared import game_argument, heading, json_option, opened, print_json, rule_option
 
 _WIDTH = 88
-
-
-@click.command("list")
-@json_option
-def list_command(as_json: bool) -> None:
-    """Every game: how far it is solved, and what it is checked against."""
-    from coupsur.model.loading import game_rows
-
-    if as_json:
-        print_json(game_rows())
-        return
-    for row in game_rows():
-        aliases = f" (also {', '.join(row['aliases'])})" if row["aliases"] else ""
-        click.echo(
-            f"{row['game']}{aliases}\n    solved:  {row['reach']}\n    checked: {row['checked_against']}"
-        )
-        for variant in row["variants"]:
-            click.echo(f"    variant: {variant['name']} ({variant['rules']})")
 
 
 @click.command("rules")

@@ -12,7 +12,7 @@ INTERRUPTED = 130
 
 # Each command's module in `coupsur.commands`. None of them imports Numba until it runs.
 COMMANDS = {
-    "list": "describe",
+    "list": "listing",
     "rules": "describe",
     "solve": "solve",
     "analyse": "solve",

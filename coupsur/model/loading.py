@@ -100,13 +100,14 @@ def game_rows() -> list[dict[str, Any]]:
                 for name, (its_game, rules) in VARIANTS.items()
                 if its_game == entry.name
             ],
+            "kind": entry.kind.word,
         }
         for entry in catalogue.GAMES
     ]
 
 
 def list_games() -> "pd.DataFrame":
-    """Every game: how far it is solved, and what it is checked against."""
+    """Every game: how far it is solved, what it is checked against, and its kind."""
     import pandas as pd
 
     return pd.DataFrame(game_rows())

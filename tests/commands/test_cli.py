@@ -25,7 +25,7 @@ def test_an_answer_shows_the_board_and_says_who_wins(run):
 
 @pytest.mark.parametrize("entry", GAMES, ids=lambda entry: entry.name)
 def test_every_game_is_listed_and_described(run, entry):
-    assert entry.reach in run("list").stdout
+    assert entry.reach in " ".join(run("list", entry.name).stdout.split())
     printed = run("rules", entry.name).stdout
     assert all(option.name in printed for option in entry.load().options)
 
