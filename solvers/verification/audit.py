@@ -14,8 +14,8 @@ from coupsur.solvers.registry import family_of, load
 from coupsur.solvers.runtime.progress import Task
 from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.storage.store import MANIFEST, Damage, Part
-from coupsur.solvers.verification.parts import Entries, Parts
-from coupsur.solvers.verification.values import MOST_FLAWS, Flaw, causes_first, find_flaws
+from coupsur.solvers.verification.parts import MOST_FLAWS, Entries, Parts
+from coupsur.solvers.verification.values import Flaw, causes_first, find_flaws
 
 _MOST_NAMED = 5  # positions of a part
 

@@ -1,7 +1,9 @@
 """What the verifier asks of a table's parts, and the answers for those of the general solver."""
 
 import re
+import threading
 from copy import copy
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -12,8 +14,32 @@ from coupsur.solvers.contract import Count, Table
 from coupsur.solvers.general.duels import duel
 from coupsur.solvers.general.exhaustive.table import START, GraphTable
 from coupsur.solvers.general.multiplayer import contest
+from coupsur.solvers.runtime.progress import Task
 from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.storage.store import Part
+
+MOST_FLAWS = 32  # of a tier: the search for more then stops
+
+
+@dataclass
+class Screening:
+    """What a family's own quick check of a whole tier has found. The counts hold only if it has no suspects."""
+
+    suspects: list[int] = field(default_factory=list)  # the numbers of positions that seem wrong
+    checked: int = 0  # stored positions
+    counted: int = 0  # the same, each with its mirror images
+    win: int = 0
+    loss: int = 0
+    longest: int = 0
+    _lock: threading.Lock = field(default_factory=threading.Lock)
+
+    def add(self, other: "Screening") -> None:
+        """Any thread may call this."""
+        with self._lock:
+            self.suspects += other.suspects
+            self.checked, self.counted = self.checked + other.checked, self.counted + other.counted
+            self.win, self.loss = self.win + other.win, self.loss + other.loss
+            self.longest = max(self.longest, other.longest)
 
 
 class Entries:
@@ -22,6 +48,10 @@ class Entries:
     def __init__(self, table: Table, count: Count, is_timed: bool = True) -> None:
         self.table, self.count, self.is_timed = table, count, is_timed
         self.size = count.win + count.draw + count.loss
+
+    def screen(self, task: Task) -> Screening | None:
+        """Check the whole tier in a quicker way than position by position, if its family has one."""
+        return None
 
     def prepare(self, wanted: int) -> None:
         """Hear, before any thread starts, how many positions will be read."""

@@ -17,9 +17,8 @@ from coupsur.solvers.general.calls import Kernels, bind
 from coupsur.solvers.runtime.progress import Task
 from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.scores import END, UNKNOWN, UNTIMED, remoteness_of, value_of
-from coupsur.solvers.verification.parts import Entries
+from coupsur.solvers.verification.parts import MOST_FLAWS, Entries
 
-MOST_FLAWS = 32  # of a tier: the search for more then stops
 _BATCH, _CHILDREN, _SPAN = 1 << 14, 1 << 17, 1 << 19
 
 Picker = Callable[[int, int], Array]  # the numbers of the positions to check, from one place to another
@@ -70,6 +69,20 @@ def _follow(scores: Array, counts: Array, alternating: bool, due: Array) -> None
 
 def find_flaws(entries: Entries, wanted: int, pick: Picker, run: Run, task: Task) -> list[Flaw]:
     """Check `wanted` positions of a tier. If that is all of them, check the tier's counts too."""
+    if wanted == entries.size and (found := entries.screen(task)):
+        if not found.suspects and found.checked == wanted:
+            return _miscounts(entries, _Tally(found.win, found.loss, found.counted, found.longest, []))
+        task.advance(-found.checked)
+        suspects = np.sort(np.array(found.suspects, np.int64))
+        if flaws := _check_each(
+            entries, len(suspects), lambda *ends: suspects[slice(*ends)], run, task
+        ).flaws:
+            return flaws
+    total = _check_each(entries, wanted, pick, run, task)
+    return total.flaws or (_miscounts(entries, total) if wanted == entries.size else [])
+
+
+def _check_each(entries: Entries, wanted: int, pick: Picker, run: Run, task: Task) -> _Tally:
     rules = entries.table.rules
     entries.prepare(wanted)
     game, found = bind(rules, "moves", "outcome"), list[Flaw]()
@@ -87,9 +100,7 @@ def find_flaws(entries: Entries, wanted: int, pick: Picker, run: Run, task: Task
         return tallies
 
     size = int(np.clip(wanted // (4 * run.threads), 256, _SPAN))
-    spans = run.map_ranges(lambda *span: _total(check(*span)), wanted, size)
-    total = _total(spans)
-    return total.flaws or (_miscounts(entries, total) if wanted == entries.size else [])
+    return _total(run.map_ranges(lambda *span: _total(check(*span)), wanted, size))
 
 
 def _check(entries: Entries, game: Kernels, numbers: Array, children: Array) -> _Tally:

@@ -16,7 +16,8 @@ from coupsur.games.families.hunt.chase import HUNTERS, PREY
 from coupsur.games.families.hunt.rules import Hunt
 from coupsur.solvers.families.hunt import saving
 from coupsur.solvers.families.hunt.edges import Edges
-from coupsur.solvers.families.hunt.sweeps import Children, Span, Sweeps, game_over, inside_margins
+from coupsur.solvers.families.hunt.index import Span
+from coupsur.solvers.families.hunt.sweeps import Children, Sweeps, game_over, inside_margins
 from coupsur.solvers.families.hunt.table import ARRAYS, CHUNK, Stage, TierTable
 from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.runtime.workspace import Workspace

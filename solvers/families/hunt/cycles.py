@@ -13,8 +13,7 @@ from coupsur.games.families.hunt.chase import HUNTERS, PREY
 from coupsur.solvers.families.hunt import codes as coding
 from coupsur.solvers.families.hunt import epochs, retrograde, seeds
 from coupsur.solvers.families.hunt.codes import WON, code_of
-from coupsur.solvers.families.hunt.index import SEGMENT, TierShape
-from coupsur.solvers.families.hunt.saving import cut
+from coupsur.solvers.families.hunt.index import SEGMENT, TierShape, cut
 from coupsur.solvers.families.hunt.side_state import Side, forget_captures
 from coupsur.solvers.families.hunt.sweeps import Children, Sweeps
 from coupsur.solvers.families.hunt.table import ARRAYS, CHUNK

@@ -12,7 +12,7 @@ So a move, with the symmetry that follows it, sends rows to rows and columns to 
 numbered in the order of their masks, once the hunters' cells are closed up.
 """
 
-from itertools import combinations
+from itertools import combinations, pairwise
 from math import comb
 from typing import NamedTuple
 
@@ -32,6 +32,13 @@ MOST_ARRANGEMENTS = 1 << 17
 _LOW_BITS, _COUNTS = 10, 12  # of a mask; and room for each count of them
 _ROWS_AHEAD = 16
 _SPAN = 32  # the width of the small tables below, which is more than any half
+
+
+Span = tuple[int, int]  # from one index of a tier to another
+
+
+def cut(span: Span, size: int) -> list[Span]:
+    return [(start, min(start + size, span[1])) for start in range(*span, size)]
 
 
 class Blocks(NamedTuple):
@@ -149,7 +156,22 @@ class Index:
         _locate(self.blocks, shape, self.places, np.ascontiguousarray(positions), rows, out)
         return out
 
-    def cuts(self, shape: TierShape, block: int, size: int) -> list[int]:
+    def spans(self, shape: TierShape, size: int, together: int) -> list[Span]:
+        """Spans of whole rows that cover a tier.
+
+        A block of more than `size` positions is cut. Smaller ones share a span of up to `together` positions, which
+        takes in the padding between them.
+        """
+        count, stride = len(self.weights), shape.stride
+        if shape.size <= size:
+            step = max(together // stride, 1)
+            return [
+                (b * stride, (min(b + step, count) - 1) * stride + shape.size) for b in range(0, count, step)
+            ]
+        cuts = ([block * stride + cut for cut in self._cuts(shape, block, size)] for block in range(count))
+        return [span for block in cuts for span in pairwise(block)]
+
+    def _cuts(self, shape: TierShape, block: int, size: int) -> list[int]:
         """Offsets that cut a block between rows, about every `size` positions, with its two ends."""
         cells = int(self.blocks.inner[block]).bit_count()
         starts, wanted = shape.starts[cells * _SPAN :][:_SPAN], np.arange(0, shape.size, size)

@@ -8,8 +8,8 @@ import numpy as np
 from coupsur.games.compiling.jit import Array
 from coupsur.solvers.families.hunt import codes as coding
 from coupsur.solvers.families.hunt import epochs
-from coupsur.solvers.families.hunt.index import TierShape
-from coupsur.solvers.families.hunt.sweeps import Span, Sweeps
+from coupsur.solvers.families.hunt.index import Span, TierShape, cut
+from coupsur.solvers.families.hunt.sweeps import Sweeps
 from coupsur.solvers.families.hunt.table import ARRAYS, CHUNK
 from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.scores import remoteness_of
@@ -92,7 +92,3 @@ def add_facts(part: Part, name: str, rows: Array) -> None:
         if facts["longest"] >= coding.MOST_PLIES and array.dtype == np.int8:
             raise epochs.too_long(coding.MOST_PLIES)
     part.facts[name] = facts
-
-
-def cut(span: Span, size: int) -> list[Span]:
-    return [(start, min(start + size, span[1])) for start in range(*span, size)]

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache, partial
-from itertools import pairwise
 from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
@@ -13,14 +12,13 @@ from coupsur.games.compiling.tiles import MARGIN
 from coupsur.solvers.families.hunt import codes as coding
 from coupsur.solvers.families.hunt.edge_plans import Plans, new_plans
 from coupsur.solvers.families.hunt.edges import Edges, Moves
-from coupsur.solvers.families.hunt.index import Index, TierShape
+from coupsur.solvers.families.hunt.index import Index, Span, TierShape
 from coupsur.solvers.families.hunt.pull import pull
 from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.runtime.workspace import Workspace
 
 Result = TypeVar("Result")
 Item = TypeVar("Item")
-Span = tuple[int, int]
 
 _SPAN = 1 << 21  # positions of a large block: enough of its long rows to fill tiles
 _SMALL_BLOCKS = 4  # go together until they make this share of a span, which stays in the cache
@@ -86,18 +84,7 @@ class Sweeps:
         return inside_margins(self.space.empty(length + 2 * MARGIN))
 
     def spans(self, shape: TierShape) -> list[Span]:
-        """Together they cover every position. One of several blocks takes in the padding between them."""
-        count, stride = len(self.index.weights), shape.stride
-        if shape.size <= _SPAN:
-            together = max(_SPAN // _SMALL_BLOCKS // stride, 1)
-            return [
-                (b * stride, (min(b + together, count) - 1) * stride + shape.size)
-                for b in range(0, count, together)
-            ]
-        cuts = (
-            [block * stride + cut for cut in self.index.cuts(shape, block, _SPAN)] for block in range(count)
-        )
-        return [span for block in cuts for span in pairwise(block)]
+        return self.index.spans(shape, _SPAN, _SPAN // _SMALL_BLOCKS)
 
     def each(self, work: Callable[[int, int], Result], spans: Iterable[Span]) -> list[Result]:
         def trimmed(span: Span) -> Result:

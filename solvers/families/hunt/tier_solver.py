@@ -13,8 +13,8 @@ from coupsur.solvers.families.hunt import codes as coding
 from coupsur.solvers.families.hunt import epochs
 from coupsur.solvers.families.hunt.cluster_tasks import spread_stage
 from coupsur.solvers.families.hunt.cycles import Cycles, side_bytes
-from coupsur.solvers.families.hunt.index import TierShape
-from coupsur.solvers.families.hunt.saving import cut, save, set_aside
+from coupsur.solvers.families.hunt.index import TierShape, cut
+from coupsur.solvers.families.hunt.saving import save, set_aside
 from coupsur.solvers.families.hunt.sweeps import Children, Sweeps, game_over
 from coupsur.solvers.families.hunt.table import CHUNK, Stage, TierTable
 from coupsur.solvers.general.sizes import ADVICE

@@ -13,14 +13,15 @@ from coupsur.games.families.hunt.rules import Hunt
 from coupsur.solvers.families.hunt import solver as hunt
 from coupsur.solvers.families.hunt.codes import scores_of
 from coupsur.solvers.families.hunt.goal_table import GoalTable
-from coupsur.solvers.families.hunt.index import Blocks, Places, TierShape, index_at, matrix, prey_at
-from coupsur.solvers.families.hunt.saving import cut
+from coupsur.solvers.families.hunt.index import Blocks, Places, TierShape, cut, index_at, matrix, prey_at
+from coupsur.solvers.families.hunt.screen import Screen, can_screen
 from coupsur.solvers.families.hunt.table import CHUNK, Stage, StoredStage, TierTable
+from coupsur.solvers.runtime.progress import Task
 from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.runtime.workspace import Workspace
 from coupsur.solvers.scores import END, UNKNOWN
 from coupsur.solvers.storage.store import Part
-from coupsur.solvers.verification.parts import Entries, Parts
+from coupsur.solvers.verification.parts import Entries, Parts, Screening
 
 _NAME = re.compile(r"(scores|values)-([0-9]+)-([0-9]+)")
 _CELLS = 64
@@ -123,6 +124,11 @@ class _HuntEntries(Entries):
         while stages[-1].prey and (len(stages) == 1 or table.rules.chase.chains):
             stages.append(table.after_capture(stages[-1]))
         return stages
+
+    def screen(self, task: Task) -> Screening | None:
+        if not can_screen(self.table.rules.chase):
+            return None
+        return Screen(self.table, self._stage, self._side, self._reached(), self._run).screen(task)
 
     def prepare(self, wanted: int) -> None:
         """Hold in memory all that the moves lead to, unless reading a chunk for each move is less work."""
