@@ -5,6 +5,7 @@ from pathlib import Path
 import pandas as pd
 
 import coupsur
+from results.answers import proven_start
 
 BOARDS = {
     "je-t-attrape": "3x3 3x4 4x3 4x4",
@@ -24,15 +25,10 @@ ENDGAMES = [
 
 
 def row(name: str, rules: dict[str, str]) -> dict[str, object]:
-    solution = coupsur.solve(coupsur.game(name, **rules))
-    assert solution.proven
     return {
         "game": name,
         "rules": " ".join(f"{key}={value}" for key, value in rules.items()),
-        "value": solution.value,
-        "winner": solution.winner,
-        "remoteness": solution.remoteness,
-        "method": solution.method,
+        **proven_start(coupsur.solve(coupsur.game(name, **rules))),
     }
 
 

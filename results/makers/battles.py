@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import coupsur
+from results.answers import simulated
 from results.makers.chance import LENGTHS_UNTIL, Row, write
 
 COVERS = ("chemise", "conquerant")
@@ -61,7 +62,7 @@ def make_odds(folder: Path) -> None:
     seats: list[Row] = []
     lengths: list[Row] = []
     for name, rules, games in CASES:
-        found = coupsur.odds(coupsur.game(name, **rules), games=games, progress=False)
+        found = simulated(coupsur.odds(coupsur.game(name, **rules), games=games, progress=False))
         case = {"game": name, "options": " ".join(f"{key}={value}" for key, value in rules.items())}
         seats += [case | row for row in seat_rows(found)]
         lengths += [case | row for row in length_rows(found)]

@@ -4,11 +4,11 @@ import csv
 from collections.abc import Iterator
 from itertools import product
 from pathlib import Path
-from typing import Any
 
 import coupsur
 from coupsur.games import catalogue
 from coupsur.games.families.dice.horses import POLICIES
+from results.answers import Row
 
 GAMES = [entry for entry in catalogue.GAMES if entry.home.startswith("dice.")]
 COVERS = tuple(entry.name for entry in GAMES)
@@ -20,8 +20,6 @@ VARIANTS = [
     ("jeu-de-l-oie", {"occupied": "swap"}),
     ("toiles-et-chaines", {"preset": "classic"}),
 ]
-
-Row = dict[str, Any]
 
 
 def seatings() -> Iterator[tuple[coupsur.Game, str]]:

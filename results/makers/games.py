@@ -1,7 +1,7 @@
 """One table of all the board games: size, reach, the start's value and the method.
 
-A start is solved here if its game is small. The files of results/starts give the others: each maps games to
-functions, whose answers replace columns of the row. To print some rows, and write nothing:
+The files of results/starts map some games to functions, which give the columns of their starts. Any other start is
+solved here if its game is small, and searched for a few seconds if it is not. To print some rows, and write nothing:
 
     python results/makers/games.py GAME...
 """
@@ -14,12 +14,12 @@ from pathlib import Path
 import pandas as pd
 
 import coupsur
+from results.answers import NOT_PROVEN, START_COLUMNS, Row, Unfounded, proven_start, searched_start
 
 SMALL = 50_000_000  # positions
-PROVEN = ("value", "winner", "remoteness", "method")
-COLUMNS = ("game", "sides", "cells", "positions", *PROVEN, "reach", "checked", "note")
+COLUMNS = ("game", "sides", "cells", "positions", *START_COLUMNS, "reach", "checked", "note")
 
-Starts = dict[str, Callable[[], dict[str, object]]]
+Starts = dict[str, Callable[[], Row]]
 
 
 def special_starts() -> Starts:
@@ -27,7 +27,7 @@ def special_starts() -> Starts:
     return {name: start for file in files for name, start in runpy.run_path(str(file))["STARTS"].items()}
 
 
-def row(game: coupsur.Game, starts: Starts) -> dict[str, object]:
+def row(game: coupsur.Game, starts: Starts) -> Row:
     """`positions` is an estimate or an upper bound, up to symmetry, so it keeps two figures."""
     rules = game.definition
     board, positions = getattr(rules, "board", None), rules.reach(rules.start)
@@ -35,14 +35,19 @@ def row(game: coupsur.Game, starts: Starts) -> dict[str, object]:
         "game": game.name,
         "sides": len(game.sides),
         "cells": board and board.size,
-        "positions": positions,
+        "positions": None if positions is None else f"{positions:.1e}",
     }
     if game.name in starts:
-        found |= starts[game.name]()
-    elif positions is not None and positions <= SMALL and (solution := coupsur.solve(game)).proven:
-        found |= {key: getattr(solution, key) for key in PROVEN}
-    size = found["positions"]
-    return {"method": "not proven"} | found | {"positions": None if size is None else f"{size:.1e}"}
+        start = starts[game.name]()
+    elif positions is not None and positions <= SMALL:
+        start = proven_start(coupsur.solve(game))
+    else:
+        start = searched_start(game.name)
+    if not start.get("method"):
+        raise Unfounded(f"the start of {game.name} names no method")
+    if (start["method"] == NOT_PROVEN) == bool(start.get("value")):
+        raise Unfounded(f"the start of {game.name} must have a value exactly when it is proven: {start}")
+    return found | start
 
 
 def table(names: list[str]) -> pd.DataFrame:

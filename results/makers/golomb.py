@@ -1,11 +1,13 @@
 """The results on Golomb's game. Each step goes on from the stored tables.
 
-The openings of 8×8 take hours in all. To work on them for a while, going on from the files in a folder:
+The openings of 8×8 take hours in all, so their values are kept from earlier searches. The column `evidence` says
+which one a checked proof covers. To work on them for a while, going on from the files in a folder:
 
     python results/makers/golomb.py FOLDER MINUTES
 """
 
 import csv
+import json
 import re
 import time
 from collections.abc import Iterable
@@ -22,24 +24,27 @@ from coupsur.games.families.placement import Placement
 from coupsur.model.limits import MOST_THREADS, start_run
 from coupsur.solvers.families.placement.census import Census
 from coupsur.solvers.families.placement.transpositions import LOST, OPEN, WON
+from results.answers import proven
+from results.checks import CHECKED_PROOF, check_start
 
 RECTANGLES = [(rows, columns) for rows in range(1, 8) for columns in range(rows, 9)]
 _WORDS = {OPEN: "open", LOST: "loss", WON: "win"}
 _SAVE_SECONDS = 30
+UNCHECKED_SEARCH = "unchecked search"  # the evidence for a value that has no written proof
 
 
 def make(folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     rectangles(folder)
     coupsur.solve("golomb", proof=folder / "proof_8x8.json")
-    classify(folder, 0)
+    classify(folder, 0, proof=folder / "proof_8x8.json")
 
 
 def rectangles(folder: Path) -> None:
     boards, winning = [], []
     for rows, columns in RECTANGLES:
         size = f"{rows}x{columns}"
-        solution = coupsur.solve(coupsur.game("golomb", size=size))
+        solution = proven(coupsur.solve(coupsur.game("golomb", size=size)))
         values, openings = _values(solution), _openings(solution.game.start.moves, rows, columns)
         wins = [opening for opening in openings if values[opening] == "win"]
         boards.append(
@@ -50,9 +55,25 @@ def rectangles(folder: Path) -> None:
     _write(folder / "winning_openings.csv", winning)
 
 
-def classify(folder: Path, seconds: float, threads: int | None = None, size: str = "8x8") -> None:
-    """Keep what the files prove, add what is stored, and search on until the time is up."""
-    rules = coupsur.game("golomb", size=size).definition
+def proven_opening(game: coupsur.Game, proof: Path) -> str | None:
+    """Check a proof of the start, and return the opening that it wins with. A proof of a loss has none."""
+    if check_start(game, proof)["value"] != "win":
+        return None
+    content = json.loads(proof.read_text("utf-8"))
+    tree = content["tree"]
+    return content["moves"][tree[0] if isinstance(tree, list) else tree]
+
+
+def classify(
+    folder: Path, seconds: float, threads: int | None = None, size: str = "8x8", proof: Path | None = None
+) -> None:
+    """Keep the values that the files hold, add those that are stored, and search on until the time is up.
+
+    The files' word is taken for their values, but not for their evidence. Only a `proof` that passes the checker in
+    this call marks an opening as checked.
+    """
+    game = coupsur.game("golomb", size=size)
+    rules = game.definition
     assert isinstance(rules, Placement)
     census = Census(rules, start_run({"time": seconds or None, "threads": threads}))
     files = _Files(census, folder / f"openings_{size}.csv", folder / f"replies_{size}.csv")
@@ -62,6 +83,8 @@ def classify(folder: Path, seconds: float, threads: int | None = None, size: str
         raise InputError(
             f"the files of openings in {folder} are damaged, and are left alone: {fault}"
         ) from None
+    if proof and (opening := proven_opening(game, proof)):
+        files.note_checked_win(opening)
     try:
         with suppress(TimeUp):
             if seconds:
@@ -80,6 +103,7 @@ class _Files:
         self._names = [rules.name_move(rules.start, child) for child in rules.children(rules.start)]
         self._placements = {name: placement for placement, name in enumerate(self._names)}
         self._refutations: dict[int, str] = {}  # an opening keeps the first that it was given
+        self._checked: int | None = None  # the opening of a proof that has passed the checker
         self._written: list[int] = []
         self._written_at = time.monotonic()
 
@@ -97,6 +121,15 @@ class _Files:
             bits = np.frombuffer(bytes.fromhex(row["failed"]), np.uint8)
             if len(bits):
                 pairs.note_failures(opening, np.unpackbits(bits)[: len(pairs.nodes[opening].moves)] == 1)
+
+    def note_checked_win(self, move: str) -> None:
+        self._checked = int(self._pairs.opening_of[self._placements[move]])
+        self._pairs.note_failures(self._checked)
+
+    def _evidence(self, opening: int, value: int) -> str:
+        if value == OPEN:
+            return ""
+        return CHECKED_PROOF if opening == self._checked else UNCHECKED_SEARCH
 
     def _rows(self, path: Path) -> list[tuple[int, dict[str, str]]]:
         numbers = {self._names[placement]: opening for opening, placement in enumerate(self._pairs.openings)}
@@ -123,6 +156,7 @@ class _Files:
                     "replies": len(failed),
                     "value": _WORDS[values[opening]],
                     "refutation": self._refutations.get(opening, ""),
+                    "evidence": self._evidence(opening, values[opening]),
                 }
             )
             replies.append(

@@ -16,6 +16,7 @@ from coupsur.games import catalogue
 from coupsur.model.limits import start_run
 from coupsur.solvers.families.hands.playouts import NUMBERS, HandPlayouts
 from coupsur.solvers.odds_contract import CONFIDENCE
+from results.answers import simulated
 from results.makers.chance import Row, seat_rows, write
 
 COVERS = tuple(entry.name for entry in catalogue.GAMES if entry.home.startswith("hands."))
@@ -56,7 +57,7 @@ def seatings(name: str) -> Iterator[coupsur.Game]:
 def odds_rows(name: str) -> Iterator[Row]:
     for hand in seatings(name):
         for match in [{}, MATCHES[name]] if name in MATCHES else [{}]:
-            found = coupsur.odds(coupsur.game(hand, **match), games=SEAT_GAMES, progress=False)
+            found = simulated(coupsur.odds(coupsur.game(hand, **match), games=SEAT_GAMES, progress=False))
             about = {
                 "game": name,
                 "players": len(hand.sides),

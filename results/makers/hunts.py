@@ -5,6 +5,7 @@ from pathlib import Path
 import pandas as pd
 
 import coupsur
+from results.answers import proven_rows, proven_start
 
 COVERS = ("au-coin", "bagh-chal", "ours-et-chevres")
 AU_COIN = {
@@ -24,18 +25,21 @@ def make(folder: Path) -> None:
     for name, game in whole.items():
         coupsur.stats(game).to_csv(folder / f"{name}_tiers.csv", index=False)
         coupsur.longest_wins(game).to_csv(folder / f"{name}_longest_wins.csv", index=False)
-    rulings = coupsur.sweep("au-coin", AU_COIN)
+    rulings = proven_rows(coupsur.sweep("au-coin", AU_COIN))
     rulings[[*AU_COIN, "winner", "remoteness", "best_move"]].to_csv(
         folder / "au_coin_rulings.csv", index=False
     )
     seventeen(folder)
     cornered(folder)
+    starts_and_openings(folder)
+
+
+def starts_and_openings(folder: Path) -> None:
     starts, openings = [], []
     for name in COVERS:
         solution = coupsur.solve(name)
         rules = " ".join(f"{key}={value}" for key, value in solution.game.rules.items())
-        facts = {key: getattr(solution, key) for key in ("value", "winner", "remoteness")}
-        starts.append({"game": name, "rules": rules, **facts})
+        starts.append({"game": name, "rules": rules, **proven_start(solution)})
         openings.append(solution.analyse().assign(game=name))
     pd.DataFrame(starts).convert_dtypes().to_csv(folder / "starts.csv", index=False)
     pd.concat(openings).set_index("game").to_csv(folder / "openings.csv")
@@ -46,7 +50,7 @@ def cornered(folder: Path) -> None:
     game = coupsur.game("au-coin", blocked="corner")
     coupsur.stats(game).to_csv(folder / "au_coin_corner_tiers.csv", index=False)
     varied = {key: AU_COIN[key] for key in ("whites", "first", "endless")}
-    rulings = coupsur.sweep(game, varied)
+    rulings = proven_rows(coupsur.sweep(game, varied))
     rulings[[*varied, "winner", "remoteness", "best_move"]].to_csv(
         folder / "au_coin_corner_rulings.csv", index=False
     )
@@ -59,5 +63,5 @@ def seventeen(folder: Path) -> None:
     tiers = coupsur.stats(game, "whites >= 16", values_only=True).drop(columns="longest")
     tiers.to_csv(folder / "au_coin_17_tiers.csv", index=False)
     varied = {key: AU_COIN[key] for key in ("first", "endless")}
-    rulings = coupsur.sweep(game, varied, values_only=True)
+    rulings = proven_rows(coupsur.sweep(game, varied, values_only=True))
     rulings[[*varied, "winner"]].to_csv(folder / "au_coin_17_rulings.csv", index=False)

@@ -5,6 +5,7 @@ from pathlib import Path
 import pandas as pd
 
 import coupsur
+from results.answers import proven
 
 SIZES = [f"{rows}x{columns}" for rows in range(2, 7) for columns in range(rows, 7)]
 
@@ -12,7 +13,7 @@ SIZES = [f"{rows}x{columns}" for rows in range(2, 7) for columns in range(rows, 
 def row(size: str, last: str) -> dict[str, object]:
     game = coupsur.game("nimbi", size=size, last=last)
     lost = coupsur.stats(game, values_only=True)["loss"].sum()
-    solution = coupsur.solve(game, values_only=True)
+    solution = proven(coupsur.solve(game, values_only=True))
     moves = solution.analyse()
     winning = moves.loc[moves["value"] == "win", "move"]
     counts = {"lost_positions": lost, "first_moves": len(moves), "winning": len(winning)}

@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 
 import coupsur
+from results.answers import simulated
 
 COVERS = ("klondike", "pyramide", "monte-carlo")
 QUICK_GAMES = {"klondike": 20_000, "pyramide": 100_000, "monte-carlo": 100_000}  # under `greedy` and `random`
@@ -25,14 +26,15 @@ VARIANTS = [
 
 def rate(name: str, rules: dict[str, str], policy: str | None, games: int) -> dict[str, Any]:
     """With no policy, the deals are solved face up."""
-    found = coupsur.odds(coupsur.game(name, **rules), games=games, policy=policy, open=not policy).to_dict()
+    odds = coupsur.odds(coupsur.game(name, **rules), games=games, policy=policy, open=not policy)
+    found = simulated(odds).to_dict()
     (win,), ((low, high),) = found["win"], found["interval"]["win"]
     return {
         "game": name,
         "rules": " ".join(f"{key}={value}" for key, value in rules.items()),
         "cards": "hidden" if policy else "open",
         "policy": policy,
-        "games": games,
+        "games": odds.games,
         "undecided": found.get("undecided", 0),
     } | {"win": round(win, 5), "low": round(low, 5), "high": round(high, 5)}
 

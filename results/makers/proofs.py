@@ -1,6 +1,7 @@
 """A proof of each start that is proven by search, and an index that says which are checked and which do not fit.
 
-A proof that is there already is checked again and kept. Remove its file to have it written anew.
+A proof that is there already is checked again and kept. Remove its file to have it written anew. The index
+records the SHA-256 of each file that passed, so that other results can quote the check without repeating it.
 """
 
 from pathlib import Path
@@ -8,17 +9,19 @@ from pathlib import Path
 import pandas as pd
 
 import coupsur
+from results.checks import CHECKED_PROOF, check_start
 
 SOURCES = ("games/games.csv", "variants/starts.csv", "armies/small_boards.csv")
 MOST_BYTES = 2 << 20  # of one file
 MOST_SECONDS = 1800  # to solve one start and write its proof
 ELSEWHERE = {("golomb", "default"): "../golomb/proof_8x8.json"}
-COLUMNS = ("game", "rules", "value", "winner", "status", "file", "bytes", "answers", "searched")
+COLUMNS = ("game", "rules", "value", "winner", "status", "file", "bytes", "answers", "searched", "sha256")
+SEARCHES = ("alpha-beta", CHECKED_PROOF)
 
 
 def starts() -> list[dict[str, str]]:
     rows = pd.concat(map(coupsur.result, SOURCES)).fillna({"rules": "default", "winner": ""})
-    rows = rows[rows.method == "alpha-beta"].drop_duplicates(["game", "rules"])
+    rows = rows[rows.method.isin(SEARCHES)].drop_duplicates(["game", "rules"])
     return rows.sort_values(["game", "rules"])[list(COLUMNS[:4])].to_dict("records")
 
 
@@ -28,12 +31,11 @@ def game_of(start: dict[str, str]) -> coupsur.Game:
 
 
 def check(start: dict[str, str], path: Path) -> dict[str, object]:
-    """The file must hold, and be a proof of this start and of its value."""
-    game, found = game_of(start), coupsur.verify_proof(path)
-    claim = [found[key] for key in ("game", "rules", "position", "to_move", "value")]
-    if claim != [game.name, game.rules, str(game.start), game.start.to_move, start["value"]]:
-        raise coupsur.BadProof(f"{path} proves something else than the start of {game.name}: {claim}")
-    return {"bytes": path.stat().st_size, "answers": found["answers"], "searched": found["searched"]}
+    """The file must hold, and be a proof of this start, of its value and of its winner."""
+    found = check_start(game_of(start), path)
+    if (found["value"], found["winner"] or "") != (start["value"], start["winner"]):
+        raise coupsur.BadProof(f"{path} proves a {found['value']}, which is not what results/ says: {start}")
+    return {"bytes": path.stat().st_size} | {key: found[key] for key in ("answers", "searched", "sha256")}
 
 
 def row(start: dict[str, str], folder: Path) -> dict[str, object]:

@@ -14,6 +14,7 @@ from typing import Any
 import click
 
 import coupsur
+from results.answers import proven
 
 GAMES = ("nim", "nimbi", "solitaire", "ours-et-chevres", "au-coin", "golomb")
 SIDES_IN_A_DRAW = {"au-coin": "blue"}
@@ -32,7 +33,7 @@ def make(folder: Path, names: Sequence[str] = GAMES) -> None:
 
 
 def measured(name: str) -> dict[str, Any]:
-    side = coupsur.solve(name).winner or SIDES_IN_A_DRAW[name]
+    side = proven(coupsur.solve(name)).winner or SIDES_IN_A_DRAW[name]
     with TemporaryDirectory() as folder:
         written = coupsur.export_strategy(name, Path(folder, "strategy.parquet"), side)
         replayed = coupsur.verify_strategy(written["out"])

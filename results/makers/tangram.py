@@ -8,6 +8,7 @@ import coupsur
 from coupsur.render.colours import WHITE
 from coupsur.render.positions import compose
 from coupsur.render.shapes import Picture, rectangle, text_line
+from results.answers import proven
 
 QUICK = True
 WIDTH, HEIGHT, ACROSS = 240, 200, 5  # of a place in the gallery, and the places in a row
@@ -18,7 +19,7 @@ def make(folder: Path) -> None:
     rows, shapes = [], [rectangle((0, 0), "100%", "100%", fill=WHITE)]
     for number, name in enumerate(option["choices"]):
         game = coupsur.game("tangram", board=name)
-        solution = coupsur.solve(game, count=True)
+        solution = proven(coupsur.solve(game, count=True))
         line = solution.line if solution.solutions else []
         rows.append(
             {
@@ -26,6 +27,7 @@ def make(folder: Path) -> None:
                 "solutions": solution.solutions,
                 "oriented": solution.oriented,
                 "solution": " ".join(line),
+                "method": solution.method,
             }
         )
         x, y = number % ACROSS * WIDTH, number // ACROSS * HEIGHT

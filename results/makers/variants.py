@@ -5,6 +5,7 @@ from pathlib import Path
 import pandas as pd
 
 import coupsur
+from results.answers import proven_start
 
 DRAUGHTS_SIZES = ["size=4x4", "size=4x6", "size=5x5 rows=1", "size=6x4"]
 VARIANTS = {
@@ -31,10 +32,7 @@ COVERS = tuple(VARIANTS)
 def start(name: str, rules: str) -> dict[str, object]:
     game = coupsur.game(name, **dict(rule.split("=") for rule in rules.split()))
     solution = coupsur.solve(game, time=SEARCHED.get((name, rules)), values_only=(name, rules) in VALUES_ONLY)
-    if not solution.proven:
-        raise SystemExit(f"{name} {rules} is not proven")
-    facts = {key: getattr(solution, key) for key in ("value", "winner", "remoteness", "method")}
-    return {"game": name, "rules": rules or "default", **facts}
+    return {"game": name, "rules": rules or "default", **proven_start(solution)}
 
 
 def make(folder: Path) -> None:

@@ -3,13 +3,11 @@
 from functools import partial
 
 import coupsur
+from results.answers import Row, proven_start
 
 
-def _start(name: str, note: str) -> dict[str, object]:
-    solution = coupsur.solve(name)
-    return {key: getattr(solution, key) for key in ("value", "winner", "remoteness", "method")} | {
-        "note": note
-    }
+def _start(name: str, note: str) -> Row:
+    return proven_start(coupsur.solve(name)) | {"note": note}
 
 
 STARTS = {

@@ -3,21 +3,16 @@
 from functools import partial
 
 import coupsur
+from results.answers import Row, proven_start
 
 
-def _row(solution: coupsur.Solution, note: str) -> dict[str, object]:
-    return {key: getattr(solution, key) for key in ("value", "winner", "remoteness", "method")} | {
-        "note": note
-    }
+def _shaken(name: str) -> Row:
+    return proven_start(coupsur.solve(name, time=600)) | {"note": "The value is that of the default shake."}
 
 
-def _shaken(name: str) -> dict[str, object]:
-    return _row(coupsur.solve(name, time=600), "The value is that of the default shake.")
-
-
-def _solitaire() -> dict[str, object]:
+def _solitaire() -> Row:
     solution = coupsur.solve("pile-ou-face-8")
-    return _row(solution, f"Fewest marbles left: {solution.fewest_pegs}.")
+    return proven_start(solution) | {"note": f"Fewest marbles left: {solution.fewest_pegs}."}
 
 
 STARTS = {

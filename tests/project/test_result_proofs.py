@@ -28,5 +28,5 @@ def test_the_index_has_every_start_and_every_file():
 )
 def test_a_proof_holds_for_its_start(row):
     found = proofs.check(row, FOLDER / row["file"])
-    assert (found["answers"], found["searched"]) == (row["answers"], row["searched"])
+    assert found == {key: row[key] for key in found}
     assert found["bytes"] <= proofs.MOST_BYTES

@@ -91,6 +91,23 @@ def test_files_that_contradict_themselves_are_refused_and_left_alone(tmp_path):
     assert path.read_text() == wrong
 
 
+def test_only_a_proof_that_passes_marks_an_opening_as_checked(tmp_path):
+    def evidence():
+        return Counter((row["value"], row["evidence"]) for row in read(tmp_path / "openings_5x5.csv"))
+
+    coupsur.solve(coupsur.game("golomb", size="5x5"), proof=(proof := tmp_path / "proof.json"))
+    maker.classify(tmp_path, 60, 1, "5x5", proof)
+    assert evidence()["win", "checked proof"] == 1
+    assert evidence()["win", "unchecked search"] == OPENINGS["5x5"][1] - 1
+
+    maker.classify(tmp_path, 0, 1, "5x5")
+    assert {said for _, said in evidence()} == {"unchecked search"}
+
+    proof.write_text(proof.read_text().replace('"win"', '"loss"'))
+    with pytest.raises(coupsur.BadProof):
+        maker.classify(tmp_path, 0, 1, "5x5", proof)
+
+
 def test_the_note_counts_the_values_of_the_file(capsys):
     values = Counter(row["value"] for row in read(ROOT / "results/golomb/openings_8x8.csv"))
     tell_of_results(coupsur.game("golomb", size="8x8").start)
