@@ -5,9 +5,11 @@ from pathlib import Path
 
 import click
 
+import coupsur
+
 HERE = Path(__file__).parent
 NAMES = sorted(path.stem for path in (HERE / "makers").glob("[!_]*.py"))
-LAST = ("games", "proofs")  # each reads those before it
+LAST = ("games", "proofs", "catalogue")  # each reads those before it
 
 
 @click.command(help=__doc__)
@@ -20,9 +22,13 @@ def main(names: tuple[str, ...]) -> None:
         raise click.UsageError(f"no result is called {min(unknown)}. There are {', '.join(sorted(by_game))}")
     for name, maker in makers.items():
         if not names or name in map(by_game.get, names):
-            click.echo(f"Making results/{name}", err=True)
-            (HERE / name).mkdir(exist_ok=True)
-            maker.make(HERE / name)
+            folder = getattr(maker, "FOLDER", HERE / name)
+            click.echo(f"Making {name}, in {folder.relative_to(HERE.parent)}/", err=True)
+            folder.mkdir(exist_ok=True)
+            try:
+                maker.make(folder)
+            except coupsur.CoupsurError as error:
+                raise click.ClickException(str(error)) from None
 
 
 if __name__ == "__main__":

@@ -24,7 +24,7 @@ def test_a_quick_result_is_current(name, tmp_path):
 
 def test_the_readme_lists_every_result():
     listed = (RESULTS / "README.md").read_text()
-    files = [file for name in NAMES for file in (RESULTS / name).iterdir()]
+    files = [file for name in NAMES for file in (RESULTS / name).glob("*")]
     assert [file for file in files if f"`{file.name}`" not in listed] == []
     assert [name for name in NAMES if f"python -m results {name}" not in listed] == []
 
