@@ -1,8 +1,9 @@
-"""The game in which the farthest counters score.
+"""The game in which the counters that lie farthest up the table score.
 
-Each player keeps one aim for all the counters that are left: the one that gains most points against the others' aims.
-The result then depends only on the last counter that scores. Where it lies, whose it is and how many of each player's
-lie beyond it are summed over strips of the table, since each player's count beyond a line is binomial.
+Each player keeps one aim for all their remaining counters: the one that gains most points against the others'
+aims. The result depends only on the last counter that scores: where it lies, whose it is, and how many of
+each player's counters lie beyond it. Each player's count beyond a line is binomial, so these cases can be
+summed over strips of the table.
 """
 
 from collections.abc import Callable
@@ -23,20 +24,19 @@ from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.skill_contract import HeatMap
 
 _STRIPS_AN_ERROR, _ERRORS_CUT, _MOST_STRIPS = 30, 8, 20_000
-_TRIED_AIMS, _DRAWN_AIMS = 48, 80  # along the table
-_MOST_ROUNDS, _SETTLED = (
-    200,
-    1e-4,
-)  # of best replies; and the share of a player's error by which an aim may still move
+# How many aims along the table are tried, and how many are drawn in a heat map.
+_TRIED_AIMS, _DRAWN_AIMS = 48, 80
+# The most rounds of best replies, and the change in aim, as a share of a player's error, at which they stop.
+_MOST_ROUNDS, _SETTLED = 200, 1e-4
 
 
 class _Endings(NamedTuple):
-    """The ways in which the counters of a position, less the next one, can lie."""
+    """The distribution of the ways in which the counters can finally lie, leaving out the next one."""
 
-    places: Array  # where the last that scores may lie, from the near edge on
+    places: Array  # where the last scoring counter may lie, measured from the near edge
     beyond: Array  # [way, seat]: the counters that lie beyond it
-    chances: Array  # [seat whose it is, way, place]
-    short: Array  # [way, seat]: the counters on the table, where they are fewer than can score
+    chances: Array  # [owner of that counter, way, place]
+    short: Array  # [way, seat]: the counters on the table, when fewer stay on it than could score
     short_chances: Array
 
 
@@ -64,18 +64,18 @@ class Farthest(GridSolver):
         return within * (ndtr((self._length - y) / error) - ndtr((lines - y) / error))
 
     def _endings(self, state: Throwing, aims: Array, held: int, coarseness: int) -> _Endings:
-        """The seat `held` keeps one counter back."""
+        """The endings under these aims, leaving out one counter of the seat `held` (none, if that is -1)."""
         seats = range(len(aims))
         lying = sorted((y, -seat) for seat in seats for _, y in state.lying[seat])
         fixed, owners = np.array([y for y, _ in lying]), -np.array([seat for _, seat in lying], np.int64)
-        # Only where some counter may land is the table cut finely.
+        # The table is cut into fine strips only where some counter may land.
         lines = np.arange(self._length, 0, -self.step * coarseness)
         errors = [self.rules.error(seat, abs(aims[seat] - self.rules.base(seat)[1])) for seat in seats]
         is_near = (np.abs(lines[:, None] - aims) < _ERRORS_CUT * np.array(errors)).any(axis=1)
         lines = np.union1d([0, self._length, *fixed], lines[is_near])
         middles = (lines[1:] + lines[:-1]) / 2
         places = np.concatenate([middles, fixed])
-        # The first of the lying counters that is beyond each place.
+        # For each place, the index of the first counter already on the table that lies beyond it.
         firsts = np.concatenate([fixed.searchsorted(middles), np.arange(len(fixed)) + 1]).astype(np.int64)
         all_of, last_of, short = [], [], np.ones(len(self._short))
         for seat in seats:
@@ -102,7 +102,11 @@ class Farthest(GridSolver):
     def _payoffs(
         self, endings: _Endings, seat: int, payoff: Callable[[Array], Array]
     ) -> tuple[Array, Array, Array]:
-        """The mean payoff if the seat's next counter is lost; and lines, with what it gains by lying beyond each."""
+        """The mean payoff if the seat's next counter is lost, some lines, and the gain beyond each.
+
+        The lines run across the table, and a gain is earned if the counter stays on the table beyond its
+        line.
+        """
         one = np.eye(endings.beyond.shape[1], dtype=np.int64)
         without = np.array([payoff(endings.beyond + its) for its in one])
         lost = np.einsum("lw,lwe->e", endings.chances.sum(axis=2), without) + endings.short_chances @ payoff(
@@ -114,7 +118,10 @@ class Farthest(GridSolver):
         return lost, np.append(endings.places[matters], 0), np.vstack([gains[matters], anywhere])
 
     def _best_aim(self, seat: int, lines: Array, gains: Array) -> float:
-        """On the centre line, where a hop is shortest and has most room."""
+        """The best distance to aim at.
+
+        The aim is on the centre line, where a hop is shortest and has the most room.
+        """
 
         def loss(aim: Array | float) -> Array:
             return -self._past(seat, 0.0, aim, lines) @ gains
@@ -128,7 +135,10 @@ class Farthest(GridSolver):
         )
 
     def _equilibrium(self, state: Throwing, coarseness: int) -> Array:
-        """Every player moves towards their best reply at once, so that equal players keep equal aims."""
+        """Find equilibrium aims by damped best replies.
+
+        All players update at once, so equal players keep equal aims.
+        """
         if (state, coarseness) in self._aims:
             return self._aims[state, coarseness]
         errors = np.array(self._errors)

@@ -1,4 +1,4 @@
-"""A table cut into square cells, and the mean of a map of it under a normal error."""
+"""A table cut into square cells, and the expected value of aiming at each cell with a normal error."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -34,23 +34,28 @@ STEPS = (
     30,
     50,
     75,
-)  # the cells that we choose
-_LEVEL_RATIO = 1.08  # between the errors for which a mean is worked out. Others are interpolated
-_POINT_MM, _LEAST_POINTS, _MOST_POINTS = (
-    0.2,
-    2,
-    32,
-)  # along a cell's side, to find what shares of it the zones cover
+)  # the cell sizes to choose from, in mm
+# The ratio between neighbouring levels of error; means for errors in between are interpolated.
+_LEVEL_RATIO = 1.08
+# Sample points along a cell's side, to measure how much of the cell each zone covers: their spacing and their
+# limits.
+_POINT_MM, _LEAST_POINTS, _MOST_POINTS = 0.2, 2, 32
 _X, _Y, _INNER, _OUTER, _START_X, _START_Y, _END_X, _END_Y, _SPAN, _OUTCOME = range(10)
 
 
 def outcomes_of(zones: Sequence[Zone]) -> list[tuple[int, int]]:
-    """The target and the points of each different way to score. In an array, one more cell stands for no score."""
+    """The target and the points of each distinct way to score.
+
+    Arrays over outcomes have an extra item for no score.
+    """
     return sorted({(zone.target, zone.points) for zone in zones})
 
 
 def step_for(rules: Rules, box: Box, most_cells: int, widest: float, fine_enough: float = 0) -> float:
-    """The side of a cell: the option `grid`, or else the least that makes few enough cells. Neither passes `widest`."""
+    """The side of a cell: the option `grid` if it is given, or else the smallest that makes few enough cells.
+
+    It never exceeds `widest`.
+    """
     if "grid" in rules.settings:
         if (given := float(rules.settings["grid"])) > widest:
             raise BadOption(
@@ -64,7 +69,11 @@ def step_for(rules: Rules, box: Box, most_cells: int, widest: float, fine_enough
 
 @kernel
 def _cover(zones: Array, xs: Array, ys: Array, offsets: Array, near: Array, shares: Array) -> None:
-    """Each point of a cell goes to the first zone that holds it. `near` is room for the zones that a cell may touch."""
+    """Fill `shares` by sampling points in each cell.
+
+    A point counts for the first zone that contains it. `near` is working space for the zones that a cell may
+    touch.
+    """
     weight, reach = 1 / len(offsets) ** 2, 1.5 * offsets[-1]
     for row in range(len(ys)):
         for column in range(len(xs)):
@@ -88,7 +97,11 @@ def _cover(zones: Array, xs: Array, ys: Array, offsets: Array, near: Array, shar
 
 
 class Surface:
-    """`shares[o]` is how much of each cell scores outcome `o`, and `bare` how much is table that does not score."""
+    """The zones on a grid.
+
+    `shares[o]` is the fraction of each cell that scores outcome `o`, and `bare` is the fraction that is table
+    and does not score.
+    """
 
     def __init__(self, zones: Sequence[Zone], box: Box, step: float) -> None:
         self.step, outcomes = step, outcomes_of(zones)
@@ -112,7 +125,7 @@ class Surface:
 
 
 def _axis(low: float, high: float, step: float) -> tuple[Array, Array]:
-    """The centres of the cells, of which one is at 0 if it can be, and the share of each that is within the bounds."""
+    """The cell centres on one axis, at multiples of `step`, and each cell's fraction within the bounds."""
     centres = step * np.arange(math.floor(low / step + 0.5), math.ceil(high / step - 0.5) + 1)
     return centres, (np.minimum(centres + step / 2, high) - np.maximum(centres - step / 2, low)) / step
 
@@ -139,7 +152,7 @@ class Blur:
         )
 
     def _matrices(self, size: int, step: float) -> Array:
-        # A map holds the mean of each cell, which has spread it a little already: Sheppard's correction.
+        # Sheppard's correction: a map holds cell averages, which already add a variance of 1/12 of a cell.
         variances = np.maximum((self._errors / step) ** 2 - 1 / 12, 1e-3)[:, None]
         weights = np.exp(-(np.arange(size) ** 2) / (2 * variances))
         near = np.exp(-(np.arange(-12, 13) ** 2) / (2 * variances)).sum(axis=1, keepdims=True)
@@ -151,11 +164,11 @@ class Blur:
         return len(self._errors)
 
     def __call__(self, values: Array) -> Array:
-        """For each level, the mean about each cell. Beyond the map, the value is 0."""
+        """For each level of error, the mean value of aiming at each cell. Outside the map, the value is 0."""
         return self._along @ values @ self._across
 
     def sparsely(self, maps: Array, stride: int) -> Iterator[Array]:
-        """The same for several maps, about every `stride`-th cell along each axis."""
+        """Blur each of several maps, but only at every `stride`-th cell along each axis."""
         along, across = self._along[:, ::stride].copy(), self._across[:, :, ::stride].copy()
         return (along @ values @ across for values in maps)
 
@@ -164,13 +177,13 @@ class Blur:
         return (self._along @ aims @ self._across).sum(axis=0)
 
     def levels(self, errors: Array) -> tuple[Array, Array, Array]:
-        """The levels on each side of each error, and the weight of the upper."""
+        """For each error: the levels just below and above it, and the upper's interpolation weight."""
         place = np.interp(np.log(errors), np.log(self._errors), np.arange(len(self)))
         lower = place.astype(np.int64)
         return lower, np.minimum(lower + 1, len(self) - 1), place - lower
 
     def at(self, means: Array, errors: Array) -> Array:
-        """The mean about each cell, under that cell's own error."""
+        """The mean value of aiming at each cell, interpolated to that cell's own error."""
         lower, upper, weight = self.levels(errors)
         below, above = (np.take_along_axis(means, level[None], 0)[0] for level in (lower, upper))
         return below + weight * (above - below)

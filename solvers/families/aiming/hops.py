@@ -13,11 +13,12 @@ from coupsur.solvers.families.aiming.grid import Blur, Box, Surface, step_for
 from coupsur.solvers.runtime.run import Run
 
 USUAL_CELLS, MOST_CELLS = 8000, 130_000
-_MOST_HOPS = 3000  # that a counter is followed for
-_LEFT_OVER = 1e-6  # the chance that a counter is still hopping, at which it is followed no further
-_MOST_ROUNDS, _SWEEPS = 200, 8  # of improving the plan; and of valuing it, in each round
-_SETTLED = 0.02  # of the cost of a hop, at most: the change in a round at which a plan is final
-_LEAST_CELLS = 6  # along the longest hop
+_MOST_HOPS = 3000  # the most hops that a counter is followed for
+_LEFT_OVER = 1e-6  # a counter is followed until its chance of still hopping falls below this
+# The most rounds of improving the plan, and the sweeps that evaluate it in each.
+_MOST_ROUNDS, _SWEEPS = 200, 8
+_SETTLED = 0.02  # a plan is final once a round changes it by less than this share of the cost of a hop
+_LEAST_CELLS = 6  # the fewest cells along the longest hop
 _ROWS_A_TASK = 8
 
 
@@ -35,7 +36,10 @@ def table_grid(rules: AimingRules) -> tuple[Box, float]:
 def _best_hops(
     means: Array, hops: Array, weights: Array, best: Array, chosen: Array, first: int, end: int
 ) -> None:
-    """For each cell of these rows, the best of the hops. Each is its rows, its columns and its two levels of error."""
+    """Find the best hop from each cell of these rows.
+
+    A hop is a row offset, a column offset and two levels of error.
+    """
     rows, columns = best.shape
     for row in range(first, end):
         for hop in range(len(hops)):
@@ -53,7 +57,7 @@ def _best_hops(
 
 
 class Aims(NamedTuple):
-    """Some aims, as places in the flattened means of all levels of error, with the weight of the upper level."""
+    """Aims, as indexes into the flattened means at two levels of error, with the upper's weight."""
 
     lower: Array
     upper: Array
@@ -65,13 +69,16 @@ class Aims(NamedTuple):
 
 
 class Plan(NamedTuple):
-    worth: Array  # of a counter that lies in each cell
-    means: Array  # of landing about each cell, at each level of error
-    aims: Aims  # from each cell
+    worth: Array  # the value of a counter that lies in each cell
+    means: Array  # the mean value of aiming at each cell, at each level of error
+    aims: Aims  # the best aim from each cell
 
 
 class Hopper:
-    """One player's hops. With a `base`, a counter that leaves the table starts again there, and else it is lost."""
+    """Plans one player's hops.
+
+    A counter that leaves the table starts again from `base`, or is lost if that is None.
+    """
 
     def __init__(
         self,
@@ -94,7 +101,11 @@ class Hopper:
         self._hops = np.stack([rows.ravel()[order], columns.ravel()[order], lower, upper], axis=1)
 
     def means(self, scores: Array, worth: Array, off: float) -> Array:
-        """`scores` is what each outcome is worth, `worth` what the bare table is, and `off` what the floor is."""
+        """The mean value of aiming at each cell, at each level of error.
+
+        `scores` is the value of each outcome, `worth` that of lying on each bare cell, and `off` that of
+        falling off the table.
+        """
         landing = np.tensordot(scores - off, self.surface.shares, 1) + self.surface.bare * (worth - off)
         return self._blur(landing) + off
 
@@ -114,7 +125,10 @@ class Hopper:
         )
 
     def from_spot(self, means: Array, spot: Spot) -> Array:
-        """What each aim is worth from a place, which need not be the centre of a cell. NaN is out of reach."""
+        """The value of each aim from `spot`, which need not be the centre of a cell.
+
+        Aims out of reach are NaN.
+        """
         lengths = self.surface.lengths_from(spot)
         return np.where(lengths <= self._reach + 1e-9, self._blur.at(means, self._error(lengths)), np.nan)
 
@@ -124,7 +138,7 @@ class Hopper:
         return Aims(lower * size + cell, upper * size + cell, weight)
 
     def plan(self, scores: Array, off: float, cost: float) -> Plan:
-        """The plan that is worth most, where each hop has a cost."""
+        """The plan with the greatest expected value, when each hop costs `cost`."""
         plan: Plan | None = None
         worth, is_bare = np.full(self.surface.bare.shape, off), self.surface.bare > 0
         for _ in range(_MOST_ROUNDS):
@@ -145,8 +159,8 @@ class Hopper:
     def line(self, plan: Plan, spot: Spot) -> list[Spot]:
         """The aims of the plan's hops, if each lands where it was aimed.
 
-        A plan may hop on the spot until luck brings the counter nearer. The line then goes by the nearest cell from
-        which the plan shoots.
+        A plan may hop on the spot until luck brings the counter nearer. The line then continues from the
+        nearest cell at which the plan aims for a scoring zone.
         """
         surface, cells = self.surface, [int(np.nanargmax(self.from_spot(plan.means, spot)))]
         is_bare, onward = surface.bare.ravel() > 0.5, plan.aims.lower.ravel() % surface.bare.size
@@ -160,7 +174,7 @@ class Hopper:
         return list(map(surface.spot, cells))
 
     def ends(self, plan: Plan, spot: Spot) -> Array:
-        """For each hop from a place, the chance that it ends the counter with each outcome, and then on the floor."""
+        """For each hop from `spot`, the chance of ending there with each outcome, or on the floor."""
         size, shape = len(self._blur) * self.surface.bare.size, (len(self._blur), *self.surface.bare.shape)
         restart = self._aim_from(plan.means, self._base) if self._base else None
         flights, ends = [(self._aim_from(plan.means, spot), np.ones(1))], list[Array]()

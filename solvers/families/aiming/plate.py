@@ -1,8 +1,8 @@
 """The race to get every counter into the plate.
 
-Each player follows the plan with the fewest hops on average. A player's time is then a sum of independent numbers of
-hops, whose distribution is a convolution. The advice goes further for the counter in hand: it plans each of its hops
-against the others' clocks, by backward induction.
+Each player follows the plan with the fewest hops on average. A player's *clock*, the number of hops to
+finish, is then a sum of independent counts, whose distribution is a convolution. The advice goes further for
+the current counter: it plans each of its hops against the others' clocks, by backward induction.
 """
 
 from functools import partial, reduce
@@ -19,7 +19,7 @@ from coupsur.solvers.odds_contract import Outlook, Sampling
 from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.skill_contract import HeatMap
 
-_MOST_PLANNED = 24  # hops of the counter in hand. After those it is taken to need its mean number
+_MOST_PLANNED = 24  # hops planned for the current counter; after these it is assumed to need its mean number
 
 
 class Plate(GridSolver):
@@ -41,7 +41,7 @@ class Plate(GridSolver):
         return self._plans[key]
 
     def _clock(self, state: Throwing, seat: int, coarseness: int, skipped: int = 0) -> Array:
-        """The chance that the seat needs 0, 1, 2... hops, for all its counters but the first few."""
+        """The chance that the seat needs 0, 1, 2... hops for all its counters but the first `skipped`."""
         hopper, plan = self._plan(seat, coarseness)
         spots = [*state.lying[seat], *[self.rules.base(seat)] * (state.left[seat] - len(state.lying[seat]))][
             skipped:
@@ -50,7 +50,7 @@ class Plate(GridSolver):
         return reduce(np.convolve, map(hops.__getitem__, spots), np.ones(1))
 
     def _unbeaten(self, state: Throwing, clocks: list[Array], seat: int, size: int) -> Array:
-        """For each number of its hops, the chance that no other seat is done before it."""
+        """For each number of hops that the seat may need, the chance that no other seat finishes first."""
         chances, seats = np.ones(size), len(clocks)
         for other, clock in enumerate(clocks):
             if other != seat:

@@ -1,8 +1,9 @@
 """Games in which counters score points on a board, and the highest total wins.
 
-Two players are solved by backward induction over the throws that are left and the first player's lead: before each
-throw, a player takes the plan of their menu that most often wins from there. More players each aim for the best mean
-lead over the others, and their games are simulated.
+A player's *menu* lists their candidate plans, with the chance of each outcome under each. Two players are
+solved by backward induction over the throws that are left and the first player's lead: before each throw, a
+player takes the plan that wins most often from there. With more players, each aims for the best mean lead
+over the others, and the games are simulated.
 """
 
 import math
@@ -26,16 +27,17 @@ from coupsur.solvers.odds_contract import Outlook, Sampling
 from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.skill_contract import HeatMap
 
-_USUAL_CELLS, _LEAST_CELLS = 140_000, 8  # of a grid for single throws: in all, and along its shorter side
-_CELLS_AN_ERROR = 24  # along one standard deviation, which are enough
-_MARGIN = 0.05  # around an upright board, as a share of its radius
-_MARGINS = (25, 50, 100, 200)  # around a flat one, in mm. They are few, so that menus can be reused
-_MOST_PRODUCTS = 2e12  # of a backward induction, which is about a minute's work
+# For single throws: the usual cells in all, and the fewest along the shorter side.
+_USUAL_CELLS, _LEAST_CELLS = 140_000, 8
+_CELLS_AN_ERROR = 24  # this many cells to a standard deviation of the error are fine enough
+_MARGIN = 0.05  # the border around an upright board, as a share of its radius
+_MARGINS = (25, 50, 100, 200)  # the borders for a flat board, in mm; few, so that menus can be reused
+_MOST_PRODUCTS = 2e12  # the most multiplications in one backward induction: about a minute's work
 _PRODUCTS_AT_ONCE = 1 << 22
 _USUAL_GAMES, _GAMES_A_BATCH, _GAMES_FOR_ADVICE = 200_000, 20_000, 100_000
-_TIE_BREAK = 1e-9  # for each point, so that a game that is settled is still played for points
+_TIE_BREAK = 1e-9  # the payoff of a point, so that a decided game is still played for points
 
-# A search for a handicap meets the same players again and again.
+# Menus are cached, because a search for a handicap meets the same players again and again.
 _menus: LRUCache[Hashable, Array] = LRUCache(64 << 20, getsizeof=lambda menu: menu.nbytes)
 
 
@@ -162,7 +164,7 @@ class Scoring(GridSolver):
     # Two players
 
     def _induce(self, state: Throwing, coarseness: int) -> Array:
-        """For each outcome of the next throw, the chances that the first wins, that the second does, and of a tie."""
+        """For each outcome of the next throw, the chances that each seat wins, and of a tie."""
         moves = self._gains[:, :, 0] - self._gains[:, :, 1]
         unit, order = math.gcd(*moves.ravel().tolist()) or 1, _order_of_throws(state)
         moves = moves // unit
@@ -202,7 +204,10 @@ class Scoring(GridSolver):
     def _totals(
         self, state: Throwing, order: list[int], chances: list[Array], seed: int, games: int
     ) -> Array:
-        """Every seat's points in each game. One seed gives both grids the same luck, so that only the grid differs."""
+        """Every seat's points in each simulated game.
+
+        Both grids use the same seed, so only the grid makes them differ.
+        """
         totals, luck = np.tile(state.score, (games, 1)), np.random.default_rng(seed)
         for seat in order:
             totals += self._gains[seat].take(

@@ -1,4 +1,7 @@
-"""What the solvers on a grid share: each works on two grids, and the difference between them states its error."""
+"""The base of the solvers on a grid.
+
+Each solves on a fine and a coarse grid, and reports the difference as its error.
+"""
 
 import math
 from abc import abstractmethod
@@ -19,8 +22,8 @@ from coupsur.solvers.skill_contract import Advice, HeatMap, SkillSolver, refuse_
 
 FINE, COARSE = 1, 2  # a grid's coarseness: how many times as wide as `step` its cells are
 WINNING = "Chance to win, with a tie as half"
-_LEAST_ERROR = 5e-4  # that is stated, since two grids may agree by luck
-_SETTLED = 1e-6  # a range of winning chances within which the aim no longer matters
+_LEAST_ERROR = 5e-4  # the least error that is reported, since two grids may agree by luck
+_SETTLED = 1e-6  # if all aims win equally often to within this, the aim no longer matters
 
 
 class GridSolver(SkillSolver):

@@ -1,4 +1,4 @@
-"""What one player can make of one counter on a scoring board, in a single throw or in several hops."""
+"""The outcomes that a player can get with one counter on a scoring board, in one throw or many hops."""
 
 from abc import ABC, abstractmethod
 from functools import cached_property, partial
@@ -12,13 +12,13 @@ from coupsur.solvers.families.aiming.grid import Blur, Surface, outcomes_of
 from coupsur.solvers.families.aiming.hops import Hopper, Plan
 from coupsur.solvers.runtime.run import Run
 
-HOP_COST = 1 / 500  # of what is at stake
-_MOST_GOALS = 6  # plans that each play for at least some number of points
-_AIMS_AN_ERROR = 6  # in a menu, along one standard deviation
+HOP_COST = 1 / 500  # the cost of a hop, as a share of the range of the payoffs
+_MOST_GOALS = 6  # the most plans in a menu that play for a minimum number of points
+_AIMS_AN_ERROR = 6  # aims in a menu for each standard deviation of the error
 
 
 class Thrower(ABC):
-    """An array over outcomes ends with the outcome of no score."""
+    """One player's ways to play a counter. In an array over outcomes, the last item is for no score."""
 
     surface: Surface
 
@@ -33,7 +33,7 @@ class Thrower(ABC):
     @property
     @abstractmethod
     def menu(self) -> Array:
-        """The chance of each outcome under each of the plans for a fresh counter that are worth a thought."""
+        """The chance of each outcome under each candidate plan for a fresh counter."""
 
 
 class OneThrow(Thrower):
@@ -72,7 +72,7 @@ class ManyHops(Thrower):
         self._plans: dict[bytes, Plan] = {}
 
     def _plan(self, payoffs: Array) -> Plan:
-        """On a scale from 0 for no score to 1 for the best."""
+        """The best plan for these payoffs, once scaled so that no score is 0 and their range is 1."""
         scaled = (payoffs[:-1] - payoffs[-1]) / (np.ptp(payoffs) or 1)
         if (key := scaled.tobytes()) not in self._plans:
             self._plans[key] = self._hopper.plan(scaled, 0.0, HOP_COST)
@@ -85,13 +85,12 @@ class ManyHops(Thrower):
         plan = self._plan(payoffs)
         means = self._hopper.from_spot(plan.means, spot) * np.ptp(payoffs) + payoffs[-1]
         chances = self._hopper.ends(plan, spot).sum(axis=0)
-        return means + (
-            chances @ payoffs - np.nanmax(means)
-        ), chances  # the cost of the best plan's hops is given back
+        # Add back the hop costs of the best plan, which are not real points.
+        return means + (chances @ payoffs - np.nanmax(means)), chances
 
     @cached_property
     def menu(self) -> Array:
-        """The plan for the most points, and those that most often make at least so many."""
+        """The plan for the most points, and for a few thresholds, the plan likeliest to reach each."""
         goals = np.unique(self._points)[1:]
         goals = (
             goals[np.unique(np.linspace(0, len(goals) - 1, _MOST_GOALS).round().astype(int))]
