@@ -1,9 +1,9 @@
 """Play Chemise backwards, to find the longest deal that leads to a position.
 
-The last trick lies under the leader's hand, and it could have begun at several places. So a position has several
-parents or none, and those that lead to the end of a game form a tree. A node is a row of words: the attacks, the asks
-and the size of the leader's hand, the same of the other's, and the cards that are played from there to the root. They
-are packed as in `lanes.py`, with no bit after the last card.
+The last trick lies at the bottom of the leader's hand, and it could have begun at several places. So a
+position has several parents or none, and the positions that lead to the end of a game form a tree. A node is
+a row of words: the attacks, the asks and the size of the leader's hand, the same for the other hand, and the
+number of cards played from there to the root. Hands are packed as in `lanes.py`, but with no sentinel bit.
 """
 
 from coupsur.games.compiling.bits import atomic_load, highest, popcount
@@ -43,7 +43,10 @@ def _give_back(node: Array, undone: Array, hand: int) -> None:
 
 @step
 def _write_parent(node: Array, undone: Array, leader: int, parent: Array) -> None:
-    """The position before the cards that have been given back, the earliest of which is that of the hand `leader`."""
+    """Write the position from before the cards in `undone` were played.
+
+    The hand `leader` played the first of them.
+    """
     for hand in (LEADER, OTHER):
         to = LEADER if hand == leader else OTHER
         attacks, size = undone[hand + ATTACKS], undone[hand + SIZE]
@@ -55,7 +58,7 @@ def _write_parent(node: Array, undone: Array, leader: int, parent: Array) -> Non
 
 @step
 def _push_parents(node: Array, undone: Array, spare: Array, stack: Array, top: int) -> int:
-    """Return the new top. The node is spoilt."""
+    """Push the node's parents on the stack, and return the new top. This overwrites `node`."""
     if not node[LEADER + ATTACKS] or _plain_at_bottom(node) != _last_ask(node):
         return top
     undone[:] = 0
@@ -63,7 +66,8 @@ def _push_parents(node: Array, undone: Array, spare: Array, stack: Array, top: i
         _give_back(node, undone, OTHER)
     attacker = LEADER
     while True:
-        # This attack opened the trick, after any number of the plain cards before it, which were laid in turn.
+        # Either this attack was the trick's first, after any number of plain cards that were laid
+        # alternately.
         _give_back(node, undone, attacker)
         plain, hand = _plain_at_bottom(node), attacker
         for word in range(NODE):

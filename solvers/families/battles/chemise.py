@@ -1,4 +1,4 @@
-"""The solvers of Chemise, and its tricks as they are replayed."""
+"""The solvers of Chemise, and the kernel that replays one of its tricks."""
 
 from coupsur.games.compiling.jit import Array, kernel, step
 from coupsur.games.contract.rules import State

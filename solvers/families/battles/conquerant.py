@@ -1,4 +1,4 @@
-"""The solvers of Le Conquérant, and its tricks as they are replayed."""
+"""The solvers of Le Conquérant, and the kernel that replays one of its tricks."""
 
 from coupsur.games.compiling.bits import lowest, popcount
 from coupsur.games.compiling.jit import Array, kernel, step
@@ -24,7 +24,7 @@ from coupsur.solvers.families.battles.replay import Replayer
 from coupsur.solvers.odds_contract import OddsSolver, Sampling
 from coupsur.solvers.runtime.run import Run
 
-_DUEL, _TURNED, _TAKER = range(COUNTERS, COUNTERS + 3)  # only a game that has just been loaded has them
+_DUEL, _TURNED, _TAKER = range(COUNTERS, COUNTERS + 3)  # nonzero only in a game just loaded
 _USUAL_GAMES = 100_000
 
 
@@ -45,7 +45,10 @@ def _lay_each(game: Array, seats: int) -> None:
 
 @step
 def _still_in(data: Array, game: Array, seats: int) -> int:
-    """Of the seats whose cards lie last on the table: the one that wins it, or those that go on to a duel."""
+    """Compare the cards that `seats` have just laid.
+
+    Return the seat that wins, or those that go on to a duel, as a mask.
+    """
     shown = 0
     while seats:
         shown = with_card(shown, lowest(seats), game[TABLE + game[LAID] - popcount(seats)])
@@ -74,7 +77,7 @@ def _shuffle_table(game: Array) -> None:
 
 @step
 def _ending(data: Array, game: Array) -> int:
-    """The seat with the most cards, unless that is shared."""
+    """The seat with the most cards, or the number of seats for a tie."""
     most = 0
     for seat in range(data[PLAYERS]):
         most = max(most, held(game, seat))

@@ -1,4 +1,4 @@
-"""The value of a deal in which nobody chooses and no luck is left: play it."""
+"""The value of a deal with no choices and no luck left, found by playing it out."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -44,7 +44,7 @@ class ReplayEngine(Engine):
         return children, backed_up(-self.scores_for(state[self.rules.turn_word], children), True)
 
     def line(self, state: State, verdict: Verdict) -> list[State]:
-        """To the end, or to the first repetition."""
+        """The line of play to the end of the game, or to its first repetition."""
         _, span, period = self._course(state)
         turns = min(span.turns + (period.turns if period else 0), LONGEST_GAME)
         positions = np.tile(words(state), (turns + 1, 1))
@@ -87,7 +87,10 @@ def _text(span: Span) -> str:
 
 
 def engine_with(replayer: Replayer, run: Run, method: str) -> Engine:
-    """A game with one line of play is exhausted by playing it."""
+    """The replay engine.
+
+    It also serves as the exhaustive method, since the game has only one line of play.
+    """
     if method == "alpha-beta":
         raise InputError(f"nobody chooses in {replayer.rules.name}, so alpha-beta has nothing to search")
     return ReplayEngine(replayer, run)

@@ -1,14 +1,15 @@
-"""Play many games of Chemise at once, one in each lane of a vector, and with no branch.
+"""Play many games of Chemise at once, one in each lane of a vector, without branching.
 
-Plain cards are all alike, so one step goes from an attack to the next, whatever lies between. A pile is four words:
+Plain cards are all alike, so one step goes from one attack to the next, whatever lies between. A pile is four
+words:
 
-    attacks   a bit for each card from the top, set for an attack. In a hand, one more bit is set after the last card
+    attacks   a bit for each card from the top, set for an attack. A hand ends with a sentinel bit
     asks      two bits for each attack from the top: the cards that it asks for, less one
     size      the number of cards
     used      the bits of `asks` that are in use
 
-The bit after a hand's last card is found and laid like an attack, and whoever lays it has lost. A game that has ended
-stays in its lane until the end of the round, and no longer adds to its tally.
+The sentinel is found and laid like an attack, and whoever lays it has lost. A game that has ended stays in
+its lane until the end of the round, and no longer adds to its tally.
 """
 
 from typing import Any, NamedTuple
@@ -33,8 +34,8 @@ from coupsur.solvers.families.battles.replay import END
 
 ASK_BITS = 2
 ASK = (1 << ASK_BITS) - 1
-MOST_CARDS = 1 << 14  # after which a game is given up, since it may be endless
-UNFINISHED = -1  # the end of such a game
+MOST_CARDS = 1 << 14  # a game is given up after this many cards, since it may be endless
+UNFINISHED = -1  # recorded as the end of such a game
 
 # Each of these is a row of LANES words, and a pile has four rows.
 _ATTACKER, _PAYER, _TABLE = 0, 4, 8
@@ -48,7 +49,7 @@ _COUNT = (1 << _COUNT_BITS) - 1
 _A_TRICK, _A_REVERSAL = 1 << _COUNT_BITS, 1 << 2 * _COUNT_BITS
 
 
-_STEPS = 8  # of a round
+_STEPS = 8  # the steps in a round
 _ALL = -1
 _load = loader(REGISTER_WORDS)
 
@@ -77,7 +78,7 @@ def _store_pile(lanes: Array, at: int, pile: _Pile) -> None:
 
 @step
 def _only(chosen: Any, pile: _Pile) -> _Pile:
-    """`chosen` has all ones in some lanes. In the others, the pile becomes empty."""
+    """Keep the pile in the lanes where `chosen` is all ones, and empty it in the others."""
     return _Pile(pile.attacks & chosen, pile.asks & chosen, pile.size & chosen, pile.used & chosen)
 
 
@@ -106,7 +107,7 @@ def _less_top(hand: _Pile, count: Any) -> _Pile:
 
 @step
 def _with_trick(hand: _Pile, trick: _Pile) -> _Pile:
-    """The sum moves the bit after the hand's last card to its new place."""
+    """Put the trick under the hand. The addition also moves the sentinel bit to the hand's new end."""
     return _Pile(
         hand.attacks + shifted_up(trick.attacks + _bit(trick.size) - 1, hand.size),
         hand.asks | shifted_up(trick.asks, hand.used),
@@ -134,7 +135,8 @@ def _next_attack(lanes: Array, first: int) -> None:
     tally = tally + (paid & going)
     going = going & (is_paid & zeros_of(payer.size) ^ _ALL)
 
-    # Lay cards up to the next attack: in turn after a trick, with the taker first, and else the payer's alone.
+    # Lay cards up to the next attack. After a trick both players lay in turn, the taker first. Otherwise only
+    # the payer lays.
     leading = attacker.attacks & is_paid
     plain = lowests(leading | payer.attacks)
     is_reversed = zeros_of(leading & _bit(plain))
@@ -143,7 +145,7 @@ def _next_attack(lanes: Array, first: int) -> None:
     attacker, payer = _swapped(is_reversed, attacker, payer)
     laid = by_attacker + by_payer
 
-    # That attack goes on the table. If it was only the bit after the last card, the other player has won.
+    # That attack goes on the table. If it was the sentinel, the other player has won.
     ask, size = attacker.asks & ASK, table.size + laid
     asks = shifted_down(attacker.asks, filled(ask, ASK_BITS))
     attacker, owed = _Pile(attacker.attacks, asks, attacker.size, attacker.used - ASK_BITS), ask + 1
@@ -165,11 +167,13 @@ def _next_attack(lanes: Array, first: int) -> None:
 
 @step
 def _round(lanes: Array) -> int:
-    """Return the lanes whose game is over. The vectors take turns, so that one works while another waits."""
+    """Play one round, and return a mask of the lanes whose game is over.
+
+    The vectors are interleaved to hide latency.
+    """
     for _ in range(_STEPS):
-        for vector in range(
-            len(lanes) // (_ROWS * REGISTER_WORDS)
-        ):  # LLVM would unroll a constant, and spill
+        # The bound is computed at run time because LLVM would unroll a constant one, and spill registers.
+        for vector in range(len(lanes) // (_ROWS * REGISTER_WORDS)):
             _next_attack(lanes, vector * REGISTER_WORDS)
     is_short = zeros_of(load(lanes, _TALLY * LANES) & (_COUNT & -MOST_CARDS))
     return equal(load(lanes, _GOING * LANES) & is_short, 0)
@@ -182,7 +186,7 @@ def _put_pile(lanes: Array, at: int, attacks: int, asks: int, size: int, used: i
 
 @step
 def _begin(lanes: Array, lane: int, attacks: int, asks: int, leading: int, cards: int) -> None:
-    """The leader starts as an attacker who is owed nothing."""
+    """Start a game in this lane. The leader starts as an attacker who is owed nothing."""
     own = attacks & (1 << leading) - 1
     used, other = ASK_BITS * popcount(own), cards - leading
     _put_pile(lanes, _ATTACKER * LANES + lane, own | 1 << leading, asks & (1 << used) - 1, leading, used)
@@ -204,7 +208,10 @@ def _record(lanes: Array, lane: int, leader: int, records: Array) -> None:
 def play_all(
     attacks: Array, asks: Array, leader: int, leading: int, cards: int, lanes: Array, records: Array
 ) -> None:
-    """Record each deal. It is one pile of `cards`, of which the first `leading` are the hand of the seat `leader`."""
+    """Play each deal and fill in its record.
+
+    A deal is one pile of `cards` cards, of which the first `leading` are the hand of the seat `leader`.
+    """
     begun, busy, over = 0, 0, _ALL
     while True:
         while over:

@@ -1,4 +1,7 @@
-"""The odds of a game in which nobody chooses: by playing every deal where they are few, and else a sample."""
+"""The odds of a game in which nobody chooses.
+
+Every deal is played if there are few, and otherwise a sample.
+"""
 
 import threading
 from collections.abc import Callable
@@ -21,14 +24,15 @@ from coupsur.solvers.runtime.run import Run
 # (deals, seed, count, stop) -> records, as `Replayer.sampled`
 Sampler: TypeAlias = Callable[[Deals, int, int, Array], Array]
 
-_MOST_DEALS_UNASKED, _MOST_DEALS = 50_000, 10**9  # that are all played
-_BATCH = 1 << 14  # of those
-_BATCHES = 40  # of a usual simulation
+# The most deals to enumerate: by default, and with --method exact.
+_MOST_DEALS_UNASKED, _MOST_DEALS = 50_000, 10**9
+_BATCH = 1 << 14  # deals in one batch of that enumeration
+_BATCHES = 40  # the batches in a usual simulation
 
 
 @dataclass
 class _Sums:
-    """Over the games that end, but for `endless`. Any thread may add to them."""
+    """Totals over the games that end, and a count of the endless ones. Any thread may add to them."""
 
     seats: int
     games: int = 0
@@ -69,7 +73,7 @@ class _Sums:
 
 
 class _Forced(OddsSolver):
-    """What both solvers say of a game in progress."""
+    """The base of both solvers: every move is forced."""
 
     replayer: Replayer
 
@@ -118,7 +122,7 @@ class EveryDeal(_Forced):
 
         def play(first: int) -> tuple[Array, Array]:
             count = min(_BATCH, total - first)
-            if total == 1:  # which a finished game has too, whatever its unknown cards
+            if total == 1:  # a finished game also counts as one deal, whatever its unknown cards
                 records = self.replayer.sampled(deals, 0, 1, self.run.stop)
             else:
                 records = self.replayer.listed(deals, first, count, self.run.stop)
@@ -163,7 +167,10 @@ class SampledDeals(_Forced, Simulation):
         self._simulated: dict[bytes, State] = {}
 
     def _alike(self, state: State) -> State:
-        """One simulation serves all the positions whose cards are of the same kinds."""
+        """The simulated position that stands for `state`.
+
+        Positions whose cards are of the same kinds share a simulation.
+        """
         deals = self.replayer.deals(state)
         if (key := deals.game.tobytes()) not in self._simulated:
             self._random_deals.begun[state] = deals, _Sums(len(self.rules.sides))

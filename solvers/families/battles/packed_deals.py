@@ -39,7 +39,7 @@ def packed(kinds: list[int]) -> tuple[int, int]:
 
 
 def unpacked(template: Array, attacks: int, asks: int) -> Array:
-    """The game in which the hands of another, which has just been loaded, are this pile."""
+    """A copy of the freshly loaded game `template`, with its two hands replaced by this packed pile."""
     game, leader = template.copy(), int(template[SEAT])
     places = [RINGS + RING * seat + at for seat in (leader, 1 - leader) for at in range(game[ENDS + seat])]
     for index, place in enumerate(places):
@@ -49,7 +49,7 @@ def unpacked(template: Array, attacks: int, asks: int) -> Array:
 
 
 def _before_the_trick(game: Array) -> Array:
-    """A game that has just been loaded, with the cards of the table back on top of the hands that laid them."""
+    """Rewind a freshly loaded game to the start of its trick: the table's cards go back to the hands."""
     laid: tuple[list[int], list[int]] = [], []  # by the leader, and by the other
     mover = owed = 0
     for kind in game[TABLE : TABLE + game[LAID]].tolist():
@@ -70,7 +70,10 @@ class PackedDeals:
         self._replayer = replayer
 
     def sampled(self, deals: Deals, seed: int, count: int, stop: Array) -> Array:
-        """As `Replayer.sampled`, which is left the positions with an empty hand."""
+        """The same as `Replayer.sampled`, but quicker.
+
+        Positions with an empty hand are passed on to that method.
+        """
         if not deals.game[ENDS : ENDS + 2].all():
             return self._replayer.sampled(deals, seed, count, stop)
         game = _before_the_trick(deals.game)
@@ -99,7 +102,10 @@ class PackedDeals:
 
 @kernel
 def _shuffle_all(places: Array, kinds: Array, known: int, counter: int, attacks: Array, asks: Array) -> None:
-    """The attack `kinds[n]` lies at `places[n]`. Those after the `known` ones draw theirs, as in Fisher and Yates."""
+    """Deal the attacks at random: `kinds[n]` lies at `places[n]`.
+
+    The first `known` stay put, and the others draw their places by a partial Fisher-Yates shuffle.
+    """
     fixed = 0
     for index in range(known):
         fixed |= 1 << places[index]

@@ -1,4 +1,4 @@
-"""A game as it is replayed: only the kinds of its cards, with each pack in a ring, so that no card is ever moved along.
+"""The layout of a game for replay. It keeps only the kinds of the cards, and each pack is a ring buffer.
 
     TURNS, CARDS, TRICKS   how many have been played
     LUCK                   the counter of the random numbers
@@ -100,7 +100,7 @@ def random_below(game: Array, bound: int) -> int:
 
 @step
 def is_same(game: Array, other: Array, seats: int) -> bool:
-    """Whether both lie between two tricks, in the same position."""
+    """Whether both games are between tricks and in the same position."""
     if game[LAID] or other[LAID] or game[SEAT] != other[SEAT]:
         return False
     for seat in range(seats):

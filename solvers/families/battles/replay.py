@@ -1,7 +1,7 @@
-"""Play games to their end, or until a position comes again, which proves that there is no end.
+"""Play games to their end, or until a position repeats, which proves that the game is endless.
 
-Brent's method finds the repetition: one position is kept, and renewed whenever the number of tricks has doubled. The
-first return to it gives the least period.
+Brent's method finds the repetition: one position is kept, and replaced whenever the number of tricks has
+doubled. The first return to it gives the least period.
 """
 
 from collections import Counter
@@ -31,8 +31,8 @@ from coupsur.solvers.families.battles.queues import (
 
 END = TRICKS + 1  # a game's record has its TURNS, CARDS and TRICKS, and then its end, as in `Outlook.ends`
 
-_FIRST_KEPT = 32  # tricks
-_MOST_TRICKS = 1 << 24  # of one game
+_FIRST_KEPT = 32  # the trick at which a position is first kept
+_MOST_TRICKS = 1 << 24  # the most tricks in one game
 _UNSETTLED = -2
 
 
@@ -51,7 +51,10 @@ class Course(NamedTuple):
 
 
 class Deals(NamedTuple):
-    """The ways to name a position's unknown cards. Those that differ only within a kind are one deal."""
+    """The ways to fill in a position's unknown cards.
+
+    Orders that only swap cards of one kind are the same deal.
+    """
 
     game: Array
     places: Array  # of the unknown cards, in `game`
@@ -72,7 +75,7 @@ class Replayer:
         return Deals(game, np.flatnonzero(game == UNNAMED), np.array(kinds, np.int64))
 
     def course(self, game: Array) -> Course:
-        """Of a game with no luck left."""
+        """Play out a game that has no luck left, and describe how it goes."""
         seats, (last, kept) = len(self.rules.sides), np.tile(game, (2, 1))
         end = _settled(_play_out(self._trick, self.rules.data, last, kept))
         if end <= seats:
@@ -138,7 +141,7 @@ def _advance(trick: int, data: Array, game: Array, tricks: int) -> None:
 
 @kernel
 def _until_same(trick: int, data: Array, game: Array, ahead: Array) -> None:
-    """Two games that are a period apart first agree where the repetition starts."""
+    """Advance two games that are one period apart until they agree, which is where the cycle starts."""
     while not is_same(game, ahead, data[PLAYERS]):
         judge(trick, data, game)
         judge(trick, data, ahead)
@@ -153,10 +156,10 @@ def _shuffle(game: Array, kinds: Array) -> None:
 
 @step
 def _arrange(kinds: Array, number: int, total: int) -> None:
-    """Put ascending kinds in the order that has this number, of the `total` orders in a dictionary."""
+    """Permute the sorted `kinds` into arrangement `number`, of `total` in lexicographic order."""
     for place in range(len(kinds)):
         left, alike = len(kinds) - place, 0
-        at = place + number * left // total  # each card leads an equal share of the orders
+        at = place + number * left // total  # each card comes first in an equal share of the arrangements
         kind = kinds[at]
         while at > place and kinds[at - 1] == kind:
             at -= 1
@@ -181,7 +184,11 @@ def _play_many(
     records: Array,
     stop: Array,
 ) -> None:
-    """With a `total`, the deals are numbered from `first`. With none, they are random, and `first` is their seed."""
+    """Play a deal for each column of `records`.
+
+    If `total` is not 0, the deals are those numbered from `first`. Otherwise they are random, and `first` is
+    the seed.
+    """
     luck = first
     for number in range(records.shape[1]):
         if atomic_load(stop, 0):

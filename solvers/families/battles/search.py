@@ -1,7 +1,8 @@
 """Search for long games of Chemise.
 
-Long games are exponentially rare, but one that is fairly long has many relatives, which come to the same last trick. So
-each batch of random deals is played forwards, and its longest games are then played backwards from their end.
+Long games are exponentially rare, but a fairly long game has many relatives: deals that lead to the same last
+trick. So each batch of random deals is played forwards, and its longest games are then played backwards from
+their end.
 """
 
 from typing import NamedTuple
@@ -20,8 +21,8 @@ from coupsur.solvers.families.battles.queues import SEAT, TRICKS, loaded, pack_i
 from coupsur.solvers.families.battles.replay import END, Course, Replayer
 from coupsur.solvers.runtime.run import Run
 
-_FOLLOWED_BACK = 8  # games of a batch
-_MOST_ENDLESS = 10  # that a batch reports
+_FOLLOWED_BACK = 8  # how many games of each batch are played backwards
+_MOST_ENDLESS = 10  # the most endless games that a batch reports
 _STACK = 1 << 14  # nodes
 
 
@@ -39,7 +40,7 @@ class LongGames:
         self._deals = replayer.deals(rules.dealt([UNKNOWN] * len(rules.pack)))
 
     def judged(self, state: State) -> Found:
-        """A deal that an earlier search has found."""
+        """Check and replay a deal that an earlier search found."""
         if not is_fixed(self._rules, state) or self._rules.deal_of(state) is None:
             raise InputError(
                 f"a search keeps only whole deals, and {excerpt(self._rules.write(state))} is not one"
@@ -47,7 +48,7 @@ class LongGames:
         return self._found(loaded(self._rules, state))
 
     def search(self, number: int) -> list[Found]:
-        """The long games and the endless ones of the batch with this number. It is the same on any thread."""
+        """The long games and the endless ones of batch `number`. The result does not depend on the thread."""
         seed = int(np.random.SeedSequence([self._seed, number]).generate_state(1, np.uint64)[0]) >> 2
         attacks, asks, records = PackedDeals(self._replayer).played(
             self._deals, seed, self.batch, self._run.stop
@@ -65,7 +66,7 @@ class LongGames:
         return list(map(self._found, [*games, *map(game, np.flatnonzero(is_endless)[:_MOST_ENDLESS])]))
 
     def longest_relative(self, game: Array, tricks: int) -> Array:
-        """The longest deal with the same last trick as this one, which lasts so many tricks."""
+        """The longest deal that has the same last trick as `game`, which lasts `tricks` tricks."""
         last = self._replayer.after(game, tricks - 1)
         stack, work, best = (
             np.empty((_STACK, NODE), np.int64),
