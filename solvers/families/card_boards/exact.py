@@ -26,6 +26,6 @@ class SpiralChain(Chain):
         super().__init__(plain, [state], run)
 
     def _solve(self) -> None:
-        """A turn is a throw, as in a simulation."""
+        """Count a turn for each throw, as the simulation does."""
         self.graph.ends_turn = self.graph.by_edge(np.isin(self.graph.positions[:, STAGE], (THROW, DOUBLED)))
         super()._solve()

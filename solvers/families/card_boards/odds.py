@@ -13,7 +13,7 @@ from coupsur.solvers.general.chance.slow_simulation import SlowSimulation
 from coupsur.solvers.odds_contract import RANDOM, Sampling
 from coupsur.solvers.runtime.run import Run
 
-_BATCHES = 200  # of a usual simulation
+_BATCHES = 200  # the batches in a usual simulation
 
 
 class BoardOdds(SlowSimulation):
@@ -31,7 +31,10 @@ class BoardOdds(SlowSimulation):
         self._choices = 0
 
     def choose(self, state: State) -> int:
-        """A position that comes again later may get another of its equal moves, so that play does not go round."""
+        """The policy's move.
+
+        Ties are broken afresh when a position comes up again, so that play does not cycle.
+        """
         seen = observation(self.rules, state, acting_seat(self.rules, state))
         if seen != self._last_seen:
             self._last_seen, self._choices = seen, self._choices + 1

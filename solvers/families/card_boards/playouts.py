@@ -1,4 +1,7 @@
-"""Play out a game of pieces and cards in place. A policy is handed what its seat sees, and never the position."""
+"""Simulate a game of pieces and cards in place.
+
+A policy gets its seat's observation, and never the full position.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -17,18 +20,18 @@ from coupsur.games.families.cards.boards import LONGEST, CardBoard
 from coupsur.solvers.general.chance.playouts import Played, Playouts
 
 DESK = 64  # the rows and the columns of a policy's working space
-LUCK = DESK - 1, DESK - 1  # where it finds a random number, with which to choose among equal moves
+LUCK = DESK - 1, DESK - 1  # the cell of the desk that holds a random number, for breaking ties
 _LUCKS = 1 << 20
 
 
 class Policy(NamedTuple):
     choose: Kernel | None  # (data, observation, desk) -> a row of `moves`. None plays at random
-    usual_games: int  # as many as take a few seconds
+    usual_games: int  # the default number of games, which take a few seconds
 
 
 class _Game(NamedTuple):
     data: Array
-    policies: Array  # the address of each seat's, or 0 for random play
+    policies: Array  # the address of each seat's policy, or 0 for random play
     count_moves: int
     play_move: int
     outcome: int
@@ -63,7 +66,7 @@ class BoardPlayouts(Playouts):
         return picked
 
     def choice(self, state: State, luck: int) -> int:
-        """For a seat whose policy is not the random one."""
+        """The row of the move that the seat's policy picks. The policy must not be the random one."""
         seen, choose = words(observation(self.rules, state, state[TURN])), self._choosers[state[TURN]]
         assert choose is not None
         desk = np.zeros((DESK, DESK), np.int64)
@@ -73,7 +76,10 @@ class BoardPlayouts(Playouts):
 
 @step
 def _ending(game: _Game, position: Array) -> int:
-    """As in `Outlook.ends`. Only a game of two sides is ever lost by the side to move."""
+    """How a finished game ended, numbered as in `Outlook.ends`.
+
+    Only with two sides can the side to move have lost.
+    """
     result, mover = judge(game.outcome, game.data, position), position[TURN]
     return mover if result == WIN else len(game.policies) if result == DRAW else 1 - mover
 

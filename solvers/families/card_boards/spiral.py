@@ -1,8 +1,9 @@
 """The policies of Le Puits des désirs.
 
-`best` reckons in cards of travel. A card on the spiral is a burden to each player who has still to pass it: it adds one
-to the way, and it may send the piece back. A card just ahead of a piece also moves those behind it, which changes the
-risk of the next throw. Of all its choices, the policy takes the one that adds most to the others' burden, less its own.
+`best` measures everything in cards of travel. A card on the spiral is a *burden* to each player who has still
+to pass it: it adds one card to the way, and it may send the piece back. A card just ahead of a piece also
+shifts the cards beyond it, which changes the risk of the next throw. The policy takes the choice that most
+increases the others' burden minus its own.
 """
 
 from itertools import product
@@ -46,14 +47,14 @@ from coupsur.solvers.registry import load
 from coupsur.solvers.runtime.run import Run
 
 _MEAN_THROW = FACES + 1
-_REACH = 2 * FACES  # of one throw
+_REACH = 2 * FACES  # the longest throw
 _RANKS = 10
 _UNSEEN = _RANKS  # in place of a rank
 _EMPTY_HANDED = 2  # with ONE_DIE, the bits that choose a table of risks
 _WAIT = FACES * _MEAN_THROW  # the travel that is lost in waiting for an exact throw
-_FAR = 20  # from this many cards, doubling gains on the way to an exact throw
-_CARD_IN_HAND = 3  # what it costs to put one back for an ace
-_RETURN = 0.5  # the burden of a card on a return that has not begun, when most throws are doubled
+_FAR = 20  # from this many cards away, doubling pays even when an exact throw is needed
+_CARD_IN_HAND = 3  # the cost of having to put a card back after landing on an ace
+_RETURN = 0.5  # a card's burden on a return trip not yet begun, where most throws will be doubled
 _ACE_IN_HAND = 1.0  # what an ace is worth beyond another card, since it can be put in another's way
 
 
@@ -120,7 +121,7 @@ def _burden(data: Array, seen: Array, seat: int, place: int) -> float:
 
 @step
 def _threat(seen: Array, seat: int) -> float:
-    """It grows quickly as the seat's way to the end gets shorter."""
+    """How dangerous the seat is as a rival. This grows quickly as its way to the end gets shorter."""
     way = cards_to_go(seen, seat) + _MEAN_THROW
     if not seen[LEGS + seat] & HOMEWARD:
         way += _WAIT + popcount(seen[TRACK])
@@ -166,7 +167,7 @@ def _best_put(data: Array, seen: Array) -> int:
 def _should_double(data: Array, seen: Array) -> bool:
     seat = seen[SEAT]
     if not needs_exact_throw(data, seen, seat):
-        return cards_to_go(seen, seat) > 2  # any throw goes two cards
+        return cards_to_go(seen, seat) > 2  # any throw goes at least two cards
     return cards_to_go(seen, seat) >= _FAR
 
 

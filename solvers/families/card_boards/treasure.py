@@ -1,15 +1,17 @@
 """The policies of Le Trésor du roi Tenten.
 
-`best` is an alpha-beta search of the board. It cannot know which cards its captures will draw, so it values a line by
-the chance of winning that they give. Each draw may complete a side's ranks, with a chance that follows from the ranks
-that it lacks and the cards that are left. Past the end of a line, each further capture is taken to go to either side
-alike. The draws of the two sides are taken as independent, which is an approximation.
+`best` is an alpha-beta search of the board. It cannot know which cards its captures will draw, so it values a
+line by the chance of winning that the draws give. Each draw may complete a side's ranks, with a chance (its
+*hazard*) that follows from the ranks that the side lacks and the cards that are left. Past the end of a line,
+each further capture is assumed to be equally likely for either side. The draws of the two sides are treated
+as independent, which is an approximation.
 
-Once the armies meet, most moves are forced captures, so the search follows those much further than it follows steps.
-The side that offers the first capture tends to lose by it, so the policy is cautious. Two cautious players could wait
-for ever, so on a few moves, chosen by luck, it is bold instead.
+Once the armies meet, most moves are forced captures, so the search follows captures much further than steps.
+The side that offers the first capture tends to lose by it, so the policy is cautious. Two cautious players
+could wait for ever, so on a few moves, picked at random, it is bold instead.
 
-The desk holds a frame for each ply of the search, and after those the tables of one choice.
+The *chooser* is the side to move at the root. The desk holds a frame for each ply of the search, followed by
+the tables that are computed once for each choice.
 """
 
 from coupsur.games.compiling.bits import lowest, popcount
@@ -38,15 +40,18 @@ from coupsur.solvers.families.card_boards.playouts import LUCK, Policy
 from coupsur.solvers.odds_contract import RANDOM, OddsSolver, Sampling
 from coupsur.solvers.runtime.run import Run
 
-_EFFORT = 16  # that a line may use up after its first move
+_EFFORT = 16  # the budget of a line after its first move; the costs of the moves follow
 _FOR_A_STEP, _FOR_A_CAPTURE, _FOR_AN_ONLY_MOVE = 6, 2, 1
-_PLIES = _EFFORT // _FOR_AN_ONLY_MOVE + 1  # of the longest line
+_PLIES = _EFFORT // _FOR_AN_ONLY_MOVE + 1  # the plies of the longest line
 
-# In eighths of a card, at the end of a line: for a capture that the side to move has, and for one that the other has.
+# The value at the end of a line, in eighths of a card, of a capture open to the side to move, and of one open
+# to the other side.
 _OWN_CAPTURE, _THREAT, _EIGHTHS = 8, 6, 3
-_CAUTION, _BOLDNESS = 2, 32  # the same, for a line with any capture in it
-_BOLD_ONE_IN = 8  # moves
-# An early capture is surer than a late one, so it earns a bonus: a win, times the effort that is left, over this.
+# In the same unit: the penalty, or the bonus when bold, for a line with a capture.
+_CAUTION, _BOLDNESS = 2, 32
+_BOLD_ONE_IN = 8  # the policy is bold on one move in this many
+# An early capture is surer than a late one, so it earns a bonus: the worth of a win, times the effort left,
+# divided by this.
 _HASTE = 64
 
 _SCALE = 24
@@ -56,9 +61,10 @@ _UNBOUNDED = 8 * _SURE
 _SUITS = 0b1111
 _TIE_BITS = 8
 
-# The rows of the desk after the frames. The two of HAZARDS are for the side that chooses and for the other: the
-# chance that each further draw completes its ranks. PROSPECTS + m is the chooser's worth after m draws of its own, by
-# the draws of the other. With 40 cards, its last row must stay above that of LUCK.
+# The rows of the desk after the frames. HAZARDS is two rows, for the chooser and for the other side, with the
+# chance that each further draw completes that side's ranks. Row PROSPECTS + m has the chooser's worth after m
+# draws of its own, indexed by the other side's draws. With 40 cards, the last of these rows must come before
+# LUCK's.
 _HAZARDS, _SETS, _PROSPECTS = _PLIES + 1, _PLIES + 3, _PLIES + 4
 
 # The words of a frame. PENDING has the men that are still to be tried in this WAY. COST is the effort of a capture,
@@ -70,7 +76,11 @@ _OWN, _OTHER, _WAY, _LAST_WAY, _PENDING, _COST, _ALPHA, _BETA, _LEFT, _BANKED, _
 
 @step
 def _fill_hazards(unseen: int, lacking: int, hazards: Array, hands: Array) -> None:
-    """`hands[n]` counts the sets of n unseen cards that have each lacking rank. It is built up a rank at a time."""
+    """Fill `hazards` with the chance that each draw is the first to complete the `lacking` ranks.
+
+    `hands[n]` counts the sets of n unseen cards that contain every lacking rank. It is built up one rank at a
+    time.
+    """
     cards = 0
     hands[0] = 1
     while unseen or lacking:
@@ -128,7 +138,10 @@ def _descend(data: Array, desk: Array, ply: int, side: int, square: int, way: in
 
 @step
 def _worth(desk: Array, ply: int, prospect: int) -> int:
-    """For the side that has this ply, where the games that are still alive have this worth to the chooser."""
+    """The line's worth for the side to move at `ply`.
+
+    `prospect` is the chooser's worth in the games not yet ended.
+    """
     frame = desk[ply]
     worth = (
         frame[_BANKED] + (frame[_ALIVE] * prospect >> _SCALE) + _A_CARD * (frame[_DRAWN] - frame[_DRAWN + 1])
@@ -161,7 +174,10 @@ def _prospect(data: Array, desk: Array, ply: int, stock: int, can_capture: bool)
 
 @step
 def _open_frame(data: Array, desk: Array, ply: int, stock: int) -> None:
-    """At the end of a line, leave the frame with no move to try and its worth in ALPHA."""
+    """Prepare a frame for trying its moves.
+
+    At the end of a line, it gets no move, and its worth goes in ALPHA.
+    """
     frame = desk[ply]
     jumps = _jumps(data, frame[_OWN], frame[_OTHER])
     is_forced = jumps > 0 and data[MUST_JUMP] != 0
