@@ -33,21 +33,19 @@ from coupsur.games.families.dexterity.referee import (
 
 MOST_FLICKS = 16 * 16 * 9 * 7 + 16 * 8 * 4  # every attack and every approach of sixteen discs against sixteen
 
-# In each list, the few come first.
-_CUTS, _FEW_CUTS = (
-    (0.0, -0.5, 0.5, -0.25, 0.25, -0.7, 0.7, -0.88, 0.88),
-    1,
-)  # the sine of the angle of the blow
-_FALLS, _FEW_FALLS = (
-    (1.4, 3.0, 0.15, 1.1, 2.0, 5.0, 0.6),
-    3,
-)  # how far a disc is driven, in lengths to the edge
-_PUSHES, _FEW_PUSHES = (70.0, 200.0, 30.0, 120.0, 320.0), 2  # how far the ball is, in mm
-_CORNERS, _FEW_CORNERS = (-0.5, 0.5, 0.0, -0.3, 0.3, -0.65, 0.65), 2  # of the goal, from post to post
-_SHOTS, _FEW_SHOTS = (2.0, 1.3, 4.0), 1  # in lengths to the goal
+# In each list, a simulated player tries only the first few items.
+
+# The sine of the angle of the blow.
+_CUTS, _FEW_CUTS = (0.0, -0.5, 0.5, -0.25, 0.25, -0.7, 0.7, -0.88, 0.88), 1
+# How far a disc is driven, in multiples of its distance to the edge.
+_FALLS, _FEW_FALLS = (1.4, 3.0, 0.15, 1.1, 2.0, 5.0, 0.6), 3
+_PUSHES, _FEW_PUSHES = (70.0, 200.0, 30.0, 120.0, 320.0), 2  # how far the ball is pushed, in mm
+# Where to aim across the goal, from -1 to 1.
+_CORNERS, _FEW_CORNERS = (-0.5, 0.5, 0.0, -0.3, 0.3, -0.65, 0.65), 2
+_SHOTS, _FEW_SHOTS = (2.0, 1.3, 4.0), 1  # the length of a shot, in multiples of the distance to the goal
 _FEW_PAIRS, _FEW_MEN = 3, 2
-_THINNEST = 0.25  # the cosine of the angle of a blow
-_STEPS = (0.45, 0.25, 0.65, 0.85)  # of a disc that is moved without attacking, in half lengths of the table
+_THINNEST = 0.25  # the least cosine of the angle of a blow
+_STEPS = (0.45, 0.25, 0.65, 0.85)  # how far to move a disc without attacking, in half lengths of the table
 
 
 @step
@@ -69,7 +67,7 @@ def _drive(
     far: float,
     is_shot: bool,
 ) -> int:
-    """Add the flick that would send the struck disc so far in this direction, if there is one."""
+    """Add the flick of `disc` that would drive `struck` a distance `far` in direction `way`, if any."""
     x = discs[struck, X] - world[DIAMETER] * math.sin(way) - discs[disc, X]
     y = discs[struck, Y] - world[DIAMETER] * math.cos(way) - discs[disc, Y]
     run_up = math.sqrt(x * x + y * y)
@@ -84,7 +82,7 @@ def _drive(
 
 @step
 def _apart(discs: Array, one: int, other: int) -> float:
-    """The square of the distance, made different for every pair."""
+    """The squared distance, plus a tiny term that breaks ties between pairs."""
     square = (discs[one, X] - discs[other, X]) ** 2 + (discs[one, Y] - discs[other, Y]) ** 2
     return square + 1e-4 * (len(discs) * one + other)
 
@@ -96,7 +94,7 @@ def _way(discs: Array, one: int, other: int) -> float:
 
 @step
 def next_pair(discs: Array, side: int, passed: float) -> tuple[float, int, int]:
-    """Of a side's discs and the other's, the closest two that are farther apart than those that were passed."""
+    """The closest pair of an own disc and an opposing disc whose `_apart` exceeds `passed`."""
     least, own, other = math.inf, -1, -1
     for one in range(len(discs)):
         for two in range(len(discs) if plays_for(discs[one], side) else 0):
@@ -123,7 +121,7 @@ def _attacks(world: Array, discs: Array, side: int, is_wide: bool, out: Array) -
 
 @step
 def _advances(world: Array, discs: Array, side: int, is_wide: bool, out: Array, count: int) -> int:
-    """A fresh disc may be moved without attacking: into the table, and in the second game any way."""
+    """Add the moves of a fresh disc that attack nothing: up the table, or in DEHORS in any direction."""
     for disc in range(len(discs)):
         if plays_for(discs[disc], side) and discs[disc, IS_FRESH]:
             ahead = math.atan2(-0.2 * discs[disc, X], forwards(side) * world[HALF_LENGTH] / 2)
@@ -160,9 +158,8 @@ def _kicks(world: Array, discs: Array, side: int, is_wide: bool, out: Array) -> 
                 way = _way(discs, man, 0) + math.asin(_CUTS[cut])
                 if is_wide or math.cos(way - to_goal) > -0.2:
                     count = _drive(world, discs, out, count, man, 0, way, _PUSHES[push], False)
-        x = (
-            discs[0, X] - RESTART_BEHIND * math.sin(to_goal) - discs[man, X]
-        )  # or the man goes behind the ball
+        # The man may also just move behind the ball.
+        x = discs[0, X] - RESTART_BEHIND * math.sin(to_goal) - discs[man, X]
         y = discs[0, Y] - RESTART_BEHIND * math.cos(to_goal) - discs[man, Y]
         count = _add(world, out, count, man, math.atan2(x, y), math.sqrt(x * x + y * y) + 1, False)
     return count

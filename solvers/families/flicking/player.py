@@ -1,7 +1,7 @@
-"""Judge flicks by playing each with several errors, and play whole games so.
+"""Judge a flick by playing it with several errors, and simulate games of players who choose that way.
 
-A flick's worth is a rule of thumb for the position that it leaves. It counts discs or goals, and a part of one for
-the chance that the next flick gives.
+A flick's worth is a heuristic value of the position that it leaves. It counts discs or goals, plus a fraction
+of one for the chance that the next flick offers.
 """
 
 import math
@@ -34,7 +34,10 @@ _ENDLESS = TIE + 1
 
 @step
 def _threat_of_a_knock(world: Array, discs: Array, side: int, swerve: float) -> float:
-    """The side's chance to touch a disc from the nearest of its own. It is worth more where a touch keeps the turn."""
+    """A heuristic value of the side's chance to hit a disc, from the closest pair.
+
+    It is higher if a hit keeps the turn.
+    """
     if world[GAME] == CHUTE and (count_of(discs, 0, True) or count_of(discs, 1, True)):
         return 0.0
     width = world[DIAMETER] / math.sqrt(next_pair(discs, side, -1.0)[0])
@@ -44,7 +47,10 @@ def _threat_of_a_knock(world: Array, discs: Array, side: int, swerve: float) -> 
 
 @step
 def _threat_of_a_goal(world: Array, discs: Array, side: int, flicks: int) -> float:
-    """It grows as the ball nears the goal, and as a man stands close behind it."""
+    """A heuristic value of the side's chance to score.
+
+    It grows as the ball nears the goal with a man close behind it.
+    """
     x, y = -discs[0, X], forwards(side) * world[HALF_LENGTH] - discs[0, Y]
     far, access = math.sqrt(x * x + y * y) + 1, 0.0
     for disc in range(len(discs)):
@@ -67,7 +73,7 @@ def _worth(world: Array, discs: Array, tally: Array, side: int, errors: Array) -
 
 @step
 def _standing(world: Array, discs: Array, tally: Array, side: int) -> int:
-    """It goes up by one when the side scores a goal, or the other loses a disc."""
+    """A count that goes up by one when the side scores a goal, or the other side loses a disc."""
     return tally[GOALS + side] if world[GAME] == FOOTBALL else -count_of(discs, 1 - side, False)
 
 
@@ -75,9 +81,10 @@ def _standing(world: Array, discs: Array, tally: Array, side: int) -> int:
 def judge(
     table: tuple, discs: Array, tally: Array, flick: Array, noise: Array, trial: tuple, verdict: Array
 ) -> None:
-    """`table` is the world, the line-up and each side's errors. `trial` is room for discs, a tally and no trace.
+    """Fill `verdict` with the flick's mean results over the errors in `noise` (in standard deviations).
 
-    Each row of `noise` is an error to try, in standard deviations.
+    `table` is the world, the line-up and each side's errors. `trial` is working space: discs, a tally and an
+    empty trace.
     """
     (world, line_up, errors), (after, later, no_trace), side = table, trial, tally[TURN]
     own, other = _standing(world, discs, tally, side), _standing(world, discs, tally, 1 - side)
@@ -127,7 +134,11 @@ def play_game(
     room: tuple,
     luck: Array,
 ) -> tuple[int, int]:
-    """Return the winner, or a tie, or that play did not end; and the flicks. `room` is for flicks and a verdict."""
+    """Play one game.
+
+    Return its end (the winner, TIE or _ENDLESS) and the number of flicks. `room` is working space for the
+    candidate flicks and a verdict.
+    """
     (world, line_up, errors), (flicks, verdict) = table, room
     for played in range(1, LONGEST_GAME + 1):
         side, count = tally[TURN], list_flicks(world, discs, tally, False, flicks)

@@ -18,9 +18,9 @@ from coupsur.solvers.odds_contract import Sampling
 from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.skill_contract import Advice, wants_exact
 
-_ERRORS_IN_A_GAME = 8  # with which a simulated player tries each flick
-_HEATS = ((21, 400), (144, 40), (987, 8))  # for the advice: the errors to try, and the flicks that go through
-_ERRORS_REPORTED = 10_000  # drawn afresh, so that a flick's figures do not have the luck that chose it
+_ERRORS_IN_A_GAME = 8  # how many errors a simulated player tries for each flick
+_HEATS = ((21, 400), (144, 40), (987, 8))  # the advice's elimination rounds: errors tried, and flicks kept
+_ERRORS_REPORTED = 10_000  # drawn afresh, so that the reported figures are free of selection bias
 _TRIALS_A_TASK = 20_000
 _GOLDEN_RATIO = (math.sqrt(5) - 1) / 2
 
@@ -38,7 +38,10 @@ class Flicking(SkillSimulation):
         super().__init__(rules, run, sampling, self._play, *((500, 2) if rules.has_ball else (2000, 10)))
 
     def _table(self, state: Table) -> tuple[Array, Array, Array]:
-        """A man who is not in the position does not come on after a goal."""
+        """The world, the line-up and the errors.
+
+        The line-up after a goal has only as many men as the position has.
+        """
         counts = [sum(disc.kind == side for disc in state.discs) for side in (0, 1)]
         return self.rules.world, self.rules.rows(self.rules.lined_up(counts)), self.rules.errors
 
@@ -74,7 +77,7 @@ class Flicking(SkillSimulation):
     def advice(self, state: Any) -> Advice:
         rules, flicks = self.rules, np.zeros((MOST_FLICKS, referee.FLICK_SIZE))
         flicks = flicks[: list_flicks(rules.world, rules.rows(state), rules.tally(state), True, flicks)]
-        # A flick is judged as it is printed.
+        # Round each flick as it will be printed, so that the one judged is the one advised.
         flicks[:, referee.ANGLE] = np.radians(
             (np.degrees(flicks[:, referee.ANGLE]).round(1) + 180) % 360 - 180
         )
