@@ -1,7 +1,8 @@
-"""Cache-cache puce, as a matrix game: the hiders choose who keeps the counter, and the master whom to name.
+"""Cache-cache puce as a matrix game: the hiders choose who keeps the counter, and the master whom to name.
 
-If the holder is seat j, with the chance x[j], and gives it away with the chance t[j], the master wins with the chance
-sum(x t) + max(x (1 - t)). The hiders make that least by sharing among their few best, so that x (1 - t) is level.
+Suppose that seat j holds the counter with probability x[j], and then gives itself away with probability t[j].
+The master wins with probability sum(x t) + max(x (1 - t)). The hiders minimise this by mixing among the few
+with the least t, so that x (1 - t) is equal for all of those.
 """
 
 from typing import Any
@@ -16,7 +17,10 @@ from coupsur.solvers.skill_contract import Advice, SkillSolver, exactly, refuse_
 
 
 def equilibrium(tells: Array) -> tuple[float, Array, Array]:
-    """The master's chance, each hider's chance to be the holder, and each one's to be named for want of a clue."""
+    """Return the master's chance to win, the hiders' mix of holders, and the master's mix of guesses.
+
+    The master guesses only when the holder has given no clue.
+    """
     value, holds = 1.0, np.full(len(tells), 1 / len(tells))
     for worst in np.unique(tells[tells < 1]):
         weights = np.divide(tells <= worst, 1 - tells, out=np.zeros(len(tells)), where=tells < 1)

@@ -1,7 +1,8 @@
-"""Éleusis: the card that tells most, and the time to guess. A set of rules has a bit for each.
+"""Éleusis: which card to try, and when to guess the rule. A set of rules is a mask with a bit for each.
 
-All the guessers hear every answer, so they know the same. Whether to guess is settled by backward induction over the
-rules that remain: each guesser plays for their own points, less the mean of the other guessers'.
+All the guessers hear every answer, so they have the same information. Whether to guess is decided by backward
+induction over the rules that remain. Each guesser maximises their own points minus the mean of the other
+guessers'.
 """
 
 import math
@@ -19,17 +20,18 @@ from coupsur.solvers.odds_contract import Outlook, Sampling
 from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.skill_contract import ROUNDING, Advice, SkillSolver, exactly, wants_exact
 
-_MOST_GUESSED_AMONG = 10  # rules. With more, a guess loses over half a point on average, and is not weighed
-_MOST_NAMED = 12  # rules, in a sentence
+# With more rules left, a guess loses over half a point on average, and is not considered.
+_MOST_GUESSED_AMONG = 10
+_MOST_NAMED = 12  # the most rules to name in a sentence
 _USUAL_GAMES, _GAMES_A_BATCH = 10_000, 200
 
 
 class Prospect(NamedTuple):
-    """For the guessers in their order of play, from the one whose turn it is."""
+    """Expected points and wins of each guesser, in order of play from the one whose turn it is."""
 
     points: Array
     wins: Array
-    cards: float  # that will be tried, on average
+    cards: float  # the mean number of cards still to be tried
 
     @property
     def lead(self) -> float:
@@ -54,7 +56,7 @@ class Guesser:
         return sum(1 << at for at in self._rules.remaining(state))
 
     def ranked(self, remaining: int, cards: Sequence[int] = range(CARDS_IN_A_PACK)) -> list[int]:
-        """A card tells the more, the more evenly it splits the rules."""
+        """The cards, most informative first: by how evenly each splits the remaining rules."""
         count = remaining.bit_count()
         return sorted(cards, key=lambda card: abs(2 * (remaining & self.accepting[card]).bit_count() - count))
 
@@ -64,7 +66,7 @@ class Guesser:
         return found._replace(cards=found.cards + 1)
 
     def _waiting(self, remaining: int) -> Prospect:
-        """The turn passes to the next guesser."""
+        """The prospect if the player does not guess, and the turn passes to the next guesser."""
         if remaining not in self._prospects:
             points, wins, cards = self.trying(remaining, self.ranked(remaining)[0])
             self._prospects[remaining] = Prospect(np.roll(points, 1), np.roll(wins, 1), cards)
@@ -86,7 +88,7 @@ class Guesser:
         return (True, guessing) if guessing.lead > waiting.lead + ROUNDING else (False, waiting)
 
     def guess(self, remaining: int) -> int | None:
-        """The rule to name, for a player who has just had an answer. None says to wait."""
+        """The rule to name, for a player who has just had an answer, or None to wait."""
         is_time = remaining.bit_count() <= _MOST_GUESSED_AMONG and self._answered(remaining)[0]
         return (remaining & -remaining).bit_length() - 1 if is_time else None
 

@@ -21,7 +21,8 @@ class Winks(SkillSolver):
         self._members = np.arange(1 << len(self._seats))[:, None] >> self._seats & 1
         sees = self._members * self._sees
         self._unseen = (1 - sees).prod(axis=1)  # for each set of bystanders
-        # Each bystander who sees would speak at a moment from 0 to 1. The integral over it is of a polynomial.
+        # Each bystander who sees the wink would speak at a uniformly random time, and the first to speak
+        # accuses. The integrand is a polynomial, so Gauss-Legendre quadrature is exact.
         moments, weights = np.polynomial.legendre.leggauss(len(self._seats))
         silent = 1 - sees[:, None] * (moments[:, None] + 1) / 2
         self._accuses = sees * np.einsum(
@@ -32,7 +33,10 @@ class Winks(SkillSolver):
         return sum(1 << seat for seat in range(len(self._seats)) if seat not in state.dead)
 
     def _suspicion(self, living: int, innocent: int | None = None) -> Array:
-        """The chance that each seat is the assassin. A sharp eye that has seen no wink is itself a clue."""
+        """The chance that each seat is the assassin.
+
+        An observant player who has reported no wink is more suspect.
+        """
         winks, is_suspect = (
             len(self._seats) - living.bit_count(),
             self._members[living] * (self._seats != innocent),
