@@ -1,4 +1,4 @@
-"""A game with hands as the solvers' kernels hold it. They call its family by address, and so are compiled once."""
+"""The kernels of a game with hands, bundled by address so that each solver is compiled once for all games."""
 
 from typing import NamedTuple
 
@@ -40,7 +40,11 @@ def appraise(game: Table, position: Array) -> int:
 
 @step
 def are_alike(data: Array, one: int, other: int) -> bool:
-    """Whether two actions do the same with plain cards of one rank, or where only suits count, with one suit."""
+    """Whether two actions are interchangeable.
+
+    They are if they do the same with plain cards of one rank, or with cards of one suit where only suits
+    count.
+    """
     if data[SET_IS_SUIT]:
         return one & 3 == other & 3
     are_plain = data[PLAIN] >> (one & CARD_OF) & data[PLAIN] >> (other & CARD_OF) & 1

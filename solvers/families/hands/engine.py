@@ -34,16 +34,20 @@ from coupsur.solvers.families.hands.search import (
 from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.scores import END, UNKNOWN, UNTIMED
 
-USUAL_VISITS = 100_000_000  # for one question, where a proof may be out of reach and no time limit is given
+# The limit for one question, if a proof may be out of reach and no time limit is given.
+USUAL_VISITS = 100_000_000
 ANY_VISITS = 1 << 62
 _MOST_ENTRIES = 1 << 24
-_DIVE, _FIRST_LIMIT = 500_000, 16  # visits, and moves
+_DIVE, _FIRST_LIMIT = 500_000, 16  # the visits of the first, unlimited dive, and then the first depth limit
 _MOST_KEPT = 100_000  # results
 
 
 @dataclass
 class Bounds:
-    """On the margin that a hero can force. Each action is the root's best, in the test that gave that bound."""
+    """Proven bounds on the margin that a hero can force.
+
+    `reaching` and `holding` are the root's best actions in the tests that gave the lower and the upper bound.
+    """
 
     lower: int = -WIDEST
     upper: int = WIDEST
@@ -83,14 +87,18 @@ class FaceUp(Engine):
     def narrow(
         self, state: State, hero: int, visits: int, is_enough: Callable[[Bounds], bool] = _are_closed
     ) -> Bounds:
-        """Close the bounds, as far as so many visits allow. The winner is settled first."""
+        """Narrow the bounds until `is_enough` accepts them or `visits` run out.
+
+        The winner is settled first.
+        """
         bounds, limit = self._bounds.setdefault((state, hero), Bounds()), DEEPEST
         try:
             search = self._idle.get_nowait()
         except queue.Empty:
             search = new_search(self.rules.data, self._entries, self.run.stop)
         report, target = search.report, 1
-        # Where play can cycle, the greedy line is first followed to any depth. If that wanders, the search deepens.
+        # If play can cycle, first dive along the greedy line to any depth. If that proves nothing, fall back
+        # on iterative deepening.
         report[VISITS], report[MOST_VISITS] = 0, min(visits, _DIVE) if self.rules.can_cycle else visits
         while not is_enough(bounds):
             target = min(max(target, bounds.lower + 1), bounds.upper)
@@ -111,7 +119,7 @@ class FaceUp(Engine):
         return bounds
 
     def _next_target(self, bounds: Bounds) -> int:
-        """Step outwards from the bound that is nearer to 0, the farther the larger it is, but not past the middle."""
+        """Step outwards from the bound nearer to 0, in proportion to it, but not past the middle."""
         middle = (bounds.lower + bounds.upper + 1) // 2
         if bounds.lower > 0:
             return min(bounds.lower + 1 + bounds.lower // 2, middle)
@@ -129,7 +137,7 @@ class FaceUp(Engine):
         return UNTIMED if bounds.lower > 0 else -UNTIMED if bounds.upper < 0 else UNKNOWN
 
     def _solve(self, asked: Sequence[tuple[State, int]], shares: int = 1) -> Array:
-        """Every winner is settled before any margin, so that a limit leaves the less important open."""
+        """Settle every winner before any margin, so that a limit leaves only margins open."""
         if len(self._bounds) > _MOST_KEPT:
             self._bounds.clear()
         is_bounded = self.run.seconds is None and is_limited(self.rules)
@@ -173,7 +181,10 @@ class FaceUp(Engine):
         return Verdict(score, None if action is None else children[action])
 
     def line(self, state: State, verdict: Verdict) -> list[State]:
-        """The hero stays the same all along. The line stops where its margin would take long to prove again."""
+        """A best line, with the same hero throughout.
+
+        It stops where the margin would take long to prove again.
+        """
         hero, score, line = state[SEAT], verdict.score, list[State]()
         is_whole = score != UNKNOWN and not (self._has_points and abs(score) == UNTIMED)
         while (

@@ -1,7 +1,8 @@
-"""The equilibrium of a game with hands for two.
+"""The equilibrium of a two-player game with hands.
 
-Its tree starts from what both players can see, and chance then deals the other cards. At the start of a hand, that is
-the whole game. Later it leaves out what each player's earlier choices suggest about its cards.
+The game tree starts from what both players can see, and chance then deals the other cards. At the start of a
+hand, that is exactly the whole game. Later in a hand, it ignores what each player's earlier choices suggest
+about their cards.
 """
 
 import math
@@ -68,7 +69,8 @@ class TreeRules(Rules):
         rows = max(rows, rules.data[MOST_OPTIONS])
         self.max_moves = rows + 2 * rules.data[MOST_OPTIONS] // self.width + 1
         self.data = np.append(rules.data, [*bind(rules)[1:4], rows])
-        # Renaming would spoil the bounds. They serve only to tell a refusal that says something from a mere pass.
+        # Renaming plain cards would corrupt the recorded bounds on each hand, so these are then switched off.
+        # They only tell an informative refusal from a mere pass.
         self.data[DEPTH] *= not rules.shape.plain
         self.start = self.renamed(public)
 
@@ -104,7 +106,10 @@ class TreeRules(Rules):
 
 @told_of.register
 def _(rules: TreeRules, state: State, child: State, seat: int) -> str:
-    """A choice by its name. After a move of chance, the seat's hand and the table, and any set that is laid down."""
+    """What the seat learns from a move: a choice's name, or after chance, its hand and the table.
+
+    Any set that is laid down is added.
+    """
     game = rules.game
     before, after = (game.spread(observation(rules, its, seat)) for its in (state, child))
     laid = [
@@ -125,7 +130,10 @@ def _(rules: TreeRules, state: State, child: State, seat: int) -> str:
 
 
 def public_view(rules: HandRules, state: State) -> State:
-    """What both seats see, as a position that follows both. Raise InputError where that makes no tree."""
+    """The position as both seats see it, tracking both seats' knowledge.
+
+    Raise InputError if no tree can start there.
+    """
     if len(rules.sides) != 2 or rules.shape.match != ONE_HAND:
         raise InputError(
             "an equilibrium is for one hand between two players. `coupsur odds` and `coupsur analyse` estimate the rest"
@@ -154,7 +162,10 @@ def _is_fresh(rules: HandRules, state: State) -> bool:
 
 
 class HandEquilibrium(OddsSolver):
-    """A position that is no node of the tree, such as one with a hand half named, is left to a simulation."""
+    """The equilibrium's odds.
+
+    A position outside the tree, such as one with a partly named hand, is simulated instead.
+    """
 
     method = Equilibrium.method
     advises = True
@@ -208,7 +219,7 @@ class HandEquilibrium(OddsSolver):
         )
 
     def mix(self, state: State) -> Array | None:
-        """Of moves that are the same but for suits, the first is played."""
+        """Among moves that differ only in suits, the first gets all the probability."""
         if not (self.rules.is_choice(state) and self.covers(state)):
             return None
         node = self._node(state)

@@ -28,7 +28,10 @@ _MOST_KEPT = 100_000  # positions
 
 
 class _Rows:
-    """The words of many positions, for the seat to move and then for the other."""
+    """Hands, piles and stocks of many positions.
+
+    Arrays by seat have the seat to move first, and then the other.
+    """
 
     def __init__(self, rules: HandRules, positions: Array) -> None:
         stock_at, rows = rules.data[layout.STOCK_AT], np.arange(len(positions))[:, None]
@@ -141,7 +144,7 @@ class FastFaceUp(Engine):
 
 
 class FastTrumps(FastFaceUp):
-    """One solve gives a whole line."""
+    """Atout, where one solve gives the whole best line, which is then cached."""
 
     def __init__(self, rules: HandRules, run: Run) -> None:
         super().__init__(rules, run)

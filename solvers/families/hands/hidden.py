@@ -19,12 +19,10 @@ from coupsur.solvers.general.chance.slow_simulation import SlowSimulation
 from coupsur.solvers.odds_contract import RANDOM, Outlook, Sampling, worth
 from coupsur.solvers.runtime.run import Run
 
-_USUAL_MOVES, _USUAL_THOUGHT = (
-    10**7,
-    10**9,
-)  # of one simulation: those that are played, and those that `best` tries
+# The budget of one simulation: moves that are played, and moves that `best` tries in its playouts.
+_USUAL_MOVES, _USUAL_THOUGHT = 10**7, 10**9
 _FEWEST_GAMES, _MOST_GAMES, _TRIAL_GAMES = 20, 200_000, 16
-_MORE_THOUGHT = 6  # times the policy's effort, for advice on one position
+_MORE_THOUGHT = 6  # advice on one position gets this many times the policy's usual effort
 _AS_NAMED = (
     "These odds are for the cards as you have named them, though each policy sees only what its seat does. "
     "For the odds as one player knows them, give ?? for each card that this player has not seen."
@@ -66,7 +64,7 @@ class HiddenHands(SlowSimulation):
         return int(greedy_action(game, mind, words(seen), seed))
 
     def outlooks_after(self, state: State, children: Sequence[State]) -> list[Outlook]:
-        """A player's own moves are all tried on the same deals."""
+        """The player's moves are all simulated on the same deals, so that they are compared fairly."""
         if self.rules.is_choice(state):
             self._games.openings |= {child: (state, self.rules.listed(state)[child]) for child in children}
         return super().outlooks_after(state, children)
@@ -82,7 +80,11 @@ class HiddenHands(SlowSimulation):
         return better, played
 
     def is_mistake(self, before: Outlook, after: Outlook, seat: int) -> bool:
-        """After `second_look`: the chance of winning is clearly below the advice's, and no ties make up for that."""
+        """Judge the outlooks from `second_look`.
+
+        A move is a mistake if its chance to win is significantly below that of the advised move, and ties do
+        not make up the difference.
+        """
         if before.sample is None or after.sample is None:
             return False
         is_clear = after.sample.ends[seat][1] < before.sample.ends[seat][0]
@@ -102,7 +104,10 @@ class HiddenHands(SlowSimulation):
 
 
 def _usual_games(rules: HandRules, state: State, policies: Array, run: Run) -> int:
-    """A round number that takes a few seconds at most. It depends on the position, and not on the machine."""
+    """The default number of games: a round number that takes a few seconds at most.
+
+    It depends on the position, but not on the machine.
+    """
     quick = HandPlayouts(rules, np.minimum(policies, GREEDY))
     moves = max(quick.play(state, 0, _TRIAL_GAMES, False, run.stop).steps / _TRIAL_GAMES, 1)
     games = min(_USUAL_MOVES / moves, _MOST_GAMES)

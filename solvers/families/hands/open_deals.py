@@ -1,4 +1,7 @@
-"""How deals of a game with hands come out when every card is known. Deal n of the seed 0 is that of `seed=n`."""
+"""The odds of a game with hands when every card is known, from solving random deals face up.
+
+With the seed 0, deal n is the deal that `seed=n` gives.
+"""
 
 from contextlib import suppress
 from typing import Any
@@ -21,9 +24,10 @@ from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.scores import UNKNOWN, UNTIMED
 
 _USUAL_DEALS, _USUAL_SLOW_DEALS, _MOST_DEALS = 2000, 200, 10**7
-_VISITS_A_SEAT, _VISITS_FOR_TWO = 2_000_000, 50_000_000  # in one deal
+# The limits for one deal: for each of several seats, and for two seats.
+_VISITS_A_SEAT, _VISITS_FOR_TWO = 2_000_000, 50_000_000
 _KHOL_VISITS_A_DEAL = 100_000_000
-_USUAL_KHOL_DEALS = {32: 200, 40: 40, 52: 10}  # by the most cards in the pack
+_USUAL_KHOL_DEALS = {32: 200, 40: 40, 52: 10}  # keyed by the largest pack to which each applies
 _BATCH = 32  # deals
 _UNDECIDED = -1
 _MANY = "A seat wins a deal here only if it can force that against all the others. A tie is a deal in which none can."
@@ -47,11 +51,12 @@ class OpenHands(OddsSolver):
             raise LimitError(f"at most {_MOST_DEALS:,} deals are solved at a time")
         kind = KholFaceUp if rules.double_dummy == "khol" else FastFaceUp if rules.double_dummy else FaceUp
         self._seed, self._engine = sampling.seed, kind(rules, run)
-        self._batch = run.threads if kind is KholFaceUp else _BATCH  # a time limit loses the batch in hand
+        # A time limit discards the current batch, so keep Khol's small.
+        self._batch = run.threads if kind is KholFaceUp else _BATCH
         self._results: dict[State, Array] = {}
 
     def outlook(self, state: State) -> Outlook:
-        """An undecided deal counts against each result at one end of its interval, and for it at the other."""
+        """Undecided deals widen each interval: they count as failures below, and successes above."""
         (ends, margins), seats = self._settled(state).T, len(self.rules.sides)
         deals, undecided = len(ends), int((ends == _UNDECIDED).sum())
         counts = np.bincount(ends[ends != _UNDECIDED], minlength=seats + 2)
@@ -73,7 +78,10 @@ class OpenHands(OddsSolver):
         return undecided | ({"note": _MANY} if len(self.rules.sides) > 2 else {})
 
     def _settled(self, state: State) -> Array:
-        """For each deal, how it ends and the first seat's margin. Those that a time limit left untried are left out."""
+        """For each deal, how it ends and the first seat's margin.
+
+        Deals that the time limit left untried are omitted.
+        """
         if state not in self._results:
             games, found = self.games or 0, list[Array]()
             with self.run.progress.task("Searching deals", games) as task, suppress(TimeUp):

@@ -77,7 +77,10 @@ def _play_games(
     longest: int,
     results: Array,
 ) -> bool:
-    """`positions` has the start, and room for two more. A row of `results` is the end, the length and the margins."""
+    """Play a game for each row of `results`, which gets its end, its length and its margins.
+
+    Return False if no deal fits the start. `positions` holds the start, and two more rows of working space.
+    """
     data, seats, start, world, seen = game.data, game.data[SEATS], positions[0], positions[1], positions[2]
     count, remembers = list_slots(data, start, slots), False
     for policy in policies:
@@ -116,9 +119,8 @@ class HandPlayouts(Playouts):
         super().__init__(rules, policies)
         self.longest = _LONGEST_THOUGHT_GAME if BEST in policies else LONGEST_GAME
         self.batch = 4 if BEST in policies else self.batch
-        self.openings: dict[
-            State, tuple[State, int]
-        ] = {}  # for some positions, the parent to deal and the action
+        # For some positions: the parent to deal from, and the action that leads from it.
+        self.openings: dict[State, tuple[State, int]] = {}
         self._game = bind(rules)
 
     def play(self, state: State, seed: int, games: int, is_long_run: bool, stop: Array) -> Played:

@@ -1,12 +1,13 @@
 """Alpha-beta for any game with hands, face up: can one seat, the hero, force a margin against all the others?
 
-Each test has a null window and fails soft, so a result at or above the target is a lower bound, and any other is an
-upper bound. Endless play has the margin 0, and so has a position that comes again. A result that rests on such a
-return depends on the line that led to it, and is stored only from the position that was returned to.
+Each test has a null window and fails soft, so a result at or above the target is a lower bound, and any other
+is an upper bound. Endless play has the margin 0, and so has a position that repeats on the current line. A
+result that depends on such a repetition is valid only for that line, so it is not stored until the search is
+back at the repeated position.
 
-The transposition table knows a position by a hash of 128 bits, of which it keeps over 90. In that hash the plain cards
-of one rank are all the same. With two seats it stores the margin that is still to come, so where points just add up,
-one entry serves every score.
+The transposition table identifies a position by a 128-bit hash, of which it checks over 90 bits. The hash
+treats the plain cards of one rank as the same. With two seats, the table stores the margin that is still to
+come, so in games where points simply add up, one entry serves every score.
 """
 
 from typing import NamedTuple
@@ -45,21 +46,22 @@ from coupsur.games.families.hands.kernels.layout import (
 )
 from coupsur.solvers.families.hands.calls import Table, appraise, are_alike, options, play
 
-WIDEST = 127  # margin
-DEEPEST = 511  # moves
+WIDEST = 127  # the widest margin
+DEEPEST = 511  # the most moves in a line
 ENTRY_BYTES = 16
 
 # The words of `Search.report`
 VISITS, MOST_VISITS, BEST_ACTION, STATUS = range(4)
 PROVEN, CUT_OFF, STOPPED = range(3)  # CUT_OFF: the result rests on a line that reached the depth limit
 
-# A frame, for each move of the line
+# The words of a frame. There is one frame for each move of the line.
 _START, _COUNT, _TRIED, _BEST, _BEST_ROW, _RESTS_ON, _INDEX, _CHECK, _IS_HERO, _BASE, _FRAME = range(11)
-_NOTHING, _THE_LIMIT = 1 << 20, -1  # what a result rests on, where that is no earlier position of the line
+# What a result depends on, if not the depth of an earlier position in the line.
+_NOTHING, _THE_LIMIT = 1 << 20, -1
 _DONE = -(1 << 62)  # the merit of a move that needs no more search
 
-# The fields of an entry's second word. The rest of it is more of the hash. `tried` and `depth` record a test that
-# the depth limit left open.
+# The bit offsets of the fields in an entry's second word. _TAG is more of the hash. _TRIED_FOR and _DEPTH
+# record a test that the depth limit left open.
 _LOWER, _UPPER, _TRIED_FOR, _DEPTH, _ROW, _TAG = 0, 8, 16, 24, 33, 44
 _BYTE, _DEPTH_MASK, _ROW_MASK = 0xFF, 0x1FF, 0x7FF
 _BLANK = 2 * WIDEST << _UPPER
@@ -167,7 +169,10 @@ def _bounds(game: Table, position: Array, hero: int) -> tuple[int, int]:
 
 @step
 def _take_next(data: Array, listed: Array) -> int:
-    """The row of most merit that is still to be searched, or -1. It stands for the moves that are like it too."""
+    """The unsearched row of highest merit, or -1.
+
+    It is marked as done, and so are the moves equivalent to it.
+    """
     best = 0
     for row in range(1, len(listed)):
         best = row if listed[row, MERIT] > listed[best, MERIT] else best
@@ -183,7 +188,10 @@ def _take_next(data: Array, listed: Array) -> int:
 def _enter(
     game: Table, search: Search, position: Array, hero: int, target: int, depth: int, limit: int
 ) -> tuple[bool, int, int]:
-    """Whether the position is settled without a search, its result, and what that rests on. If not, open its frame."""
+    """Return whether the position is settled without a search, its result, and what that result depends on.
+
+    If it is not settled, set up its frame.
+    """
     data, frame = game.data, row_at(search.frames, _FRAME * depth, _FRAME)
     digest = appraise(game, position)
     lower, upper = _bounds(game, position, hero)
@@ -221,7 +229,7 @@ def _enter(
 
 @step
 def _hear(frame: Array, target: int, value: int, rests_on: int) -> bool:
-    """Take in a move's result. Return whether it settles the position."""
+    """Record a move's result in the frame. Return whether it settles the position."""
     is_enough = (value >= target) == (frame[_IS_HERO] != 0)
     if value > frame[_BEST] if frame[_IS_HERO] else value < frame[_BEST]:
         frame[_BEST], frame[_BEST_ROW] = value, frame[_TRIED] + 1
@@ -231,7 +239,10 @@ def _hear(frame: Array, target: int, value: int, rests_on: int) -> bool:
 
 @routine
 def test(game: Table, search: Search, position: Array, hero: int, target: int, limit: int) -> int:
-    """Whether the hero can force `target`, within `limit` moves. The position is spoilt, and `report` has the rest."""
+    """Test whether the hero can force `target` within `limit` moves, and return a bound on the margin.
+
+    This overwrites `position`. The status and the best action are left in `search.report`.
+    """
     data, report, depth = game.data, search.report, 0
     position[MODE], position[KNOWN] = FACE_UP, EVERY_CARD
     _salt(data, search, position, hero)

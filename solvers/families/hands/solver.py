@@ -12,14 +12,14 @@ from coupsur.solvers.odds_contract import OddsSolver, Sampling
 from coupsur.solvers.registry import load
 from coupsur.solvers.runtime.run import Run
 
-_MOST_CARDS_UNASKED, _MOST_NODES_UNASKED = 16, 3_000_000  # past these, an equilibrium must be asked for
+_MOST_CARDS_UNASKED, _MOST_NODES_UNASKED = 16, 3_000_000  # a larger game gets an equilibrium only on request
 _MOST_NODES_LISTED = 30_000_000
 _FACE_UP = {
     "trumps": "fast_engine:FastTrumps",
     None: "engine:FaceUp",
     "khol": "double_dummy.khol_engine:KholFaceUp",
 }
-_LONGEST_QUICK_STOCK = 24  # of Khol
+_LONGEST_QUICK_STOCK = 24  # a Khol deal with a longer stock is slow to review
 
 
 def _own(name: str) -> Any:

@@ -1,8 +1,9 @@
 """The policies `greedy` and `best`.
 
-`best` is handed an observation. It deals the unseen cards many times, in ways that agree with it, and plays each
-candidate move out on every deal under `greedy`. The worse half of the candidates is dropped after each round, which is
-the sequential halving of Karnin, Koren and Somekh (2013). Its effort is counted in moves, so a seed fixes its choice.
+`best` is given an observation. It deals the unseen cards many times, consistently with that observation, and
+plays each candidate move out on every deal under `greedy`. The worse half of the candidates is dropped after
+each round, which is the sequential halving of Karnin, Koren and Somekh (2013). Its effort is counted in moves
+and not in time, so the seed determines its choice.
 """
 
 import math
@@ -48,10 +49,10 @@ from coupsur.games.families.hands.table import CardTable, Thought
 from coupsur.solvers.families.hands.calls import Table, appraise, are_alike, options, play
 from coupsur.solvers.families.hands.search import MOST_VISITS, VISITS, Search, new_search, test
 
-_WIN = 500  # and as much less for a loss
-_MOVES_A_DEAL = 20  # what sampling one costs
-_MANY_CARDS = 15  # in a hand: more are hardly worse
-_TIES = 1 << 10  # random ranks, among moves of equal merit
+_WIN = 500  # the worth of a win; a loss is worth the negative
+_MOVES_A_DEAL = 20  # the cost of sampling one deal, counted in moves
+_MANY_CARDS = 15  # holding more cards than this is hardly any worse
+_TIES = 1 << 10  # the range of the random tie-break between moves of equal merit
 _ENDING_ENTRIES, _ENDING_MOVES = 1 << 10, 16
 _DROPPED = -(1 << 62)
 
@@ -64,7 +65,8 @@ class Mind(NamedTuple):
     world: Array
     trial: Array
     listed: Array  # the options in a playout
-    candidates: Array  # those at the root. In the search, the column MERIT adds up their playouts' worth
+    # The options at the root; during the search, the column MERIT sums the worth of their playouts.
+    candidates: Array
 
 
 def new_mind(rules: CardTable, stop: Array) -> Mind:
@@ -93,7 +95,10 @@ def greedy_row(listed: Array, count: int, counter: int) -> int:
 
 @step
 def presume(game: Table, thought: Thought, seen: Array, world: Array) -> None:
-    """Where a card lies face down on the table, its player chose it, so not every card is as likely."""
+    """Adjust a sampled deal for a card that lies face down on the table.
+
+    Its player chose it, so not every card is equally likely.
+    """
     if thought.presumes and seen[unnamed(TABLE)]:
         play(game, world, PRESUME)
 
@@ -124,7 +129,10 @@ def _play_out(game: Table, thought: Thought, mind: Mind, seat: int, counter: int
 
 @step
 def _worth(game: Table, thought: Thought, position: Array, seat: int) -> int:
-    """A win or a loss, and a little for the margin. Where the points add up over hands, they count until the last."""
+    """The worth of a playout's end: a win or a loss, plus a little for the margin.
+
+    In a match that adds points over hands, a win counts only once the match is decided.
+    """
     data, is_decided = game.data, position[STAGE] == HAND_OVER
     appraise(game, position)
     if data[MATCH] in (TO_POINTS, SO_MANY_HANDS):
@@ -149,7 +157,10 @@ def _swap_rows(rows: Array, one: int, other: int) -> None:
 
 @step
 def _keep_best(data: Array, rows: Array, count: int, most: int) -> int:
-    """Put first, in order, at most so many rows of the highest merit, of which no two are alike. Return how many."""
+    """Move up to `most` rows of the highest merit to the front, in order, skipping equivalent moves.
+
+    Return how many.
+    """
     for kept in range(min(count, most)):
         for row in range(kept + 1, count):
             if rows[row, MERIT] > rows[kept, MERIT]:
@@ -181,7 +192,7 @@ def _drop_worse_endings(game: Table, mind: Mind, count: int) -> None:
 
 @routine
 def think(game: Table, thought: Thought, mind: Mind, seen: Array, seed: int) -> int:
-    """The action of `best`, for a seat that sees this."""
+    """The action that `best` takes, given the observation `seen`."""
     data, seat, rows = game.data, seen[SEAT], mind.candidates
     count, slots = options(game, seen, rows), list_slots(data, seen, mind.slots)
     for row in range(count):

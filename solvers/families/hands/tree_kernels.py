@@ -1,7 +1,8 @@
 """The moves and observations of a game with hands, in the form that makes its tree smallest.
 
-Chance names all the new cards of a hand in one move, since their order tells nothing. And the plain cards of each rank
-are renamed, so that positions that differ only in such suits become one.
+Chance names all the new cards of a hand in one move, since their order carries no information. The plain
+cards of each rank are also renamed, so that positions that differ only in the suits of those cards become
+one.
 """
 
 from coupsur.games.compiling.bits import deposit, lowest, popcount
@@ -35,7 +36,7 @@ OPTIONS_AT, PLAY_AT, APPRAISE_AT, MOST_ROWS = range(-4, 0)  # added to the end o
 
 @routine
 def rename(data: Array, position: Array, seat: int) -> None:
-    """Give out each rank's plain cards in order: to the places that both see, to this seat's hand, to the other."""
+    """Rename each rank's plain cards in order: those both seats see, this seat's, then the other's."""
     free, known = data[PLAIN] & data[PACK], 0
     for place in (TABLE, pile(0), pile(1), hand(seat), hand(1 - seat)):
         cards, renamed = position[named(place)] & data[PLAIN], 0
@@ -65,7 +66,10 @@ def _finish(game: Table, child: Array, action: int) -> None:
 
 @step
 def _name_all(game: Table, position: Array, place: int, out: Array) -> int:
-    """A row for each set of cards that the place's unnamed ones may be. Gosper's hack steps through the sets."""
+    """Write a child for each set of cards that the place's unnamed cards could be.
+
+    Gosper's hack enumerates the sets.
+    """
     pool, count = unnamed_cards(game.data, position), 0
     chosen = (1 << position[unnamed(place)]) - 1
     while chosen < 1 << popcount(pool):
@@ -80,7 +84,7 @@ def _name_all(game: Table, position: Array, place: int, out: Array) -> int:
 
 @kernel
 def moves(data: Array, position: Array, out: Array) -> int:
-    """As in the game's own `moves`, the actions of the choices are left beyond the rows."""
+    """As in the game's own `moves`, each choice's action is written in `out` after the children's rows."""
     game = Table(data, data[OPTIONS_AT], data[PLAY_AT], data[APPRAISE_AT], False)
     place, kept = place_to_name(data, position), 0
     if place != NOWHERE:

@@ -1,6 +1,7 @@
 """The plays of Place nette, and the order in which to try them.
 
-A play is a word: the set of cards that it takes, then the card played, then its promise, so the greatest is best.
+A play is one word. From the low bits up, it holds the set of cards taken, the card played, and its *promise*,
+a guess at how good it is. So the greatest word is the play to try first.
 """
 
 import numpy as np
@@ -23,7 +24,11 @@ _ACES = (1 << 4) - 1
 
 
 def _most_plays() -> int:
-    """A hand has at most two cards of a rank that play differently, and each takes a set that sums to it."""
+    """A bound on the number of plays.
+
+    A hand has at most two cards of a rank that play differently, and each may take any set that sums to its
+    value.
+    """
     sets = np.zeros(_HIGHEST_VALUE + 1, np.int64)  # how many sets have each sum
     sets[0] = 1
     for card in PACK:
@@ -64,7 +69,10 @@ def outcome_of(play: int, table: int, sweep: int) -> tuple[int, int]:
 
 @step
 def list_sums(plays: Array, end: int, table: int, wanted: int) -> int:
-    """Each set of the table's cards with this sum, by backtracking from the highest card down."""
+    """Append to `plays` each set of the table's cards that sums to `wanted`, by backtracking.
+
+    Return the new end.
+    """
     chosen, candidates = 0, table
     while True:
         candidates &= (1 << 4 * wanted) - 1
@@ -98,7 +106,7 @@ def list_plays(plays: Array, end: int, hand: int, table: int, sweep: int, replie
         card = lowest(hand)
         hand &= hand - 1
         same_rank = _of_value(_value(card))
-        if hand & same_rank & ~DIAMONDS:  # that card plays the same way
+        if hand & same_rank & ~DIAMONDS:  # another card in the hand plays the same way
             continue
         first = end
         end = list_sums(plays, end, table & same_rank or table, _value(card))
@@ -115,7 +123,7 @@ def list_plays(plays: Array, end: int, hand: int, table: int, sweep: int, replie
 
 @step
 def take_best(plays: Array, first: int, end: int) -> int:
-    """The most promising of these plays. The others are left from `first + 1` on."""
+    """Return the most promising of these plays, and leave the others in `plays[first + 1 : end]`."""
     best = plays[first]
     for at in range(first + 1, end):
         best, plays[at] = max(best, plays[at]), min(best, plays[at])

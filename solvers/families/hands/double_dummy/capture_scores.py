@@ -1,15 +1,16 @@
-"""The score of Place nette, and by how much a proof could lower it.
+"""The score of Place nette, and the slack by which a proof holds for lower scores too.
 
 A *score* has a byte for each of four leads of one side over the other. From the lowest byte up:
 
     cards | diamonds | sevens | points
 
-A lead of 0 is written 64, so the top bit of each byte is free to guard a subtraction. The points are the sweeps and
-the seven of diamonds, less the margin that the side is trying to reach. It *wins* if they end at 0 or more, once
-each of the other three leads has given or cost a point. Exactly one side wins.
+A lead of 0 is written as 64, so the top bit of each byte is free to guard a subtraction. The points are the
+sweeps and the seven of diamonds, less the margin that the side is trying to reach. At the end, each of the
+other three leads gives or costs a point, and the side *wins* if its points are then 0 or more. Exactly one
+side wins.
 
-A greater lead never hurts, and what a play adds does not depend on the score. So a proof that a side wins comes with
-a *slack*, a byte for each lead: the same proof holds with every lead lower by up to its slack.
+A greater lead never hurts, and what a play adds does not depend on the score. So a proof that a side wins
+comes with a *slack*, a byte for each lead: the same proof holds with every lead lower by up to its slack.
 """
 
 from coupsur.games.compiling.bits import popcount
@@ -75,7 +76,8 @@ def _surplus_and_slack(score: int) -> tuple[int, int]:
     for at in range(_CARDS_AT, _POINTS_AT, _BYTE):
         lead = (score >> at & _MOST) - _NO_LEAD
         surplus += (lead > 0) - (lead < 0)
-        slack |= (_MOST if lead < 0 else max(lead - 1, 0)) << at  # a lost point cannot be lost again
+        # A lead that is already negative can fall any further at no cost.
+        slack |= (_MOST if lead < 0 else max(lead - 1, 0)) << at
     return surplus, slack | surplus << _POINTS_AT
 
 

@@ -1,8 +1,8 @@
 """The transposition table of Place nette. One entry serves a position under many scores.
 
-An entry is a cache line: the three words of its exact key, then its latest thresholds. A *threshold* is a score less
-its slack, so a side wins with any score that reaches it in every byte. Each word has one for the side to move in its
-low half, and one for the other side in its high half.
+An entry is a cache line: the three words of its exact key, then its most recent thresholds. A *threshold* is
+a score minus its slack, so a side wins with any score that is at least the threshold in every byte. Each word
+holds a threshold for the side to move in its low half, and one for the other side in its high half.
 """
 
 from typing import TypeAlias
@@ -16,7 +16,7 @@ from coupsur.solvers.families.hands.double_dummy.capture_scores import GREATEST,
 
 Key: TypeAlias = tuple[int, int, int]
 
-UNKNOWN = 1 << 62  # which no verdict equals
+UNKNOWN = 1 << 62  # differs from every verdict
 _SLOT_BITS = 14
 _ENTRY, _KEY, _HALF = 8, 3, 32
 _load = loader(_ENTRY)
@@ -43,7 +43,7 @@ def probe(entries: Array, entry: int, key: Key, score: int) -> int:
         return UNKNOWN
     words = _load(entries, entry)
     guarded = filled(words, score | GUARDS | (opposed(score) | GUARDS) << _HALF) - words
-    # The guard of a byte outlives the subtraction if the score reaches the threshold there.
+    # A byte's guard bit survives the subtraction if the score reaches the threshold in that byte.
     wins = equal(guarded & GUARDS, GUARDS) >> _KEY
     if wins:
         return score - (entries[entry + _KEY + lowest(wins)] & GREATEST)
@@ -55,7 +55,10 @@ def probe(entries: Array, entry: int, key: Key, score: int) -> int:
 
 @step
 def store(entries: Array, entry: int, key: Key, score: int, verdict: int) -> None:
-    """Keep a verdict in place of the winner's oldest threshold, or of another position's entry."""
+    """Store a verdict.
+
+    It replaces the winning side's oldest threshold, or the whole entry of another position.
+    """
     if not _holds(entries, entry, key):
         entries[entry], entries[entry + 1], entries[entry + 2] = key
         for at in range(entry + _KEY, entry + _ENTRY):

@@ -41,14 +41,16 @@ from coupsur.solvers.families.hands.double_dummy.capture_table import (
 
 _CARDS = len(PACK)
 _WIDEST_MARGIN = 4 + _CARDS // 2  # the end points, and a sweep at each turn
-_FEWEST_TO_STORE = 3  # cards in both hands: with fewer, the next deal's entry is near
+# With fewer cards in the two hands together, skip the table: the next deal's entry is only a ply or two away.
+_FEWEST_TO_STORE = 3
 
 
 class _Space(NamedTuple):
-    to_deal: Array  # item n is the set of the cards that are still to be dealt once n hands have been
+    to_deal: Array  # item n is the set of cards still undealt after n hands have been dealt
     plays: Array  # a stack, with the plays of each position on the path
     entries: Array
-    serial: Array  # one number, which is new for each row, so that no earlier row's entry is found
+    # One number, changed for each row and made part of the key, so that earlier rows' entries never match.
+    serial: Array
     stop: Array
 
 
@@ -57,7 +59,7 @@ class _Position(NamedTuple):
     other: int
     table: int
     last: int  # 1 if the side to move made the last capture, -1 if the other did, and 0 if nobody has
-    dealt: int  # hands, since the root
+    dealt: int  # how many hands have been dealt since the root
 
 
 class CaptureSolver:
@@ -99,9 +101,11 @@ def _has_pair(cards: int) -> bool:
 
 @step
 def _key(space: _Space, position: _Position) -> Key:
-    """The cards in hand tell who holds each, who moves, and what is still to be dealt.
+    """The position's table key.
 
-    If two cards of one rank are still to be played, a capture is certain, so who made the last does not matter.
+    Within one deal, the set of cards in hand determines who holds each, who is to move and what is still to
+    be dealt. If two cards of one rank are still to be played, another capture is certain, so the key leaves
+    out who made the last one.
     """
     held = position.hand | position.other
     last = 0 if _has_pair(held | space.to_deal[position.dealt]) else position.last
@@ -140,7 +144,8 @@ def _test(space: _Space, position: _Position, score: int, first: int) -> int:
         if reply < 0:
             verdict = ~reply
             break
-        verdict = ~lesser(~verdict, reply)  # the other side needs its proof against every play
+        # The other side's proof must hold against every play, so it has the least slack.
+        verdict = ~lesser(~verdict, reply)
     if is_stored:
         store(space.entries, entry, key, score, verdict)
     return verdict

@@ -50,34 +50,39 @@ from coupsur.solvers.families.hands.double_dummy.khol_table import (
 )
 
 _PLIES = CARDS_IN_A_PACK + 1
-_FEWEST_TO_STORE = 3  # plays left
-_FEWEST_BUCKET_BITS, _PLAYS_A_BUCKET_BIT = 7, 3  # a whole deal has 512 MiB
+_FEWEST_TO_STORE = 3  # positions with fewer plays left are not stored
+_FEWEST_BUCKET_BITS, _PLAYS_A_BUCKET_BIT = 7, 3  # this gives a whole deal a table of 512 MiB
 
 _LOOK_AHEAD_FROM, _PLAYS_A_PLY_AHEAD = 20, 3
-_OLDEST, _AGE_WORTH, _RANK_COST = 8, 6, 2  # the age is in turns
+_OLDEST, _AGE_WORTH, _RANK_COST = 8, 6, 2  # for `_habits`; ages are counted in turns
 _HISTORY_BITS, _HISTORY_WORTH, _HISTORY_DECAY_BITS = 10, 20, 4
 _TRIED, _ANY_WORTH = -(1 << 30), 1 << 20
 
-# One record, so that the recursion passes one pointer. Each row of its tables is for a number of plays left.
+# The search's state is one record, so that the recursion passes one pointer. Its tables are indexed by the
+# number of plays left.
 _STATE = np.dtype(
     [
         ("visits", np.int64),
         ("most_visits", np.int64),
         ("must_take", np.int64),
         ("draws", np.int64, _PLIES),  # the card drawn after the play, as a hand
-        ("habits", np.int64, (_PLIES, CARDS_IN_A_PACK)),  # the fixed promise of playing each card
-        ("history", np.int64, (_PLIES, CARDS_IN_A_PACK, 2)),  # how laying it and taking with it have fared
+        ("habits", np.int64, (_PLIES, CARDS_IN_A_PACK)),  # a fixed bonus in the move order for each card
+        # The history heuristic, for laying each card and for taking with it.
+        ("history", np.int64, (_PLIES, CARDS_IN_A_PACK, 2)),
         ("plays", np.int64, 2 * MOST_PLAYS * 8),  # a stack for the look-ahead, above the position's own plays
     ]
 )
-# A play that must be searched, and the position that it leads to
+# A play that must be searched, and the position that it leads to.
 _BRANCH = np.dtype(
     [(name, np.int64) for name in ("card", "gain", "kept", "table", "key0", "key1", "bucket", "promise")]
 )
 
 
 class Deal(NamedTuple):
-    """A position in the cards of the rules, from the side to move. `hand` has as many as `other`, or one more."""
+    """A position in the rules' card numbers, seen by the side to move.
+
+    `hand` is as long as `other`, or one longer.
+    """
 
     hand: Sequence[int]
     other: Sequence[int]
@@ -97,12 +102,15 @@ class _Position(NamedTuple):
     other: int
     table: int
     last: int
-    left: int  # plays
+    left: int  # the number of plays left
     loose: int  # the gain of all the cards that nobody has won
 
 
 class KholSolver:
-    """For one thread. It keeps its table, of at most `room` bytes, for as long as it is asked about one deal."""
+    """A solver for one thread.
+
+    Its table, of at most `room` bytes, is kept while the questions are about one deal.
+    """
 
     def __init__(self, stop: Array, room: int, must_take: bool) -> None:
         self._stop, self._most_bits = stop, max(room // BUCKET_BYTES, 1).bit_length() - 1
@@ -113,7 +121,7 @@ class KholSolver:
 
     @property
     def visits(self) -> int:
-        """The positions that it has searched in all."""
+        """The total number of positions searched so far."""
         return int(self._state["visits"][0])
 
     @property
@@ -121,9 +129,9 @@ class KholSolver:
         return self._entries.nbytes
 
     def test(self, deal: Deal, target: int, visits: int) -> tuple[int, int]:
-        """Bounds on the final margin of the side to move, of which one tells whether it reaches the target.
+        """Test whether the side to move reaches `target`. Return two bounds on its final margin.
 
-        Neither does if the test would search more than so many positions, or if `stop[0]` is set.
+        One of the bounds decides the test, unless the search passes `visits` positions or `stop[0]` is set.
         """
         self._prepare(deal)
         self._state["most_visits"] = self.visits + visits
@@ -139,7 +147,11 @@ class KholSolver:
         return -WIDEST_MARGIN, target - 1 - ~verdict // POINT
 
     def _prepare(self, deal: Deal) -> None:
-        """An entry holds while the cards drawn after its position are the same. A longer game gets a larger table."""
+        """Set up for this deal.
+
+        The table stays valid as long as the cards still to be drawn are the same, but a longer game gets a
+        new, larger one.
+        """
         draws = [0] * (deal.plays_left - len(deal.stock) + 1) + [as_hand([card]) for card in deal.stock[::-1]]
         is_same_deal = all(new == old for new, old in zip(draws, self._draws, strict=False))
         if is_same_deal and len(draws) <= len(self._draws):
@@ -152,7 +164,10 @@ class KholSolver:
 
 
 def _habits(draws: Sequence[int]) -> Array:
-    """Old cards and low cards go first. A side that keeps to one habit has few hands, so more positions transpose."""
+    """The fixed bonuses in the move order, which favour cards held for long and low cards.
+
+    A side that always prefers the same cards reaches few distinct hands, so more positions transpose.
+    """
     ages, cards = np.full((_PLIES + 2, CARDS_IN_A_PACK), _OLDEST), np.arange(CARDS_IN_A_PACK)
     for left in range(len(draws) - 3, -1, -1):
         ages[left] = np.where(1 << cards == draws[left + 2], 1, np.minimum(ages[left + 2] + 1, _OLDEST))
@@ -169,7 +184,10 @@ def _look_ahead(
     beta: int,
     first: int,
 ) -> int:
-    """The worth that the side to move nets in so many plies, by alpha-beta. It only orders plays."""
+    """The net worth that the side to move gains in `plies` plies, by alpha-beta.
+
+    It is used only to order plays.
+    """
     hand, other, table, last, left, loose = position
     if not plies:
         return threat_of(hand, table, worths) // 2
@@ -193,7 +211,11 @@ def _after(position: _Position, branch: Any) -> _Position:
 
 @step
 def _key(position: _Position) -> tuple[int, int]:
-    """If a card to be played has its like anywhere, a capture is certain, so who made the last does not matter."""
+    """The position's table key.
+
+    If a card to be played matches another in rank, a further capture is certain, so the key leaves out who
+    made the last one.
+    """
     hand, other, table, last, left, _ = position
     own, others = ranks_of(hand), ranks_of(other)
     is_certain = (left > len(RANKS)) | (own & others | ranks_of(table) & (own | others) != 0)
@@ -202,7 +224,10 @@ def _key(position: _Position) -> tuple[int, int]:
 
 @step
 def _verdict_at_sight(state: Any, position: _Position, score: int, free: int) -> int:
-    """The verdict if it needs no search, and else `UNKNOWN`. The last card wins all that is loose if it takes."""
+    """The verdict if it needs no search, and otherwise `UNKNOWN`.
+
+    If the last card captures, it wins all the loose cards.
+    """
     if position.left <= 1:
         takes = position.left == 1 and can_take(state.plays, free, lowest(position.hand), position.table)
         return settled_verdict(score + (1 if takes else position.last) * position.loose, 0)
@@ -211,7 +236,7 @@ def _verdict_at_sight(state: Any, position: _Position, score: int, free: int) ->
 
 @step
 def _rate(state: Any, position: _Position, branch: Any, worths: tuple[int, int]) -> None:
-    """The promise of a play is its worth less that of the replies, with the habit and the history of its card."""
+    """Set a play's promise: its worth, minus that of the replies, plus its card's habit and history."""
     left, child = position.left, _after(position, branch)
     if left < _LOOK_AHEAD_FROM:
         replies = threat_of(child.hand, child.table, worths) // 2
@@ -232,7 +257,7 @@ def _most_promising(branches: Array, first: int, end: int) -> int:
 
 @step
 def _learn(state: Any, left: int, branches: Array, first: int, end: int, winner: int) -> None:
-    """Move the history towards a play that won, and away from those that were tried before it."""
+    """Update the history heuristic: reward the play that won, and penalise those tried before it."""
     for at in range(first, end):
         if branches[at].promise == _TRIED:
             slot = left, branches[at].card, min(branches[at].gain, 1)
@@ -244,7 +269,10 @@ def _learn(state: Any, left: int, branches: Array, first: int, end: int, winner:
 def _branch_out(
     state: Any, branches: Array, entries: Array, position: _Position, score: int, first: int
 ) -> tuple[int, int]:
-    """The verdict from the plays that need no search, and the end of the branches for the other plays."""
+    """Settle the plays that need no search, and list the others as branches.
+
+    Return the verdict so far, and the end of the branches.
+    """
     verdict, end = ~GREATEST, first
     count = list_plays(state.plays, 0, position.hand, position.table, state.must_take)
     for at in range(count):
@@ -256,7 +284,7 @@ def _branch_out(
         if reply < 0:
             return ~reply, first
         if reply != UNKNOWN:
-            verdict = ~lesser(~verdict, reply)  # the other side needs its proof against every play
+            verdict = ~lesser(~verdict, reply)  # the other side's proof must hold against every play
             continue
         if child.left >= _FEWEST_TO_STORE:
             branch.key0, branch.key1 = key = _key(child)
@@ -317,7 +345,10 @@ def _test_root(
     other_won: int,
     target: int,
 ) -> int:
-    """The root's `loose` is a set of cards, like the piles."""
+    """Test the root.
+
+    Here `root.loose` is still a set of cards, like `won` and `other_won`, and not yet a gain.
+    """
     position = _Position(root.hand, root.other, root.table, root.last, root.left, gain_of(root.loose))
     score = LEVEL + gain_of(won) - gain_of(other_won) - target * POINT
     verdict = _verdict_at_sight(state[0], position, score, 0)

@@ -1,4 +1,7 @@
-"""Deals of Khol face up. A whole deal may take minutes, so what is proven of a margin is kept as bounds."""
+"""The engine for face-up deals of Khol.
+
+A whole deal may take minutes, so it keeps the proven bounds on each margin.
+"""
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -19,9 +22,9 @@ from coupsur.solvers.families.hands.double_dummy.khol_scores import WIDEST_MARGI
 from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.scores import UNKNOWN, UNTIMED
 
-USUAL_VISITS = 1_000_000_000  # for one question, where no time limit is given
+USUAL_VISITS = 1_000_000_000  # the limit for one question, if no time limit is given
 _ANY_VISITS = 1 << 62
-_FIRST_VISITS, _GROWTH = 1, 16  # in the search for a move that keeps the margin
+_FIRST_VISITS, _GROWTH = 1, 16  # the first allowance in `_keeping`, and its growth from round to round
 _MOST_KEPT = 100_000  # positions
 _OPEN = -WIDEST_MARGIN, WIDEST_MARGIN
 
@@ -35,7 +38,7 @@ def _name_the_winner(lower: int, upper: int) -> bool:
 
 
 class KholFaceUp(Engine):
-    """One solver answers every question in turn, since the positions of a deal share most of their proofs."""
+    """One solver answers all the questions, since the positions of a deal share most of their proofs."""
 
     method = "double-dummy"
     rules: HandRules
@@ -43,7 +46,7 @@ class KholFaceUp(Engine):
     def __init__(self, rules: HandRules, run: Run) -> None:
         super().__init__(rules, run)
         self._solver = self._new_solver(1)
-        self._bounds: dict[State, tuple[int, int]] = {}  # on the margin of the side to move
+        self._bounds: dict[State, tuple[int, int]] = {}  # bounds on the mover's margin
 
     # The search
 
@@ -90,13 +93,16 @@ class KholFaceUp(Engine):
         return USUAL_VISITS if self.run.seconds is None else _ANY_VISITS
 
     def _watched(self, work: Callable[[int], None]) -> None:
-        """Call `work(until)` on another thread, so that this one shows progress and sees Ctrl-C and the time limit."""
+        """Run `work(until)` on another thread, so this one can show progress and notice a stop."""
         with suppress(TimeUp), self.run.progress.task("Solving the deal"):
             self.run.map(work, [self._solver.visits + self._usual_visits()])
 
     def _keeping(self, state: State, margin: int) -> State | None:
-        """A move that keeps the margin. All are tried with more and more visits, so one that the table holds is found
-        before any is refuted at length. The last needs no search, since one of them must keep it.
+        """A move that keeps the margin, or None if a limit comes first.
+
+        The moves are tried in rounds with a growing allowance, so a move that the table already proves is
+        found before any other is refuted at length. The last move left needs no search, since some move must
+        keep the margin.
         """
         left = self.rules.children(state)
 
@@ -115,7 +121,7 @@ class KholFaceUp(Engine):
         return left[0] if len(left) == 1 else None
 
     def solve_apart(self, states: Sequence[State], visits: int) -> Array:
-        """The scores of positions from different deals, on all threads, with so many visits for each."""
+        """The scores of positions from different deals, solved in parallel within `visits` each."""
         self._forget_if_full()
 
         def solve(state: State) -> None:
@@ -133,7 +139,7 @@ class KholFaceUp(Engine):
     # The contract
 
     def scores(self, states: Sequence[State]) -> Array:
-        """Every winner is settled before any margin, so that a limit leaves the less important open."""
+        """Settle every winner before any margin, so that a limit leaves only margins open."""
         self._forget_if_full()
 
         def solve(until: int) -> None:
@@ -148,7 +154,10 @@ class KholFaceUp(Engine):
         return self.solve_apart(as_states(positions), self._usual_visits())
 
     def move_scores(self, state: State) -> tuple[list[State], Array]:
-        """No move gives more than the position is worth, which spares a test for each of the best."""
+        """No move scores more than the position itself.
+
+        Passing that bound to the children saves a test for each best move.
+        """
         children, most = self.rules.children(state), self._known(state)[1]
         for child in children:
             lower, upper = self._known(child)

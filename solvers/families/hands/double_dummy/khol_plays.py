@@ -33,7 +33,8 @@ def _as_ways(flags: Array) -> Array:
     return flags @ (1 << np.arange(len(_WAYS)))
 
 
-# For each set of ranks: the ways that lie within it, those that use any of it, and those that its cards take by
+# For each set of ranks: the ways that lie within it, the ways that use any of its ranks, and the ways that a
+# card of one of its ranks can take.
 _OFFERED = _as_ways(_RANK_SETS[:, None] & _WAYS == _WAYS)
 _USING = _as_ways(_RANK_SETS[:, None] & _WAYS != 0)
 _TAKEN_BY = _as_ways(_MEMBERS[:, _TOTALS[_WAYS] - 1])
@@ -62,7 +63,7 @@ def outcome_of(play: int, table: int) -> tuple[int, int]:
 
 @step
 def _list_takes(plays: Array, end: int, table: int, rank: int) -> int:
-    """Each set of cards that a card of this rank can take."""
+    """Append to `plays` each set of cards that a card of this rank can take. Return the new end."""
     ranks = ranks_of(table)
     if popcount(ranks) < popcount(table):
         return list_sums(plays, end, table if rank < _NUMERALS else table & ONE_RANK << 4 * rank, rank + 1)
@@ -100,7 +101,7 @@ def list_plays(plays: Array, first: int, hand: int, table: int, must_take: bool)
 
 @step
 def can_take(plays: Array, free: int, card: int, table: int) -> bool:
-    """The plays from `free` on are overwritten."""
+    """Whether the card can take anything. This uses `plays` from `free` on as working space."""
     return _list_takes(plays, free, table, card >> 2) > free
 
 

@@ -37,12 +37,12 @@ CARD_WORTH, CLUB_WORTH, PRIZE_WORTH = 10, 10, 30  # guesses, by which plays are 
 
 
 def as_hand(cards: Iterable[int]) -> int:
-    """From cards of the rules."""
+    """Convert the rules' card numbers to a hand."""
     return sum(1 << _kind(card) for card in cards)
 
 
 def as_table(cards: Iterable[int]) -> int:
-    """From cards of the rules."""
+    """Convert the rules' card numbers to a set of cards on the table."""
     table = 0
     for kind in map(_kind, cards):
         table |= 1 << next(kind + place for place in _PLAIN_PLACES if not table >> kind + place & 1)
@@ -76,7 +76,7 @@ def _surplus(score: int) -> int:
 
 @step
 def _slack_of_lead(lead: int) -> int:
-    """A prize that is lost cannot be lost again."""
+    """How far a lead can fall without changing its prize. If the prize is already lost, there is no limit."""
     return _MOST if lead < _NO_LEAD else max(lead - _NO_LEAD - 1, 0)
 
 

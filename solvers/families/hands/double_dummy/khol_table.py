@@ -30,7 +30,7 @@ _TABLE, _HANDS, _NEWER, _OLDER, _ENTRY = range(5)
 _BUCKET, _HALF = 2 * _ENTRY, 32
 BUCKET_BYTES = 8 * _BUCKET
 _LEFT_AT, _LAST_AT = CARDS_IN_A_PACK, CARDS_IN_A_PACK + 6
-_INDEX_BITS = 7  # for the index of a bit, or 64 for none
+_INDEX_BITS = 7  # enough for the index of a bit, or 64 for none
 _HAND_BITS = HAND_SIZE * _INDEX_BITS
 _WORK_AT = 2 * _HAND_BITS
 _ABSENT = -1
@@ -43,7 +43,7 @@ def new_entries(buckets: int) -> Array:
 
 @step
 def _packed(hand: int) -> int:
-    """The indexes of its bits, which are no more than its cards."""
+    """Pack a hand as the indexes of its set bits, of which it has at most HAND_SIZE."""
     packed = 0
     for _ in range(HAND_SIZE):
         packed, hand = packed << _INDEX_BITS | lowest(hand), hand & hand - 1
@@ -57,7 +57,7 @@ def key_of(hand: int, other: int, table: int, last: int, left: int) -> Key:
 
 @step
 def fetch_bucket(entries: Array, key: Key) -> int:
-    """The bucket of a key, which starts to load."""
+    """Return the key's bucket, and prefetch it."""
     bucket = mix(plus(mix(key[0]), key[1])) & len(entries) - _BUCKET
     prefetch(entries, bucket)
     return bucket
@@ -65,7 +65,7 @@ def fetch_bucket(entries: Array, key: Key) -> int:
 
 @step
 def _word(entries: Array, at: int) -> int:
-    return entries[np.uint64(at)]  # an unsigned index needs no test for counting from the end
+    return entries[np.uint64(at)]  # Numba then skips its test for a negative index
 
 
 @step

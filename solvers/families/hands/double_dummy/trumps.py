@@ -1,14 +1,15 @@
 """Atout (Briscola) with every card known, by backward induction with one level for each trick.
 
-The cards are numbered in the order in which they reach a hand, and the first so many are the *pool*. Just after a
-trick, a position is only its winner, who leads next, and the cards of the pool that each side has kept. A *level*
-has a byte for each such position: the points that side 0 will still take. Side 0 is the side to move at the root.
+The cards are numbered in the order in which they reach a hand, and those that have done so are the *pool*.
+Just after a trick, a position consists of the trick's winner, who leads next, and the cards of the pool that
+each side has kept. A *level* has a byte for each such position: the points that side 0 will still take. Side
+0 is the side to move at the root.
 
     level[leader][index of side 0's cards][index of side 1's cards]
 
-Sets of one size are indexed in colexicographic order, so a set has the same index in every pool, and the pairs with
-the same higher card are adjacent. Those pairs share a vector. A position in which both sides hold the same card gets
-a byte that means nothing, and no true position reads it.
+Sets of one size are indexed in colexicographic order, so a set has the same index in every pool, and the
+pairs with the same higher card are adjacent. Those pairs are computed together, in one vector. An impossible
+position, in which both sides hold the same card, gets a meaningless byte that no real position reads.
 """
 
 import math
@@ -39,15 +40,16 @@ class _Level(NamedTuple):
 
 
 class _Play(NamedTuple):
-    """One play of side 0, against a vector of side 1's pairs, which have adjacent low cards and the same high card.
+    """One play of side 0, against a vector of side 1's pairs with adjacent low cards and one high card.
 
-    Nothing here depends on the high card. Each two vectors are for side 0 winning the trick, and for side 1.
+    Nothing here depends on the high card. In each tuple, the first vector is for side 0 winning the trick,
+    and the second for side 1.
     """
 
     gain: int  # where the card's gains start
     won: int  # where the later positions start, if side 0 wins the trick
     lost: int
-    singles: int  # side 1's set after it has played one card of its pair has this index, plus the other card
+    singles: int  # add the card that side 1 keeps from its pair, to get the index of its next set
     against_low: tuple[Lanes, Lanes]  # the gain from the trick
     against_drawn: tuple[Lanes, Lanes]
     keeping_low: tuple[Lanes, Lanes]  # the points from the later tricks
@@ -110,13 +112,13 @@ def _index(kept: int) -> int:
 
 @step
 def _row(level: _Level, leader: int, index: int) -> int:
-    """Where the positions start in which side 0 has the set of this index."""
+    """The offset in the level of the positions in which side 0 holds the set with this index."""
     return (leader * level.sets + index) * level.sets
 
 
 @step
 def _gains_of(leader: int, card: int) -> int:
-    """Where the two rows start that have side 0's gain from playing this card against each other card.
+    """The offset of the two rows that hold side 0's gain from playing this card against each other card.
 
     The first row is for side 0 winning the trick, and the second for side 1. The row of the side that does not win
     has `_BARRED`, so a minimum picks the true outcome with no branch.
@@ -152,7 +154,7 @@ def _tabulate_gains(gains: Array, cards: Array, count: int, trumps: int) -> None
 def _after_trick(
     gains: Array, after: _Level, leader: int, ours: int, theirs: int, lead: int, reply: int
 ) -> tuple[int, int]:
-    """Side 0's points from these two cards on, and the side that wins them."""
+    """Side 0's points from this trick on, if these two cards are played, and the side that wins the trick."""
     card, against = (reply, lead) if leader else (lead, reply)
     at = _gains_of(leader, card) + against
     winner = 1 if gains[at] == _BARRED else 0
@@ -246,9 +248,10 @@ def _minimax_of_three(leader: int, a: Lanes, b: Lanes, c: Lanes) -> Lanes:
 def _fill_row(
     level: _Level, after: _Level, gains: Array, pool: int, draws: bool, leader: int, first: int, second: int
 ) -> None:
-    """The positions in which side 0 has kept the cards `first` and `second`, and side 1 any two.
+    """Fill the positions in which side 0 has kept the cards `first` and `second`, and side 1 any two.
 
-    A vector runs past the last of its pairs. In this order, each byte that it spoils is written again later.
+    A vector store runs past the last of its pairs. The loops are ordered so that every byte it overwrites is
+    written again later.
     """
     both, drawn, their_drawn = _pair(first, second), pool + leader, pool + 1 - leader
     row, later = _row(level, leader, both), after.points
@@ -277,7 +280,10 @@ def _fill_row(
 
 @routine
 def _fill(points: Array, after: _Level, gains: Array, size: int, pool: int, draws: bool) -> _Level:
-    """The level at which each side has kept `size` cards of the pool, and then `draws` a card or does not."""
+    """Fill the level at which each side has kept `size` cards of the pool.
+
+    `draws` says whether each then draws a card.
+    """
     level = _Level(points, _choose(pool, size))
     if size < 2:
         _fill_small(level, after, gains, size, pool, draws)
@@ -301,9 +307,9 @@ def _append(cards: Array, count: int, held: int) -> int:
 def _number_cards(
     hand: int, other: int, led: int, trumps: int, stock: Array, cards: Array, gains: Array
 ) -> tuple[int, int]:
-    """Side 0's cards come first, then the card that is led, the rest of side 1's, and the stock.
+    """Number the cards: side 0's first, then the card that is led, the rest of side 1's, and the stock.
 
-    Return how many they are, and their points.
+    Return the number of cards, and their total points.
     """
     size, total = _append(cards, 0, hand), 0
     cards[size] = led
@@ -367,9 +373,9 @@ def _best_line(
     shapes: Array,
     line: Array,
 ) -> int:
-    """Keep every level, end to end, and then read the best tricks off them. Return the margin.
+    """Compute and keep every level, then read a best line from them into `line`. Return the margin.
 
-    A row of `shapes` is where a level starts, and its `sets`.
+    Each row of `shapes` holds where a level starts in `levels`, and its `sets`.
     """
     count, total = _number_cards(hand, other, led, trumps, stock, cards, gains)
     size, leader, level, start = popcount(hand), 1 if led >= 0 else 0, _Level(levels[0:], 0), 0
