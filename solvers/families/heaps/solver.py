@@ -29,7 +29,10 @@ class Theory(Engine):
     rules: Heaps
 
     def _loses(self, total: Any, large: Any) -> Array:
-        """From the exclusive-or of the remainders, and how many of them are above 1. Both may be arrays."""
+        """Whether the side to move loses, given the exclusive-or of the remainders and how many exceed 1.
+
+        Takes arrays too.
+        """
         return total == np.where((large > 0) | self.rules.last_wins, 0, 1)
 
     def _summary(self, heaps: Array) -> tuple[Array, int, int]:
@@ -42,7 +45,7 @@ class Theory(Engine):
         return np.array(sizes, np.int32) * np.array(signs, np.int32)
 
     def _winning_moves(self, state: State) -> tuple[Array, Array]:
-        """The heap and the take of each."""
+        """The heap and the number to take, for each winning move."""
         remainders, total, large = self._summary(heaps := words(state))
         old = remainders[:, None]
         new = total ^ old ^ np.arange(2)
