@@ -1,8 +1,8 @@
-"""A race at Lights Out, by linear algebra over two elements.
+"""A race at Lights Out, solved by linear algebra over GF(2).
 
-Presses commute and undo themselves, so a solution is a set of presses, and two solutions differ by a quiet
-set: one that turns nothing. Neither side can hinder the other. So whoever needs fewer presses wins, the side
-to move winning a tie, and the game is drawn if neither board can be solved.
+Presses commute and undo themselves, so a solution is a set of presses, and two solutions differ by a *quiet*
+set: one that changes nothing. Neither side can hinder the other. So whoever needs fewer presses wins, a tie
+goes to the side to move, and the game is drawn if neither board can be solved.
 """
 
 from collections.abc import Sequence
@@ -21,13 +21,16 @@ from coupsur.solvers.general.exhaustive.table import longest
 from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.scores import END, backed_up
 
-NEVER = 127  # presses, for a board that has no solution
+NEVER = 127  # the number of presses given for a board that has no solution
 _BATCH = 1 << 18
 
 
 def eliminate(turned: Sequence[int]) -> tuple[list[tuple[int, int]], list[int]]:
-    """From what each press turns: patterns with distinct highest bits, highest first, each with the presses
-    that make it; and a basis of the quiet sets."""
+    """Gaussian elimination on the pattern that each press turns over.
+
+    Return the patterns of an echelon form, highest bit first, each with the presses that make it, and a basis
+    of the quiet sets.
+    """
     patterns: dict[int, tuple[int, int]] = {}
     quiet = []
     for cell, pattern in enumerate(turned):
@@ -42,7 +45,7 @@ def eliminate(turned: Sequence[int]) -> tuple[list[tuple[int, int]], list[int]]:
 
 
 def _race(mine: Array, theirs: Array) -> Array:
-    """The score, from the presses that the side to move and the other need."""
+    """The score, given the number of presses that the side to move and the other side each need."""
     mine, theirs = mine.astype(np.int32), theirs.astype(np.int32)
     cases = [np.minimum(mine, theirs) == NEVER, (mine <= theirs) & (theirs > 0)]
     return np.select(cases, [0, END - np.maximum(2 * mine - 1, 0)], 2 * theirs - END).astype(np.int32)
@@ -61,7 +64,7 @@ class RaceTable(Table):
             self._quiet += [pressed ^ other for other in self._quiet]
 
     def fewest(self, faces: Array) -> Array:
-        """The presses that turn every piece up."""
+        """The fewest presses that turn every piece face up, or NEVER."""
         down, solution = faces ^ self._board.full, np.zeros_like(faces)
         for pattern, pressed in self._patterns:
             is_needed = down >> pattern.bit_length() - 1 & 1
@@ -71,7 +74,7 @@ class RaceTable(Table):
 
     @cached_property
     def best_choice(self) -> Array:
-        """The presses that follow the best two pieces."""
+        """The fewest presses needed after the best choice of two starting pieces."""
         pairs = words(list(map(mask_of, combinations(range(self._board.size), 2))))
         return self.fewest(pairs).min(keepdims=True)
 
