@@ -1,7 +1,8 @@
 """The best card to turn in each situation, by backward induction.
 
-A seat's lead is the pairs that it will still take, less the mean of those that the others will. With two players that
-is the margin to come. Where cards are forgotten, a situation can come again, so each layer is swept until it settles.
+A seat's *lead* is the number of pairs that it will still take, minus the mean for the other seats. With two
+players, that is the margin still to come. If cards are forgotten, a situation can repeat, so each layer is
+swept until its values converge.
 """
 
 from collections.abc import Callable
@@ -14,7 +15,7 @@ from coupsur.solvers.families.memory.graph import NEW, Graph
 from coupsur.solvers.runtime.run import Run
 
 _TIE = 1e-12  # a known card is chosen only if it is better by more than this
-_SETTLED = 2e-12  # the change in a sweep that no longer counts
+_SETTLED = 2e-12  # a layer has converged once a sweep changes it by less than this
 _SLICE = 1 << 15  # nodes
 
 
@@ -29,7 +30,10 @@ def best_picks(graph: Graph, run: Run) -> Array:
 
 
 def settle(graph: Graph, layer: Array, sweep: Callable[[Array], float], run: Run) -> None:
-    """`sweep` updates the figures of some nodes, in their order, and returns the largest change."""
+    """Sweep a layer until it converges.
+
+    `sweep` updates some nodes in order, and returns the largest change.
+    """
     while True:
         change = 0.0
         for start in range(0, len(layer), _SLICE):
@@ -40,10 +44,10 @@ def settle(graph: Graph, layer: Array, sweep: Callable[[Array], float], run: Run
 
 
 def error_bound(graph: Graph) -> float:
-    """Each card that is turned adds at most a tie and a change to the error.
+    """A bound on the error of the figures. Each card that is turned adds at most _TIE + _SETTLED.
 
-    Of any two turns, one shows a new card or ends the game. If nothing is forgotten, each card is new only once.
-    Otherwise such a turn takes a pair at least once in as many tries as there are cards, on average.
+    Of any two turns, one shows a new card or ends the game. If nothing is forgotten, each card is new only
+    once. Otherwise such a turn takes a pair, on average, at least once in as many tries as there are cards.
     """
     cards = int(graph.data[PLACE_COUNT])
     tries = cards * cards // 2 if graph.data[FORGETS] else cards
@@ -52,7 +56,7 @@ def error_bound(graph: Graph) -> float:
 
 @step
 def _lead_after(graph: Graph, at: int, leads: Array, seat: int) -> float:
-    """Seats are counted from the one that turns the card."""
+    """The seat's lead if edge `at` is taken. Seats are counted from the one that turns the card."""
     edge, seats = graph.edges[at], leads.shape[1]
     later = leads[edge["target"], seat - edge["next_seat"]]  # -1 is the last seat
     return later + (edge["pairs"] if seat == 0 else -edge["pairs"] / (seats - 1))

@@ -1,4 +1,4 @@
-"""Every situation that can follow some given ones, and the cards that can be turned in each."""
+"""The graph of the situations reachable from some roots, with an edge for each card that can be turned."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -32,10 +32,10 @@ from coupsur.solvers.general.position_set import PositionSet, index_keys, locate
 from coupsur.solvers.runtime.run import Run
 
 NEW = -1  # in place of a card: any that the player does not remember
-BYTES_A_NODE = 700  # at the peak, with its edges and its figures
+BYTES_A_NODE = 700  # peak memory, including the node's edges and figures
 
-# An edge turns a card. `pick` is that card's index in the list, or else NEW, and `weight` is then how many cards the
-# edge stands for. The player takes `pairs`, and `next_seat` is 1 if play passes on.
+# An edge turns a card. `pick` is that card's index in the list of known cards, or NEW. For NEW, `weight` is
+# how many cards the edge stands for. The player takes `pairs` pairs, and `next_seat` is 1 if the turn passes.
 EDGE = np.dtype(
     [
         ("target", "i4"),
@@ -46,14 +46,14 @@ EDGE = np.dtype(
         ("ends_turn", "i1"),
     ]
 )
-_MOST_EDGES = CARDS_IN_A_PACK + len(RANKS)  # of one node
+_MOST_EDGES = CARDS_IN_A_PACK + len(RANKS)  # the most edges of one node
 _FIRST_CAPACITY, _SLICE = 1 << 13, 1 << 14  # nodes
 
 
 class Graph(NamedTuple):
     data: Array
     nodes: PositionSet
-    starts: Array  # each node's first edge. Those of new cards come first
+    starts: Array  # each node's first edge; a node's edges for new cards come first
     edges: Array
 
     @property
@@ -61,7 +61,10 @@ class Graph(NamedTuple):
         return int(self.nodes.size[0])
 
     def layers(self, nodes: Array) -> Iterator[Array]:
-        """A layer for each number of pairs left, the fewest first. Its nodes are in the order of their headers."""
+        """Split the nodes into layers by the number of pairs left, fewest first.
+
+        Each layer is sorted by header.
+        """
         headers = self.nodes.keys[nodes, 0]
         order = np.argsort(headers, kind="stable")
         yield from np.split(nodes[order], np.flatnonzero(np.diff(headers[order] >> PAIRS_SHIFT)) + 1)
@@ -69,7 +72,8 @@ class Graph(NamedTuple):
 
 def explore(data: Array, roots: Array, run: Run) -> Graph:
     """`roots` has a position in each row."""
-    longest = len(RANKS) + int(roots[:, LISTED].max() + data[CARDS_A_TURN])  # no list can outgrow it
+    # A bound on the length of any list.
+    longest = len(RANKS) + int(roots[:, LISTED].max() + data[CARDS_A_TURN])
     key = np.zeros(2 + longest // LABELS_A_WORD, np.int64)
     nodes, starts = position_set(_FIRST_CAPACITY, len(key)), np.zeros(_FIRST_CAPACITY + 1, np.int64)
     graph, done = Graph(data, nodes, starts, np.empty(_FIRST_CAPACITY, EDGE)), 0
@@ -101,7 +105,10 @@ def _with_room(graph: Graph, done: int, run: Run) -> Graph:
 
 @kernel
 def node_of(data: Array, nodes: PositionSet, position: Array, key: Array, add: bool) -> int:
-    """-1 for a position that has no node. Its list is left in the order of the key."""
+    """The position's node, or -1 if it has none.
+
+    This may sort the position's list into the order of the key.
+    """
     if position[LISTED] > (len(key) - 1) * LABELS_A_WORD:
         return -1
     encode(data, position, key)
@@ -120,7 +127,10 @@ def _add_edge(graph: Graph, at: int, position: Array, card: int, pick: int, chil
 
 @step
 def _add_edges(graph: Graph, at: int, position: Array, child: Array, key: Array) -> int:
-    """Ranks of one profile stand together. They share an edge, unless the order of their known cards matters."""
+    """Add a node's edges from `at` on, and return their end.
+
+    Ranks with the same profile are adjacent, and share an edge unless the order of their known cards matters.
+    """
     due, known, shown = due_cards(graph.data, position), remembered(position), face_up(position)
     is_ordered, last = graph.data[FORGETS] != 0, -1
     cards = 0 if due else new_cards(position)
@@ -133,9 +143,8 @@ def _add_edges(graph: Graph, at: int, position: Array, child: Array, key: Array)
         graph.edges[at - 1]["weight"] += popcount(cards & rank)
         cards, last = cards & ~rank, its
     if graph.data[PLAYERS] > 2 and not due and not position[IS_FRESH] and new_cards(position):
-        return (
-            at  # two players who passed would end the game for the others, so the policy never starts a pass
-        )
+        # Two players who passed would end the game for the others, so the policy never starts a pass.
+        return at
     last = -1
     for index in range(position[LISTED] - position[UP]):
         card = position[LIST + index]
@@ -148,7 +157,7 @@ def _add_edges(graph: Graph, at: int, position: Array, child: Array, key: Array)
 
 @kernel
 def _expand(graph: Graph, node: int, stop: int, position: Array, child: Array, key: Array) -> int:
-    """Give edges to the nodes from this one on, while there is room. Return the first that has none yet."""
+    """Add the edges of the nodes from `node` on, while there is room. Return the first node not expanded."""
     nodes, starts = graph.nodes, graph.starts
     while node < min(stop, nodes.size[0]):
         if nodes.size[0] + _MOST_EDGES > len(nodes.keys) or starts[node] + _MOST_EDGES > len(graph.edges):

@@ -1,4 +1,4 @@
-"""The key of a situation: all that matters of a position to players who remember the same cards.
+"""The key of a *situation*: everything in a position that matters to players who remember the same cards.
 
 It leaves out the places, the suits, the names of the ranks and the score. The ranks of the listed cards get labels, in
 the order in which they come. The first word is the header, whose fields are, from the top:
@@ -37,12 +37,12 @@ PAIRS_SHIFT, _UNLISTED_SHIFT, _STEPS_SHIFT, _FOURS_SHIFT, _FIELD = 40, 32, 24, 1
 LABELS_A_WORD, _LABEL_BITS, _LABEL = 15, 4, 0xF
 HALF_RANK = 0b0011  # the cards of a rank that has two left
 _STEPS_A_TURN, _LAST_STEP = 4, 15
-_COUNTS = SUIT_COUNT + 1  # that a rank's cards can have
+_COUNTS = SUIT_COUNT + 1  # how many values a count of a rank's cards can take
 
 
 @step
 def profile(position: Array, known: int, shown: int, card: int) -> int:
-    """Equal for ranks that have as many cards left, as many `known` and as many `shown`."""
+    """A number that is equal for ranks with the same counts of cards left, `known` and `shown`."""
     rank = rank_cards(card)
     left = popcount(position[ON_TABLE] & rank)
     return (left * _COUNTS + popcount(known & rank)) * _COUNTS + popcount(shown & rank)
@@ -61,13 +61,16 @@ def _sort_by_profile(position: Array) -> None:
 
 @step
 def _ranks_of_four(cards: int) -> int:
-    """The lowest bit of each rank that is whole."""
+    """The lowest bit of each rank that has all four cards in the set."""
     return cards & cards >> 1 & cards >> 2 & cards >> 3 & ((1 << CARDS_IN_A_PACK) - 1) // WHOLE_RANK
 
 
 @kernel
 def encode(data: Array, position: Array, key: Array) -> None:
-    """Where the order of the list means nothing, this sorts it, so that it is in the order of the key."""
+    """Write the position's key.
+
+    If nothing is forgotten, the list's order does not matter, so it is first sorted in place.
+    """
     for word in range(len(key)):
         key[word] = 0
     if is_finished(position):
@@ -76,7 +79,8 @@ def encode(data: Array, position: Array, key: Array) -> None:
         _sort_by_profile(position)
     fours, labels, labelled, four_bits = _ranks_of_four(position[ON_TABLE]), 0, 0, 0
     for index in range(position[LISTED]):
-        shift = position[LIST + index] // SUIT_COUNT * _LABEL_BITS  # `labels` has one more than each rank's
+        # `labels` holds each rank's label plus one, or 0 for none.
+        shift = position[LIST + index] // SUIT_COUNT * _LABEL_BITS
         if not labels >> shift & _LABEL:
             four_bits |= (fours >> shift & 1) << labelled
             labelled += 1

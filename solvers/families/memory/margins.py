@@ -1,4 +1,4 @@
-"""With two players who both choose best: the chance of each margin that is still to come, and the mean length."""
+"""The distribution of the margin still to come, and the mean length, when two players both play best."""
 
 import numpy as np
 
@@ -13,9 +13,10 @@ _NO_ROW = -1
 
 
 class Margins:
-    """Best play reaches few of the nodes, so a node gets its row only when a question leads to it.
+    """The margin distribution of each node, computed on demand, since best play reaches few nodes.
 
-    A row has the chance of each margin of the seat to move, from minus all the pairs to all of them, then the turns.
+    A row has the chance of each margin for the seat to move, from minus all the pairs to plus all of them,
+    and then the mean number of turns.
     """
 
     def __init__(self, graph: Graph, picks: Array, run: Run) -> None:
@@ -30,7 +31,10 @@ class Margins:
         return row[:-1], float(row[-1])
 
     def _add(self, node: int) -> None:
-        """The rows count only once they have all settled, since a limit may stop the work."""
+        """Compute the rows that `node` needs.
+
+        They are committed only at the end, since a limit may interrupt the work.
+        """
         graph, picks, row_of = self._graph, self._picks, self._row_of.copy()
         found = np.empty(graph.size, np.int64)
         found = found[: _reach(graph, picks, row_of, self._used, node, found)]
@@ -50,7 +54,10 @@ class Margins:
 
 @kernel
 def _reach(graph: Graph, picks: Array, row_of: Array, used: int, root: int, found: Array) -> int:
-    """Give the next rows to the nodes that best play reaches and that have none. List them, and count them."""
+    """Assign rows to the nodes that best play reaches from `root` and that have none.
+
+    List them in `found`, and return how many.
+    """
     found[0], row_of[root], done, count = root, used, 0, 1
     while done < count:
         node, done = found[done], done + 1

@@ -1,4 +1,7 @@
-"""What the exact solver and the simulation share. To both, as to the players, a card is luck until it is turned."""
+"""The base of the exact solver and the simulation.
+
+Both treat a card as random until it is turned, as players do.
+"""
 
 from abc import abstractmethod
 from collections.abc import Sequence
@@ -39,7 +42,7 @@ class MemoryOdds(OddsSolver):
         return self.outlook_of(knowledge_of(state))
 
     def outlooks_after(self, state: State, children: Sequence[State]) -> list[Outlook]:
-        """All the places that the player does not remember are worth the same, whatever lies there."""
+        """All the places that the player does not remember get the same outlook, whatever card lies there."""
         if state[TURNING] or not children:
             return list(map(self.outlook, children))
         cards = dict(zip(self.rules.children(state), cards_turned(self.rules, state), strict=True))

@@ -41,13 +41,13 @@ def no_table(rules: MemoryRules) -> Table:
 
 
 def working_space(table: Table) -> tuple[Array, Array]:
-    """A position and a key."""
+    """Scratch arrays for a position and for a key."""
     return np.zeros(PLACES, np.int64), np.zeros(table.nodes.keys.shape[1], np.int64)
 
 
 @kernel
 def chosen_card(table: Table, policy: int, position: Array, view: Array, key: Array) -> int:
-    """A card that the player remembers, or NEW."""
+    """The card that the policy turns: one that the player remembers, or NEW."""
     data = table.data
     if policy == BY_TABLE:
         copy_knowledge(position, view)
@@ -76,7 +76,10 @@ def policy_branches(rules: MemoryRules, table: Table, policy: int, state: State)
 
 
 def policy_mix(rules: MemoryRules, table: Table, policy: int, state: State) -> Array | None:
-    """A player who forgets must pick a new card at random, or else could turn the same places for ever."""
+    """The policy's mixed strategy, if it needs one.
+
+    A player who forgets must pick new cards at random, or could turn the same places for ever.
+    """
     if rules.capacities[state[SEAT]] >= len(rules.pack) or not rules.forgets:
         return None
     allowed = policy_branches(rules, table, policy, state)

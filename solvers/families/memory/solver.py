@@ -20,9 +20,8 @@ from coupsur.solvers.general.chance.simulation import seat_policies
 from coupsur.solvers.odds_contract import RANDOM, OddsSolver, Sampling
 from coupsur.solvers.runtime.run import Run
 
-_MOST_UNASKED = (
-    2_000_000  # situations. Past this, an exact answer takes long enough that it must be asked for
-)
+# A game with more situations than this takes so long that it is solved exactly only on request.
+_MOST_UNASKED = 2_000_000
 
 strategy_columns = grid_columns
 
@@ -47,7 +46,7 @@ def odds_solver(rules: MemoryRules, state: State, run: Run, method: str, samplin
 
 
 def _obstacle(rules: MemoryRules, state: State, run: Run, method: str) -> str | None:
-    """Why the game is not solved exactly. If that was asked for, it is refused."""
+    """Why the game cannot be solved exactly, or None. If the method is `exact`, raise an error instead."""
     if len(rules.sides) > 2 or len(set(rules.capacities)) > 1:
         why = "there are more than two players" if len(rules.sides) > 2 else "the memories differ"
         if method == "exact":
@@ -68,9 +67,9 @@ def _obstacle(rules: MemoryRules, state: State, run: Run, method: str) -> str | 
 
 
 def _situations(rules: MemoryRules, state: State) -> int:
-    """About how many there are where cards are forgotten: the lists at the start of a turn, times a measured factor."""
+    """Estimate the situations when cards are forgotten: the lists between turns, times a measured factor."""
     left, capacity = cards_by_rank(state), rules.capacities[0]
-    kinds = 2 if SUIT_COUNT in left else 1  # of rank: with four cards left, and with two
+    kinds = 2 if SUIT_COUNT in left else 1  # the kinds of rank: with four cards left, and with two
     lengths = range(min(capacity, len(left)) + 1)
     lists = sum(kinds**length * comb(len(left) - length + kinds, kinds) for length in lengths)
     return lists * (rules.cards_a_turn // 2) ** 2 * (2 * capacity + rules.cards_a_turn + 1)
@@ -82,7 +81,10 @@ def _is_short(rules: MemoryRules) -> bool:
 
 
 def _table(rules: MemoryRules, state: State, run: Run, is_solvable: bool) -> Table:
-    """That of this game if it can be had. Otherwise each seat plays as if what it remembers were all that is known."""
+    """The table of best picks for this game, if it is solvable.
+
+    Otherwise, that of the game with perfect memory, which each seat applies to the cards that it remembers.
+    """
     data, roots = rules.data, words([state[:PLACES]])
     if not is_solvable:
         data = rules.data.copy()

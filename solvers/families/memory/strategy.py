@@ -40,7 +40,10 @@ Find the row by the fours, the twos, and how many fours have a known card. The c
 
 
 class Counts(NamedTuple):
-    """The start of a turn at which no pair is known, by its ranks with four cards left and those with two."""
+    """A situation at the start of a turn with no pair known.
+
+    It counts the ranks with four cards left and with two, and how many of each have a known card.
+    """
 
     fours: int
     twos: int
@@ -48,7 +51,10 @@ class Counts(NamedTuple):
     known_twos: int
 
     def position(self) -> Array:
-        """The fours have the lowest ranks, and the known ranks of each kind come first."""
+        """A position with these counts.
+
+        The fours have the lowest ranks, and the known ranks of each kind come first.
+        """
         position = np.zeros(PLACES, np.int64)
         ranks = [WHOLE_RANK] * self.fours + [HALF_RANK] * self.twos
         known = [*range(self.known_fours), *range(self.fours, self.fours + self.known_twos)]
@@ -64,7 +70,7 @@ def cards_by_rank(state: State) -> list[int]:
 
 
 def every_count(state: State) -> Iterator[Counts]:
-    """All those whose cards can be left from this position, the fullest tables first."""
+    """All the counts that can arise from this position, the fullest tables first."""
     left = cards_by_rank(state)
     for fours in range(left.count(SUIT_COUNT), -1, -1):
         for twos in range(len(left) - fours, -1 if fours else 0, -1):
