@@ -14,7 +14,7 @@ from coupsur.solvers.families.packing.window import WindowLayout, WindowPlan, Wi
 from coupsur.solvers.runtime.progress import Task
 from coupsur.solvers.runtime.run import Run
 
-Searches = Callable[[int, int], SlicedSearch]  # makes one share of so many
+Searches = Callable[[int, int], SlicedSearch]  # takes a share's number and the number of shares
 
 SHARES_A_THREAD = 4
 COUNTING_BLOCK = 1 << 13  # nodes in a level: enough to merge many, few enough to stay in the cache
@@ -22,7 +22,7 @@ LISTING_BLOCK = 1 << 8  # a small block reaches the first packing sooner
 
 
 class Bitboard:
-    """The problem has pieces left to place, and no plain obstacle."""
+    """The bitboard engine. The problem must have pieces left to place, and no `obstacle`."""
 
     def __init__(self, problem: Problem, run: Run) -> None:
         self.problem, self.run = problem, run
@@ -35,11 +35,14 @@ class Bitboard:
         return pivot if pivot and self._layout.usable and self._layout.can_start_with(pivot) else None
 
     def count(self, symmetries: Symmetries) -> int:
-        """Every packing, with images apart. Conditions on pairs are not applied."""
+        """Count every packing, with symmetric images counted separately.
+
+        Conditions on pairs are not applied.
+        """
         return self._total(self._searches(self.pivot(symmetries), 0), "Counting packings")
 
     def count_kept(self, symmetries: Symmetries, symmetry: int) -> int:
-        """The packings that are their own image under one symmetry."""
+        """Count the packings that are their own image under this symmetry."""
         orbits = symmetries.orbits(symmetry)
         if not orbits:
             return 0
@@ -62,7 +65,7 @@ class Bitboard:
         return 1 if self.run.threads == 1 else SHARES_A_THREAD * self.run.threads
 
     def _searches(self, pivot: Pivot | None, batch_size: int) -> Searches:
-        """Searches that list so many packings at a time, or with 0, count."""
+        """A maker of searches that list `batch_size` packings at a time, or that only count if that is 0."""
         if not self._layout.usable:
             singles = [[placement] for placement in range(len(self.problem.kinds))]
             return partial(PlainSearch, Options(self.problem, singles, batch_size))

@@ -13,7 +13,10 @@ from coupsur.solvers.runtime.run import Run
 
 
 def packings(problem: Problem, run: Run, every: bool) -> Iterator[Array]:
-    """Yield one packing, or every one with images apart, each as a batch. A limit raises, so an end is a proof."""
+    """Yield one packing, or all of them including symmetric images, each as a batch of one.
+
+    A limit raises an error, so a normal end proves that there are no more.
+    """
     with closing(_PackingCover(problem, run).solutions(run, every=every)) as solutions:
         for packing in solutions:
             yield packing[None]
@@ -35,7 +38,7 @@ class _PackingCover(ExactCover):
             self._constrain_pairs(problem, placements)
 
     def _constrain_pairs(self, problem: Problem, placements: list[tuple[int, list[int]]]) -> None:
-        # By cell and kind: whether each piece that could cover the cell does, and the cells of that piece.
+        # By cell and kind: for each placement that covers the cell, its Boolean and its cells.
         covering: list[list[list[tuple[Any, list[int]]]]] = [
             [[] for _ in problem.pieces] for _ in range(problem.size)
         ]
@@ -45,7 +48,7 @@ class _PackingCover(ExactCover):
                 covering[cell][kind].append((chosen, cells))
 
         def borders(one: int, other: int) -> Iterator[Any]:
-            """For each two cells that touch, a sum that is 2 if a piece of each kind ends there, one a side."""
+            """For each two adjacent cells, a sum that is 2 if pieces of the two kinds meet there."""
             for here, there in problem.adjacent.tolist():
                 self._run.check_time()
                 near = [chosen for chosen, cells in covering[here][one] if there not in cells]

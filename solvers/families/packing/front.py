@@ -1,7 +1,8 @@
-"""The kernel of the bitboard search: it advances a front across the figure, many partial packings at a time.
+"""The kernel of the bitboard search, which advances many partial packings across the figure at once.
 
 Cells are numbered through the figure's bounding box, the narrowest axis fastest, and the first empty cell is
-always the one to fill. A node sees only the 64 cells from that one on, which is as far as a piece can reach:
+always the one to fill. A node sees only a *window* of 64 cells from that one on, which is as far as a piece
+can reach:
 
     # # # # # #
     # # 0 1 # 3        bit 0 of `empty` is the first empty cell
@@ -10,8 +11,8 @@ always the one to fill. A node sees only the 64 cells from that one on, which is
 The orientations that fit there are a bit set, the AND of a few look-ups, so no placement is ever tried in
 vain. Level `d` holds a block of nodes with `d` pieces placed. Each step below is a short loop over a batch,
 with few branches that depend on the data. Nodes that have the same empty cells and the same pieces left are
-merged, and their weights added. When a level is full the search goes on from it, and comes back for the
-rest, so memory is bounded.
+merged, and their weights added. When a level is full, the search descends from it and comes back for the rest
+later, so memory is bounded.
 """
 
 from typing import Any, NamedTuple
@@ -32,14 +33,16 @@ STOCK_SHIFT = CELL_BITS + WORD_BITS
 # A move holds an orientation, and above it the node that it is played from.
 TURN_BITS = WORD_BITS + 6
 
-# By cell. `open` has the figure's cells from here on, and `ahead` the 64 after those. `across` and `down`
-# have the cells that are not last on the two fast axes. `next` is the first of the figure's cells from here.
+# Indexed by cell. `open` is the mask of the figure's cells in the window that starts here, and `ahead` that
+# of the next 64. `across` and `down` mask the cells that are not last on each of the two fast axes. `next` is
+# the first of the figure's cells from here on.
 CELL = np.dtype([(name, "i8") for name in ("open", "ahead", "across", "down", "next")], align=True)
 TURN = np.dtype([("shape", "i8"), ("cost", "i8")], align=True)
-# The nodes of a level before `cursor` are expanded, and those from `begun` on made the next level's block.
+# A level's nodes before `cursor` have been expanded. Those from `begun` to `cursor` made the next level's
+# block.
 LEVEL = np.dtype([("size", "i8"), ("cursor", "i8"), ("begun", "i8")], align=True)
 
-CHUNK_BITS = 12  # of one look-up
+CHUNK_BITS = 12  # the bits of the key in one look-up
 BATCH = 512
 BATCH_ROOM = BATCH + 64 + 8  # the last node of a batch may add a word of moves, written eight at a time
 
@@ -63,12 +66,12 @@ class Tables(NamedTuple):
     factors: Array  # [cell, orientation]: what a move multiplies the weight by. Empty if always 1
     row: int  # the step from a cell to the next on the second axis
     layer: int  # and on the third
-    watched: int  # the bits of `empty` where a cell with no empty neighbour is a dead end
+    watched: int  # the bits of `empty` that are checked for an isolated cell, which is a dead end
 
 
 @step
 def _at(array: Array, index: int) -> Any:
-    """Index without the test for a negative number."""
+    """Index with an unsigned number, so that Numba skips its test for a negative index."""
     return array[uint64(index)]
 
 
@@ -110,7 +113,10 @@ def _has_lone_cell(tables: Tables, cell: Any, empty: int) -> bool:
 
 @step
 def _place(tables: Tables, nodes: Array, moves: Array, count: int, children: Array) -> None:
-    """Play each move, and slide the window up to the next empty cell. A dead end is left no room."""
+    """Play each move, and slide the window up to the next empty cell.
+
+    A dead end gets an `empty` of 0, so nothing fits.
+    """
     for index in range(count):
         move = _at(moves, index)
         node, turn = _at(nodes, move >> TURN_BITS), tables.turns[move & _TURN_MASK]
@@ -130,7 +136,10 @@ def _place(tables: Tables, nodes: Array, moves: Array, count: int, children: Arr
 
 @step
 def _weigh(tables: Tables, nodes: Array, moves: Array, count: int, children: Array) -> bool:
-    """Have each move count for the mirror images that are left out. True if a weight may overflow."""
+    """Multiply each child's weight by the number of symmetric moves that its move stands for.
+
+    Return True if a weight may overflow.
+    """
     weights = 0
     for index in range(count):
         move, child = _at(moves, index), _at(children, index)
@@ -180,9 +189,10 @@ def _append_live(word: int, children: Array, count: int, nodes: Array, size: int
 
 @step
 def _merge(nodes: Array, first: int, end: int, seen: Array, bits: int, twins: Array) -> bool:
-    """Have each node from `first` to `end` take over an equal one before it. True if a weight overflows.
+    """Merge each node from `first` to `end` with any equal earlier one. True if a weight overflows.
 
-    `seen` has the last node with each hash. It is never cleared: a match is checked against the node itself.
+    The later node takes both weights, and the earlier becomes void. `seen` holds the last node with each
+    hash. It is never cleared, since a match is checked against the node itself.
     """
     for index in range(end - first):
         node = _at(nodes, first + index)
@@ -224,8 +234,12 @@ def _trace(nodes: Array, last: int, index: int, packing: Array) -> None:
 
 @step
 def _collect(factors: Array, nodes: Array, level: Any, state: Array, packings: Array) -> None:
-    """A node with one piece left and a place for it is a packing, since the areas agree."""
-    if state[SPLIT_DEPTH] == UNSPLIT and state[SHARE]:  # every share comes here, and the first one counts
+    """Count or list the packings of the last level.
+
+    If the last piece fits, the packing is complete, since the areas agree.
+    """
+    # The search was never split, so every share sees these nodes, and only share 0 counts them.
+    if state[SPLIT_DEPTH] == UNSPLIT and state[SHARE]:
         level.cursor = level.size
     while level.cursor < level.size and not 0 < len(packings) == state[LISTED]:
         node = nodes[state[DEPTH], level.cursor]
@@ -244,12 +258,16 @@ def _collect(factors: Array, nodes: Array, level: Any, state: Array, packings: A
 
 @step
 def _descend(block: Array, level: Any, size: int, state: Array) -> None:
-    """Go on from a new block. Every share makes the same blocks until one is large enough to divide."""
+    """Move down to a new block.
+
+    All shares build the same blocks until one is large enough to split among them.
+    """
     state[DEPTH] += 1
     level.begun, level.cursor, level.size = 0, 0, size
     if state[SPLIT_DEPTH] == UNSPLIT and size >= min(_NODES_A_SHARE * state[SHARES], state[BLOCK]):
         state[SPLIT_DEPTH] = state[DEPTH]
-        for index in range(size):  # in runs, since neighbours have the most descendants in common
+        # Deal the nodes out in runs, since neighbours have the most descendants in common.
+        for index in range(size):
             if index * _RUNS_A_SHARE * state[SHARES] // size % state[SHARES] != state[SHARE]:
                 block[index].choices = 0
 
@@ -266,9 +284,9 @@ def advance(
     packings: Array,
     budget: int,
 ) -> int:
-    """Search until about `budget` pieces are placed, `packings` is full, or the depth is -1: the end.
+    """Search until about `budget` pieces are placed, `packings` is full, or the depth is -1 (the end).
 
-    With no room in `packings`, it counts. Returns what is left of the budget.
+    If `packings` has no rows, the search only counts. Return what is left of the budget.
     """
     listing, moves, twins = len(packings) > 0, scratch[0], scratch[1]
     while state[DEPTH] >= 0 and budget > 0 and not 0 < len(packings) == state[LISTED]:

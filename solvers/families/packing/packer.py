@@ -1,4 +1,4 @@
-"""The questions on a packing problem, each put to the engine that suits it."""
+"""Find, list or count the packings of a figure, each with the engine that suits the task."""
 
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
@@ -18,15 +18,19 @@ from coupsur.solvers.runtime.run import Run
 
 AUTO, CP_SAT, BITBOARD = ENGINES = "auto", "cp-sat", "bitboard"
 
-# Looking for one packing, the bitboards always exhaust a problem of this many pieces sooner than CP-SAT.
-# With more, they have a few slices, and then CP-SAT's learning and counting arguments take over.
+# When looking for one packing of at most this many pieces, the bitboard search is always quicker than CP-SAT.
+# With more pieces, it gets a few slices of work, and then CP-SAT's clause learning and counting arguments
+# take over.
 _FEW_PIECES = 14
 _TRIAL_SLICES = 40
 _BATCH_CELLS = 1 << 18
 
 
 class Packer:
-    """Packings are rows of `problem`'s placements. A limit raises, so "none" is always proven."""
+    """A packing is a row of `problem`'s placements.
+
+    A limit raises an error, so an answer of "none" is always proven.
+    """
 
     def __init__(
         self,
@@ -83,7 +87,7 @@ class Packer:
             return self.first()
 
     def packings(self, oriented: bool) -> Iterator[Array]:
-        """Batches, some empty, of every packing, or of one from each set of images."""
+        """Yield batches of packings, some empty: all if `oriented`, or else one per symmetry class."""
         if oriented:
             return self._batches(None, every=True)
         return (packings for packings, _ in self._representatives())
@@ -94,9 +98,10 @@ class Packer:
         return self.count()[1]
 
     def count(self) -> tuple[int, int]:
-        """The number of packings up to symmetry, and with images apart."""
+        """The number of packings up to symmetry, and the number with symmetric images counted separately."""
         if self._by_bitboard and not self.problem.conditions.on_pairs:
-            # Burnside's lemma: the first is the mean, over the symmetries, of the packings that each keeps.
+            # Burnside's lemma: the number of classes is the mean number of packings that a symmetry leaves
+            # unchanged.
             oriented, symmetries = self.count_oriented(), self._symmetries
             others = range(1, symmetries.order if oriented else 1)
             kept = oriented + sum(self._bitboard.count_kept(symmetries, other) for other in others)

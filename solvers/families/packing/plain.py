@@ -1,8 +1,9 @@
-"""A depth-first bitboard search, for what the window cannot hold: wide figures, and symmetric packings.
+"""A depth-first bitboard search for what `front.py` cannot do: wide figures, and symmetric packings.
 
-An option is a set of placements that are made together. What is left is a row of slots: words of empty
-cells, then a count for each kind of piece. An option's needs are rows (slot, mask, amount), each met when
-`left[slot] & mask >= amount`. The top bit of a word is not used, so that the one test serves both.
+An *option* is a set of placements that are made together. The array `left` is a row of slots: words of empty
+cells, and then a count for each kind of piece. An option's needs are rows (slot, mask, amount), each met when
+`left[slot] & mask >= amount`. The top bit of a word is unused, so that this one test works for both cells and
+counts.
 """
 
 from collections import Counter
@@ -19,7 +20,7 @@ _CELLS_A_WORD = 63
 _SPLIT_DEPTH = 2  # the nodes at this depth are dealt out to the shares in turn
 
 _DEPTH, _SHARE, _SHARES, _DEALT, _TOTAL, _LISTED = range(6)  # the words of `state`
-_FIRST, _OPTION, _END = range(3)  # a row of `stack`: the options at its cell, and the one in hand
+_FIRST, _OPTION, _END = range(3)  # a row of `stack`: the range of options at its cell, and the current one
 
 
 @step
@@ -48,7 +49,10 @@ def _first_empty(left: Array, words: int) -> int:
 def _advance(
     needs: Array, bounds: Array, starts: Array, left: Array, stack: Array, state: Array, packings: Array
 ) -> None:
-    """Search for a slice, or until `packings` is full, or the depth is -1. With no room there, count."""
+    """Search for one slice, or until `packings` is full or the depth is -1.
+
+    If `packings` has no rows, only count.
+    """
     words, depth, budget = len(starts) // _CELLS_A_WORD, state[_DEPTH], SLICE
     while depth >= 0 and budget > 0 and not 0 < len(packings) == state[_LISTED]:
         option = stack[depth, _OPTION] + 1
@@ -83,7 +87,10 @@ def _advance(
 
 
 class Options:
-    """Options in the order of their first cells. A search can list only if each is one placement."""
+    """The options, sorted by their first cells.
+
+    A search can list packings only if each option is one placement.
+    """
 
     def __init__(self, problem: Problem, options: Sequence[Sequence[int]], batch_size: int) -> None:
         self.depth, self.batch_size = problem.depth, batch_size

@@ -15,7 +15,7 @@ from coupsur.solvers.families.packing.packer import BITBOARD, Packer
 from coupsur.solvers.families.packing.problem import Conditions
 from coupsur.solvers.scores import END, UNKNOWN, UNTIMED
 
-_SURVEY_BATCHES = 200  # of all the packings, before each move still in doubt gets a search of its own
+_SURVEY_BATCHES = 200  # batches of packings to list, before each undecided move gets a search of its own
 
 
 class PackingEngine(Engine):
@@ -29,7 +29,7 @@ class PackingEngine(Engine):
         )
 
     def _of_pieces(self, packer: Packer, placements: Array) -> list[int]:
-        """Those that place a piece, and not a gap."""
+        """Keep the placements of real pieces, and drop those of gaps."""
         return placements[packer.problem.kinds[placements] < self.rules.width].tolist()
 
     def _after(self, state: State, packer: Packer, placement: int) -> State:
@@ -38,7 +38,7 @@ class PackingEngine(Engine):
         return tuple(masks)
 
     def _finish(self, state: State) -> list[State] | None:
-        """The positions on the way to a full board."""
+        """The positions on the way to a full board, or None if the board cannot be filled."""
         packer = self._packer(state)
         packing = packer.first()
         if packing is None:
@@ -62,7 +62,7 @@ class PackingEngine(Engine):
         return [verdict.best, *(self._finish(verdict.best) or [])] if verdict.score > 0 else [verdict.best]
 
     def move_scores(self, state: State) -> tuple[list[State], Array]:
-        """A move wins if some packing has its piece, so one listing settles them all."""
+        """A move wins if some packing contains its placement, so one listing scores all the moves."""
         children, packer = self.rules.children(state), self._packer(state)
         if not children or packer.obstacle:
             return children, np.full(len(children), -UNTIMED, np.int32)

@@ -20,7 +20,10 @@ Pair = tuple[int, int]
 
 @dataclass(frozen=True)
 class Conditions:
-    """Side conditions on kinds of piece, each an index into `Problem.pieces`. Pairs ascend."""
+    """Side conditions on kinds of piece, each an index into `Problem.pieces`.
+
+    A pair has its smaller index first.
+    """
 
     edge: frozenset[int] = frozenset()  # every copy lies on the figure's edge
     inside: frozenset[int] = frozenset()  # no copy does
@@ -45,10 +48,11 @@ def check_size(figure: Figure) -> None:
 
 
 class Problem:
-    """Cells number the figure's points. A packing is a row of placement numbers, one for each piece left.
+    """A cell is an index into the figure's points. A packing is a placement number for each piece left.
 
-    The pieces' area must be the figure's. Placement `n` puts a piece of `kinds[n]` on `cells[n]`, which
-    ascend and are padded with `size`. Placements that differ by a shift have the same `turns[n]`.
+    The pieces' area must equal the figure's. Placement `n` puts a piece of `kinds[n]` on `cells[n]`, which
+    are in ascending order and padded with `size`. Placements that differ only by a shift have the same
+    `turns[n]`.
     """
 
     def __init__(self, figure: Figure, pieces: Sequence[Piece], flips: bool, conditions: Conditions) -> None:
@@ -94,7 +98,7 @@ class Problem:
         return kinds, turns, cells
 
     def _allows(self, kind: int, cells: Array) -> Array:
-        """Whether the conditions on the edge let a piece lie on these cells, the last axis."""
+        """Whether the edge conditions let a piece of this kind lie on these cells (the last axis)."""
         allowed = np.ones(cells.shape[:-1], bool)
         if kind in self.conditions.edge:
             allowed &= self._on_edge[cells].any(axis=-1)
@@ -108,7 +112,7 @@ class Problem:
 
     @cached_property
     def adjacent(self) -> Array:
-        """Each two cells that touch, both ways round."""
+        """Every pair of cells that touch, in both orders."""
         at = self.cell_at
         return np.array([(at[p], at[q]) for p in at for q in neighbours(p) if q in at], int).reshape(-1, 2)
 
@@ -166,6 +170,6 @@ class Problem:
 
     @cached_property
     def scan_ranks(self) -> Array:
-        """When each cell comes in the order of filling. Padding comes last."""
+        """Each cell's place in the order of filling. The padding cell comes last."""
         order = np.lexsort(self.points[:, self.scan_axes[::-1]].T)
         return np.append(np.argsort(order), self.size)

@@ -1,4 +1,4 @@
-"""What the two bitboard searches have in common: each is one share of the work, and goes on in slices."""
+"""The interface of the two bitboard searches. Each object does one share of the work, a slice at a time."""
 
 from abc import ABC, abstractmethod
 
@@ -9,9 +9,9 @@ SLICE = 2_000_000  # pieces placed or tried between two looks at the clock
 
 class SlicedSearch(ABC):
     total = 0  # packings counted so far
-    done = 0.0  # the part of the work, as a guess
+    done = 0.0  # an estimate of the fraction of the work that is done
     finished = False
 
     @abstractmethod
     def advance(self) -> Array:
-        """Work for a moment. A search that lists returns the packings that it found."""
+        """Do one slice of work. A search that lists returns the packings that it found."""

@@ -16,13 +16,14 @@ from coupsur.solvers.families.packing.problem import Problem
 
 
 class Pivot(NamedTuple):
-    """A piece that is placed first, in just one of each set of placements that are images of each other."""
+    """A piece that is placed first to break symmetry: it takes one placement from each symmetry class."""
 
     kind: int
     placements: Array
     weights: Array  # how many placements each stands for
-    # A symmetry that keeps the first piece in place can be spent on a second. By group of first placements,
-    # `factors` has how many placements each one stands for after them: 0 for one that is left out.
+    # A symmetry that leaves the first piece in place can still restrict a second piece. `groups` sorts the
+    # first placements by the symmetries that fix them. For each group, `factors` says how many placements
+    # each later placement stands for, with 0 for one that is left out.
     groups: Array
     factors: Array
 
@@ -66,7 +67,7 @@ class Symmetries:
         return [kinds[image] for image in images] if set(images) == set(kinds) else None
 
     def _images(self, cells: Array) -> Array:
-        """For placements that the symmetries permute: by symmetry, the row that each row is sent to."""
+        """The row to which each symmetry sends each row, for placements closed under the symmetries."""
         order = np.lexsort(cells.T)
         images = np.empty((self.order, len(cells)), np.int64)
         for image, cell_map in zip(images, self.cell_maps, strict=True):
@@ -79,7 +80,10 @@ class Symmetries:
 
     @cached_property
     def pivot(self) -> Pivot | None:
-        """The single piece with the fewest placements, each taken as early in the filling as it can be."""
+        """The pivot: of the pieces with one copy, that with the fewest placements.
+
+        From each symmetry class it takes the placement that comes earliest in the order of filling.
+        """
         problem = self.problem
         singles = (problem.stock == 1) & (self.kind_maps == self.kind_maps[0]).all(axis=0)
         if self.order == 1 or problem.depth == 1 or not singles.any():
@@ -95,19 +99,23 @@ class Symmetries:
             )
             second, images = self._in_scan_order(others[-1])
             factors = factors.repeat(len(keepers), axis=0)
-            for row, keeping in zip(factors, keepers, strict=True):  # the latest: a ban prunes most early on
+            # Keep the latest image, since forbidding early placements prunes the most.
+            for row, keeping in zip(factors, keepers, strict=True):
                 row[second] = np.bincount(images[keeping].max(axis=0), minlength=len(second))
         return Pivot(kind, own[earliest], weights, groups.ravel(), factors)
 
     def _in_scan_order(self, kind: int) -> tuple[Array, Array]:
-        """A kind's placements, the earliest in the filling first, and their `_images`."""
+        """A kind's placements in the order of filling, and their `_images`."""
         problem = self.problem
         own = np.flatnonzero(problem.kinds == kind)
         own = own[np.argsort(problem.scan_ranks[problem.cells[own]].sum(axis=1), kind="stable")]
         return own, self._images(problem.cells[own])
 
     def orbits(self, symmetry: int) -> list[list[int]] | None:
-        """The sets of placements from which a packing that this symmetry keeps is made. None if none is."""
+        """The orbits of placements from which any packing that has this symmetry is built.
+
+        None if it is clear that there is no such packing.
+        """
         problem = self.problem
         kept = (np.sort(self.cell_maps[symmetry][problem.cells]) == problem.cells).all(axis=1)
         alone = (problem.stock == 1) & (self.kind_maps[symmetry] == self.kind_maps[0])
@@ -124,10 +132,10 @@ class Symmetries:
         return orbits
 
     def representatives(self, packings: Array, pivot: Pivot | None = None) -> tuple[Array, Array]:
-        """Keep the least of each packing's images, and say how many images it has.
+        """Return each packing that is the least of its images, and how many distinct images it has.
 
-        With `pivot`, the packings come from a search that began with it. Images that move it never come up,
-        so they are not rivals.
+        With `pivot`, the packings come from a search that began with it. That search never finds the images
+        that move the pivot, so they are left out of the comparison.
         """
         if not self.problem.depth:
             return packings, np.ones(len(packings), np.int64)

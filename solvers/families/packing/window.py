@@ -26,7 +26,10 @@ _STOCK_BITS = (63 - STOCK_SHIFT) // CHUNK_BITS * CHUNK_BITS
 
 
 class WindowLayout:
-    """The problem's cells by their place in the bounding box. Use it only if `usable`."""
+    """The problem's cells, indexed by their place in the bounding box.
+
+    The kernel can use it only if `usable`.
+    """
 
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
@@ -51,7 +54,7 @@ class WindowLayout:
         )
 
     def can_start_with(self, pivot: Pivot) -> bool:
-        """A root holds its piece in its first window."""
+        """Whether every placement of the pivot lies within the first window, as a root requires."""
         return bool(self.covered[pivot.placements].max() < self.places[self.problem.empty].min() + _WINDOW)
 
     @cached_property
@@ -62,7 +65,7 @@ class WindowLayout:
         turns["cost"][: len(self.offsets)] = 1 << STOCK_SHIFT + self.fields[self.turn_kinds]
         allowed = np.zeros((words, self.length), np.int64)
         np.bitwise_or.at(allowed, (self.turns // 64, self.anchors), 1 << self.turns % 64)
-        # An axis whose step passes the window has no piece along it, so its cells join nothing.
+        # If an axis's stride exceeds the window, no piece extends along it, so its neighbours are ignored.
         layer, row = (stride if stride < _WINDOW else 0 for stride in self.strides[:2])
         layer = layer if self.sides[0] > 1 else row
         has_monomino = any(piece.size == 1 for piece in self.problem.pieces)
@@ -96,7 +99,7 @@ class WindowLayout:
         return cells
 
     def _fitting(self, shapes: Array) -> Array:
-        """Double the table for each bit: without that cell, the orientations that need it drop out."""
+        """Build `Tables.fitting` bit by bit: a filled cell rules out the orientations that need it."""
         chunks = max(2, -(-int(self.offsets.max()) // CHUNK_BITS))
         needs = (
             shapes.view(np.uint64)[:, None, :] >> np.arange(1, 1 + chunks * CHUNK_BITS, dtype="u8")[:, None]
@@ -147,7 +150,8 @@ class WindowPlan:
     def __init__(self, layout: WindowLayout, pivot: Pivot | None, batch_size: int, block: int) -> None:
         self.layout, self.pivot, self.batch_size, self.block = layout, pivot, batch_size, block
         self.tables = layout.tables
-        self._origins = np.zeros(len(pivot.placements) if pivot else 1, np.int64)  # of each root's cells
+        # Where each root's copy of the cells starts.
+        self._origins = np.zeros(len(pivot.placements) if pivot else 1, np.int64)
         span = len(layout.tables.cells)
         if (
             pivot
@@ -159,7 +163,8 @@ class WindowPlan:
         self.depth = layout.problem.depth - (pivot is not None)
         self.roots = self._roots()
         self.capacity = max(block + BATCH_ROOM * len(self.tables.allowed), len(self.roots))
-        self.spare: list[tuple[Array, Array]] = []  # buffers of finished shares, whose pages are mapped
+        # Buffers of finished shares, reused since their pages are already mapped.
+        self.spare: list[tuple[Array, Array]] = []
         self._codes = layout.anchors << TURN_BITS | layout.turns
         self._by_code = np.argsort(self._codes) if batch_size else self._codes
 
