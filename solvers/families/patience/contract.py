@@ -1,4 +1,4 @@
-"""What each patience gives its solvers: a search with every card known, and a player who sees only the faces."""
+"""What each patience implements: a prover that knows every card, and a player that sees only some."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
@@ -19,15 +19,18 @@ class Searched(NamedTuple):
 class Prover(ABC):
     """One thread's search. It takes at most `room` bytes, and returns soon after `stop[0]` is set."""
 
-    batch: ClassVar[int] = 1  # the positions of one call, which lasts about a millisecond
-    usual_deals: ClassVar[int] = 1000  # of `odds --open`, which then takes a few seconds
+    batch: ClassVar[int] = 1  # the positions in one call, which should last about a millisecond
+    usual_deals: ClassVar[int] = 1000  # the default for `odds --open`, which should take a few seconds
 
     def __init__(self, rules: Patience, room: int, stop: Array) -> None:
         self.rules, self.room, self.stop = rules, room, stop
 
     @abstractmethod
     def search(self, positions: Array, effort: int) -> Searched:
-        """Settle each position, in which every card is named, within about `effort` nodes. It may be over."""
+        """Decide each position within about `effort` nodes.
+
+        Every card is named, and the game may already be over.
+        """
 
     @abstractmethod
     def line(self, position: Array, trail: Array) -> Array:
@@ -35,21 +38,22 @@ class Prover(ABC):
 
 
 class Player(ABC):
-    """One thread's player. No choice of its may depend on a card that lies face down."""
+    """One thread's player. Its choices must never depend on a card that lies face down."""
 
     # For each policy, `random` too: how many games take a few seconds.
     usual_games: ClassVar[Mapping[str, int]]
-    batches: ClassVar[int] = 50  # in which those are played. A time limit lets a batch finish
+    # The batches in which those are played; a time limit lets the current one finish.
+    batches: ClassVar[int] = 50
 
     def __init__(self, rules: Patience, policy: str, stop: Array) -> None:
         self.rules, self.policy, self.stop = rules, policy, stop
 
     @abstractmethod
     def plan(self, seen: State) -> list[State]:
-        """The position after each of its next moves, up to one that turns an unknown card or ends the game.
+        """The position after each next move, up to one that turns an unknown card or ends the game.
 
-        A shorter plan will do if following such plans cannot go round in a circle. It is empty only where the
-        game can no longer be won, whatever the unknown cards are.
+        A shorter plan is allowed if following such plans cannot cycle. The plan is empty only if the game can
+        no longer be won, whatever the unknown cards are.
         """
 
     @abstractmethod

@@ -1,4 +1,4 @@
-"""The value of a patience in which every card is known: a winning line, or a search that has tried everything."""
+"""The value of a patience with every card known, proven by a winning line or an exhaustive search."""
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -45,7 +45,10 @@ class Provers:
         effort: int,
         hear: Callable[[slice, Searched], None],
     ) -> None:
-        """Search so many positions on all threads, and tell `hear` of each batch. A time limit ends it quietly."""
+        """Search `total` positions on all threads, and call `hear` with each batch.
+
+        A time limit ends it without an error.
+        """
 
         def search(start: int) -> None:
             rows = slice(start, min(start + batch, total))
@@ -117,14 +120,13 @@ class PatienceEngine(Engine):
         return line[1:]
 
     def _keep_line(self, state: State) -> None:
-        """The best move of each position on a line is the next of that line, so best moves never go round."""
+        """Record a winning line as the best move of each position on it, so best moves never cycle."""
         if len(self._next) > _MOST_KEPT:
             self._next.clear()
         trail = cast(Array, self._trails[state])
         line = [state, *as_states(self._provers.use(lambda prover: prover.line(words(state), trail)))]
-        for step, following in reversed(
-            list(pairwise(line))
-        ):  # so a position that comes twice keeps its last move
+        # Backwards, so that a position that occurs twice keeps its last move.
+        for step, following in reversed(list(pairwise(line))):
             self._next.setdefault(step, following)
 
     def facts(self, state: State, verdict: Verdict, extras: dict[str, Any]) -> dict[str, Any]:

@@ -46,10 +46,10 @@ class HiddenPatience(SlowSimulation):
         super().__init__(rules, run, sampling, _Deals(kind, rules, policy), kind.usual_games[policy])
         self.advises = policy != RANDOM
         self._player = kind(rules, policy, run.stop)
-        self._plans: dict[State, list[State]] = {}  # a plan is followed to its end
+        self._plans: dict[State, list[State]] = {}  # cached, so that a plan is followed to its end
 
     def _plan(self, state: State) -> list[State]:
-        """What the player sees now, and after each move that it means to play."""
+        """The player's observation now, and after each move that it plans to play."""
         seen = observation(self.rules, state, 0)
         if seen not in self._plans:
             (plan,) = self.run.map(self._player.plan, [seen])

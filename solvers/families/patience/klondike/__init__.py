@@ -1,1 +1,1 @@
-"""Klondike. docs/games/klondike.md argues each rule by which its search passes over moves."""
+"""Klondike. docs/games/klondike.md justifies each rule by which the search prunes moves."""

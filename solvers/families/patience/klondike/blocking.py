@@ -1,7 +1,7 @@
-"""A quick test for deadlock: what could ever move, if no move did any harm?
+"""A quick test for deadlock, by a relaxation: which cards could ever move, if no move had any drawback?
 
-Each set only grows, and holds all that real play could put in it. So if a base never leaves, or a card of the stock is
-never reached, the game is lost.
+Each set of cards only grows, and contains every card that real play could put in it. So if some base never
+moves, or some card of the stock is never reached, the game is lost.
 """
 
 from typing import NamedTuple
@@ -42,7 +42,7 @@ class Prospects(NamedTuple):
 
 @step
 def _within_reach(deal: Array, node: Node, playable: int) -> int:
-    """The bits of the stock that can come up, once some of the playable ones have gone."""
+    """The bits of the stock that can come to the top of the waste, once some playable cards have gone."""
     if deal[IS_RING]:
         return node.stock
     gone, multiples = extract(playable, node.stock), deal[EVERY_DRAW]
@@ -57,7 +57,7 @@ def _within_reach(deal: Array, node: Node, playable: int) -> int:
 
 @routine
 def prospects(deal: Array, node: Node, stops_early: bool) -> Prospects:
-    """With `stops_early`, only `is_blocked` is to be trusted."""
+    """Run the relaxation to its fixed point. With `stops_early`, only `is_blocked` in the result is valid."""
     kings, loose, bases, founded = deal[KINGS], node.loose, node.bases, node.founded
     tableau, staying = bases | loose, founded if deal[MAY_WORRY_BACK] else 0
     has_space = popcount(bases | loose & kings) < deal[COLUMNS]

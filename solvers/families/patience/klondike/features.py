@@ -1,8 +1,9 @@
-"""What the network is told of a position in which a card is about to be turned up.
+"""The network's input features, for a position in which a card is about to be turned up.
 
-Each card that is not on a foundation picks a row from each of a few tables, by its rank, where it lies, whether it
-could move, and where its twin, its parents and its neighbours in the suit lie. No row depends on a suit, so the network
-treats the suits alike. The 64 bits of a set of cards are the lanes of a vector, so all cards are numbered at once.
+Each card that is not on a foundation selects one row of weights from each of a few tables. The rows depend on
+its rank, where it lies, whether it could move, and where its twin, its parents and its neighbours in the suit
+lie. No row depends on a suit, so the network treats the suits alike. The 64 bits of a set of cards are the
+lanes of a vector, so the rows of all the cards are computed at once.
 """
 
 from itertools import accumulate
@@ -40,7 +41,8 @@ from coupsur.solvers.families.patience.klondike.nodes import (
 )
 from coupsur.solvers.families.patience.klondike.talon import CARD_OFFERS, every
 
-# Where each table starts. Their sizes are the products of the bases of their digits, below.
+# Where each table starts. A row's number has mixed-radix digits, and each table's size is the product of
+# their bases.
 _OWN, _FAMILY, _SUIT, _STOCK, _TURNING, _SPACES, _SIZE, ROWS = accumulate(
     [
         16 * 13 * 12,
@@ -59,8 +61,11 @@ _LOW_RANKS, _HIGH_RANKS = ACES * 0b111, ACES * 0b1_1100_0000_0000
 
 
 class _Whereabouts(NamedTuple):
-    """A digit for each card, in three bits: 0 founded, 1 hidden, 2 loose, 3 a base, and in the stock, 4 out of reach,
-    5 within reach after other moves, and 6 on offer."""
+    """Where each card is, as a three-bit digit spread over three masks.
+
+    The digit is 0 on a foundation, 1 hidden, 2 loose and 3 a base. In the stock, it is 4 out of reach, 5
+    within reach after other moves, and 6 on offer.
+    """
 
     ones: int
     twos: int
@@ -68,7 +73,7 @@ class _Whereabouts(NamedTuple):
 
 
 def new_rows() -> Array:
-    """The rows of a position, and then working space."""
+    """A buffer for the rows of one position, followed by working space."""
     return np.zeros(MOST_ROWS + _TABLES * LANES, np.int16)
 
 
@@ -84,13 +89,20 @@ def _plus_digit(numbers: Any, ones: int, twos: int, fours: int, unit: int) -> An
 
 @step
 def _plus_parents(numbers: Any, cards: int, kings: int, unit: int) -> Any:
-    """How many of each card's parents are among these. A king counts two of every kind."""
+    """Add `unit` for each of a card's parents that is in `cards`.
+
+    A king has no parents, and always counts two.
+    """
     return _plus(_plus(numbers, children(either(cards)) | kings, unit), children(both(cards)) | kings, unit)
 
 
 @step
 def _stock_numbers(deal: Array, node: Node, zeros: Any, now: int, later: int, wanted: int) -> Any:
-    """A card's place in a draw of three, and whether it, the next card and the earlier ones can be played."""
+    """Each card's row in the stock's table.
+
+    It encodes the card's place in a draw of three, and whether the card, the next one and the earlier ones
+    can be played.
+    """
     stock, cards = node.stock, stock_cards(deal, node.stock)
     now_bits, later_bits = stock_bits(deal, now & cards), stock_bits(deal, later & cards)
     second_playable = first(later_bits & (later_bits - 1))
@@ -158,10 +170,13 @@ def _gather(rows: Array, count: int, table: int, cards: int) -> int:
 
 @routine
 def list_rows(deal: Array, node: Node, depth: int, rows: Array) -> int:
-    """The rows of a node whose next card to be turned up lies on `depth` others. Return how many there are."""
+    """List the rows of a node whose next card to be turned up lies on `depth` others.
+
+    Return how many there are.
+    """
     hidden, bases = hidden_cards(deal, node), node.bases & deal[PACK]
     movable, count = min(_lane_numbers(deal, node, rows, hidden), 4), 0
-    while bases:  # past the digits of `_Whereabouts`, a base has one for each depth
+    while bases:  # a base's digit is replaced by one for its depth, beyond those of `_Whereabouts`
         rows[MOST_ROWS + lowest(bases)] += 4 + deal[DEPTH + lowest(bases)]
         bases &= bases - 1
     for table in range(_TABLES - 1):

@@ -1,4 +1,4 @@
-"""From the game's position to the search's."""
+"""Convert a position from the game's representation to the search's."""
 
 from coupsur.games.compiling.bits import lowest
 from coupsur.games.compiling.jit import Array, kernel, step
@@ -22,14 +22,18 @@ def _load_rules(data: Array, deal: Array) -> None:
 
 @step
 def _in_turn(position: Array, at: int) -> int:
-    """A card of those drawn, and then of the stock."""
+    """The card at this index in the drawn cards followed by the stock."""
     drawn = size(position, game.DRAWN)
     return card_at(position, game.DRAWN, at) if at < drawn else card_at(position, game.STOCK, at - drawn)
 
 
 @step
 def _load_stock(deal: Array, position: Array) -> tuple[int, Talon]:
-    """An endless ring is numbered from its lowest card. A draw then changes no choice, so advice does not waver."""
+    """Load the stock.
+
+    A ring with unlimited passes is numbered from its lowest card, so that drawing from it changes no choice,
+    and the advice stays consistent.
+    """
     drawn, under = size(position, game.DRAWN), position[game.UNDER]
     count, start = drawn + size(position, game.STOCK), 0
     for at in range(count if deal[nodes.IS_RING] and deal[nodes.PASSES] == 0 else 0):

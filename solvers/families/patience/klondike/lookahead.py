@@ -1,7 +1,8 @@
-"""Look one card ahead: for each way, the mean of the network's guess over every card that it could turn up.
+"""Look one card ahead: rate each way by the network's mean estimate over the cards it could turn up.
 
-Each hidden card is as likely as any other to be next. Only the ways that the network puts near the best are followed.
-Looking two cards ahead wins no more games.
+A *way* is a sequence of moves that ends by turning up a card. Each hidden card is equally likely to be that
+card. Only the ways that the network rates near the best are examined. Looking two cards ahead wins no more
+games.
 """
 
 from typing import NamedTuple
@@ -33,20 +34,20 @@ _NODES_A_WALK = 128
 class Lookahead(NamedTuple):
     ways: Array
     chances: Array
-    next_way: Array  # the best after a card, as a table of one row
+    next_way: Array  # the best way after a card is turned up, as a table of one row
     next_chance: Array
     walk: Walk
 
 
 def new_lookahead(width: int) -> Lookahead:
-    """For so many ways. With one, the network's first choice is taken."""
+    """Buffers for comparing `width` ways. With a width of 1, the network's first choice is taken."""
     ways, next_way = np.zeros((width, WAY_WORDS), np.int64), np.zeros((1, WAY_WORDS), np.int64)
     return Lookahead(ways, np.zeros(width), next_way, np.zeros(1), new_walk(_NODES_A_WALK))
 
 
 @step
 def _turned(deal: Array, way: Array, card: int) -> Node:
-    """The node of a way, if this is the card that it turns up."""
+    """The node at the end of a way, supposing that it turns up `card`."""
     node, base, at = read_node(way), way[CODE] & INDEX, lowest(card)
     depth = deal[DEPTH + base] - 1
     deal[DEPTH + at], deal[WEIGHT + at], deal[UNDER + at] = (
@@ -61,7 +62,10 @@ def _turned(deal: Array, way: Array, card: int) -> Node:
 
 @routine
 def best_way(deal: Array, network: Network, ahead: Lookahead, count: int) -> int:
-    """Which of the first `count` ways is best. Each leaves as many cards hidden, so totals will do for means."""
+    """The best of the first `count` ways.
+
+    All leave equally many cards hidden, so totals are compared in place of means.
+    """
     while ahead.chances[count - 1] < ahead.chances[0] - _MARGIN:
         count -= 1
     best, most = 0, 0.0

@@ -1,11 +1,12 @@
-"""Sets of cards as words, and what follows from counting them.
+"""Sets of cards as bit masks, and the rules of the tableau in terms of them.
 
-Each suit has a lane of 16 bits, with the ace lowest. The lanes are spades, hearts, clubs and diamonds, so turning a
-word by one lane changes every card's colour, and turning it by two gives every card's twin: the other card of its
-rank and colour. Two twins make a class. The parents of a class are the cards on which it may lie in a column.
+Each suit has a lane of 16 bits, with the ace lowest. The lanes are spades, hearts, clubs and diamonds, so
+rotating a word by one lane changes every card's colour, and rotating it by two gives every card's *twin*: the
+other card of its rank and colour. Two twins make a *class*. The *parents* of a class are the cards on which
+it may lie in a column, and it is their *child*.
 
-A run can always move from a card to its twin, if that is uncovered. So it does not matter which twin is covered,
-and a table is legal just when no class has more children than cards.
+A run can always move from a card to its twin, if that is uncovered. So it does not matter which twin is
+covered, and a table is legal exactly when no class has more children than cards.
 """
 
 from coupsur.games.compiling.bits import lowest, shift_right
@@ -19,7 +20,7 @@ _ONE_LANE = (1 << LANE) - 1
 
 @step
 def bit_of(card: int) -> int:
-    """From the game's number of a card, whose suits are spades, clubs, hearts and diamonds."""
+    """A card's bit, from its number in the game, where the suits go spades, clubs, hearts, diamonds."""
     return 1 << (LANE * (2 * (card & 1) + (card >> 1 & 1)) + card // 4)
 
 
@@ -62,7 +63,7 @@ def children(classes: int) -> int:
 
 @step
 def parents(cards: int) -> int:
-    """One parent of each card. That of the highest rank is in no pack."""
+    """One parent of each card. For the highest rank, this gives a bit that is outside the pack."""
     return _recoloured(cards) << 1
 
 
@@ -75,7 +76,10 @@ def uncovered(tableau: int, loose: int) -> int:
 
 @step
 def overfull(tableau: int, loose: int) -> int:
-    """The classes that have fewer. Kings have no parents, and must be left out of `loose`."""
+    """The classes with fewer cards in the tableau than loose children.
+
+    Kings have no parents, so leave them out of `loose`.
+    """
     covered = parents(loose)
     return either(covered) & ~either(tableau) | both(covered) & ~both(tableau)
 
@@ -115,9 +119,10 @@ def of_lowest_rank(cards: int) -> int:
 
 @step
 def safe(founded: int) -> int:
-    """The cards that no other will ever need as a parent.
+    """The cards that no other will ever need as a parent, and so can safely go up.
 
-    Both children of such a card are founded or next, and so are theirs, so each can go up as soon as it is free.
+    Both children of such a card are on a foundation or next to go there, and so are their children. Each can
+    therefore go up as soon as it is free.
     """
     ready = founded << 1 | ACES
     return (parents(both(ready)) | ACES) & (twins(ready) << 2 | 3 * ACES)

@@ -1,8 +1,9 @@
-"""The moves of the search. Each moves a base or a card of the stock, after the least that makes room for it.
+"""The moves of the search. Each moves a base or a card of the stock, after making room for it.
 
-Of two legal tables that differ only in their foundations, the higher can reach the lower by worrying back, the highest
-cards first, and the lower can reach the higher. So where worrying back is allowed, loose cards go up as soon as they
-can, and come down only when a move needs them. Where it is not, they go up only when a move needs that.
+If two legal tables differ only in their foundations, each can reach the other: the higher by worrying back,
+highest cards first, and the lower by playing up. So if worrying back is allowed, loose cards go up as soon as
+they can, and come down only when a move needs them. If it is not allowed, they go up only when a move needs
+that.
 
 A move is two words: its code, and the loose cards that first go up or come down.
 """
@@ -43,11 +44,11 @@ from coupsur.solvers.families.patience.klondike.talon import (
     talon_at,
 )
 
-# A code is the index of a card's bit, with these flags. That of a new pass has where its first hand starts.
+# A code is the index of a card's bit, with these flags. With NEW_PASS, the index is where the first hand
+# starts.
 INDEX, GOES_UP, FROM_HAND, NEW_PASS = 63, 64, 128, 256
-MOST_MOVES = (
-    320  # 36 cards, each to two places, by at most four repairs: one for each order of the twin suits
-)
+# 36 cards, each to two places, by at most four repairs: one for each order of the twin suits.
+MOST_MOVES = 320
 
 
 @step
@@ -59,7 +60,10 @@ def places(deal: Array, node: Node) -> int:
 
 @step
 def forced_card(deal: Array, node: Node) -> int:
-    """A card that goes up with no loss, or 0. A base that would turn up an unknown card is left to the player."""
+    """A card that can go up without any loss, or 0.
+
+    A base that would turn up an unknown card is left to the player.
+    """
     harmless, tableau = safe(node.founded), node.bases | node.loose
     cards = node.loose & (EVERY_CARD if deal[MAY_WORRY_BACK] else harmless)
     cards |= node.bases & harmless & (deal[KNOWN_UNDER] | deal[BOTTOMS])
@@ -86,7 +90,10 @@ def played(deal: Array, node: Node, code: int, shifted: int) -> Node:
 
 @routine
 def child_of(deal: Array, node: Node, code: int, shifted: int) -> Node:
-    """The node after a move and the forced ones that follow. With a negative code, only those."""
+    """The node after a move and the forced moves that follow it.
+
+    With a negative code, only the forced moves are made.
+    """
     while True:
         if code >= 0:
             node = played(deal, node, code, shifted)
@@ -132,7 +139,7 @@ def list_moves(deal: Array, space: Array, node: Node, moves: Array, end: int) ->
         fitting &= ~rising
         hard_to_fit = children(either(node.founded)) & ~fitting & ~rising
         hard_to_raise = ready & tableau & ~free & twins(node.founded)
-    else:  # and here, one that can go to a column can go up from it later
+    else:  # without worrying back, a card that can go to a column can still go up later
         rising &= ~fitting
         hard_to_fit = (children(either(tableau)) | deal[KINGS]) & ~fitting
         hard_to_raise = next_up(from_aces(node.founded | node.loose)) & ~fitting & ~rising

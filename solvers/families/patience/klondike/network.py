@@ -1,7 +1,7 @@
-"""A small neural network that guesses the chance of winning. It guides the player, and no figure is read from it.
+"""A small neural network that estimates the chance of winning. It only guides the player's choices.
 
-The rows of a position are summed, the negative sums are set to 0, and a weighted total of the rest gives the log-odds.
-It is evaluated in whole numbers, so that every processor plays the same game.
+The weight rows of a position's features are summed, negative sums are set to 0 (a ReLU), and a weighted total
+of the result gives the log-odds. It is evaluated in integers, so that every processor plays the same game.
 """
 
 import math
@@ -16,7 +16,7 @@ from coupsur.games.compiling.vectors import aligned, filled, loader, store
 from coupsur.solvers.families.patience.klondike.features import ROWS
 
 WIDTH = 32
-_SCALE = 1024  # a weight of 1
+_SCALE = 1024  # the fixed-point value of a weight of 1
 _load_row = loader(WIDTH)
 
 
@@ -26,7 +26,7 @@ class Network(NamedTuple):
 
 
 def rounded(rows: Array, output: Array) -> Network:
-    """From weights in floating point."""
+    """The fixed-point network nearest to these floating-point weights."""
     network = Network(aligned(ROWS * WIDTH, np.int16), aligned(WIDTH, np.int16))
     network.rows[:], network.output[:] = np.rint(rows.ravel() * _SCALE), np.rint(output * _SCALE)
     return network
@@ -66,9 +66,10 @@ def learn(
     rate: float,
     sums: Array,
 ) -> None:
-    """A step of AdaGrad on the cross-entropy for each example, which is a count and then that many rows.
+    """Take an AdaGrad step on the cross-entropy for each example, which is a count and that many rows.
 
-    `squares` has the sum of the squared errors that each row has met, and lastly that of the output.
+    `squares` holds the sum of the squared errors that each row has seen, and in its last item that of the
+    output.
     """
     for example in order:
         rows = examples[example, 1 : 1 + examples[example, 0]]

@@ -1,7 +1,8 @@
 """The positions of the search, and the tables of the deal that they share.
 
-A base is the first face-up card of a column, unless it is a king with nothing under it. Every other face-up card of
-the tableau is loose. Moving a base cannot be undone, since it turns up a card or empties a column.
+A *base* is the first face-up card of a column, unless it is a king with nothing under it. Every other face-up
+card of the tableau is *loose*, and a card on a foundation is *founded*. Moving a base cannot be undone, since
+it turns up a card or empties a column.
 """
 
 from typing import NamedTuple
@@ -14,12 +15,12 @@ from coupsur.games.families.cards.klondike import MOST_IN_STOCK
 
 TURNING = 1 << 15  # stands for an unknown card that is about to be turned up. It is in no pack
 
-# The words of a `deal`. The first four tables go by the index of a card's bit.
+# The words of a `deal`. The first four tables are indexed by a card's bit.
 UNDER = 0  # the card that lies under it, or TURNING if that is unknown, or 0
 DEPTH = 64  # how many cards lie under it
-WEIGHT = 128  # what its leaving takes from `Node.covered`
+WEIGHT = 128  # what is subtracted from `Node.covered` when it leaves its column
 STOCK_BIT = 192  # its bit in `Node.stock`
-STOCK_CARDS = 256  # for each byte of `Node.stock` and each value of it, those cards
+STOCK_CARDS = 256  # for each byte of `Node.stock` and each value of that byte, the cards it stands for
 _STOCK_BYTES = MOST_IN_STOCK // 8
 (
     PACK,
@@ -37,7 +38,7 @@ _STOCK_BYTES = MOST_IN_STOCK // 8
 
 
 class Talon(NamedTuple):
-    """What the next card to leave the stock may be. Drawing is no move of the search: see talon.py."""
+    """Which cards can leave the stock next. Drawing is not a move of the search: see talon.py."""
 
     offer: int  # the bits in `Node.stock` of the cards that drawing can bring, with NO_CARD and NEXT_PASS
     held: int  # in the ring, the bit of the card that can be played without drawing
@@ -49,7 +50,7 @@ class Node(NamedTuple):
     founded: int
     loose: int
     bases: int
-    covered: int  # numbers how far each column has been turned up
+    covered: int  # how far each column has been turned up, as one mixed-radix number
     stock: int  # a bit for each card of the stock and the waste, in the order of a pass
     talon: Talon
 
@@ -95,7 +96,7 @@ def stock_bits(deal: Array, cards: int) -> int:
 
 @step
 def with_base(deal: Array, node: Node, card: int) -> Node:
-    """The node once this card, or none, has been turned up."""
+    """The node once `card` has been turned up. It is 0 if the column has become empty."""
     king = card & deal[KINGS] & deal[BOTTOMS]
     covered = node.covered - (deal[WEIGHT + lowest(king)] if king else 0)
     return Node(node.founded, node.loose | king, node.bases | card ^ king, covered, node.stock, node.talon)
@@ -103,7 +104,7 @@ def with_base(deal: Array, node: Node, card: int) -> Node:
 
 @step
 def without_base(deal: Array, node: Node, base: int) -> Node:
-    """The base has left its column. The caller says where it has gone."""
+    """The node once this base has left its column. The caller adds the card to its new place."""
     covered = node.covered - deal[WEIGHT + lowest(base)]
     left = Node(node.founded, node.loose, node.bases ^ base, covered, node.stock, node.talon)
     return with_base(deal, left, deal[UNDER + lowest(base)])
@@ -111,7 +112,7 @@ def without_base(deal: Array, node: Node, base: int) -> Node:
 
 @step
 def fill_stock_cards(deal: Array, index: int, card: int) -> None:
-    """Enter the card of this bit of the stock. The bits are entered in order."""
+    """Record `card` as bit `index` of the stock. Cards must be recorded in order of their bits."""
     table, bit = STOCK_CARDS + 256 * (index // 8), 1 << index % 8
     for others in range(bit):
         deal[table + bit + others] = deal[table + others] | card

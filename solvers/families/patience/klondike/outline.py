@@ -1,10 +1,12 @@
-"""A search of an easier game, which proves most losses.
+"""The *outline*: a search of a relaxed game, which proves most losses.
 
-In the easier game every card of the stock can be played at any time, and the loose cards can be rearranged into any
-legal table. A card then leaves the stock only when a base needs it, so the only moves are those of the bases, and a
-position is how far the columns are turned up and what is left in the stock. A win in the real game gives one here.
+In this easier game, every card of the stock can be played at any time, and the loose cards can be rearranged
+into any legal table. A card then leaves the stock only when a base needs it, so only the bases move, and a
+position is just how far the columns are turned up and what is left in the stock. Any win in the real game is
+also a win here, so a loss here proves a real loss.
 
-More cards in the stock never hurt. So a loss stands for every smaller stock, and a win for every larger one.
+More cards in the stock never hurt. So a loss holds for every subset of its stock, and a win for every
+superset.
 """
 
 from typing import NamedTuple
@@ -27,11 +29,12 @@ from coupsur.solvers.families.patience.klondike.nodes import (
 )
 from coupsur.solvers.families.patience.klondike.repair import MOST_REPAIRS, Means, repairs
 
-# An entry is a stock, whether it wins, and the index of the next entry of its list. Entry 0 counts the entries.
+# An entry holds a stock, whether it wins, and the index of the next entry in its list. Entry 0 counts the
+# entries.
 _IS_WON, _NEXT = 1 << 31, 32
 _STOCK = _IS_WON - 1
 _DEEPEST = MOST_COLUMNS**2 + 1
-_TRYING, _UNTRIED, _USES_LEFT, _USES = range(NODE_WORDS, NODE_WORDS + 4)  # the further words of a frame
+_TRYING, _UNTRIED, _USES_LEFT, _USES = range(NODE_WORDS, NODE_WORDS + 4)  # a frame's words after its node
 
 
 class Outlines(NamedTuple):
@@ -70,7 +73,10 @@ def is_full(outlines: Outlines) -> bool:
 
 @step
 def _after(deal: Array, node: Node, base: int, used: int) -> Node:
-    """The node after a base, or none, has moved with the help of some cards of the stock. Safe cards then go up."""
+    """The node after `base` (0 for none) has moved with the help of the stock's cards `used`.
+
+    Safe cards then go up.
+    """
     while True:
         if base:
             node = without_base(deal, node, base)
@@ -85,7 +91,7 @@ def _after(deal: Array, node: Node, base: int, used: int) -> Node:
 
 @step
 def _list_uses(deal: Array, space: Array, frame: Array, base: int) -> None:
-    """The least sets of cards of the stock with which the base can leave, to a foundation or to a column."""
+    """List the minimal sets of stock cards that let the base move, to a foundation or to a column."""
     node, count = read_node(frame), 0
     stock = stock_cards(deal, node.stock)
     may_go_up = from_aces(node.founded | node.loose | stock)

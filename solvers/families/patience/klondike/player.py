@@ -19,7 +19,7 @@ from coupsur.solvers.families.patience.klondike.reveals import UNFINISHED, new_w
 from coupsur.solvers.odds_contract import RANDOM
 
 _WAYS_FOLLOWED = {"best": 6, "greedy": 1, RANDOM: 1}
-_WALKS = (1 << 9, 1 << 13, 1 << 18)  # nodes. A longer one is tried only if no way has been found
+_WALKS = (1 << 9, 1 << 13, 1 << 18)  # sizes in nodes; a larger walk is tried only if no way was found
 _ENDGAME_BYTES, _ENDGAME_NODES = 1 << 27, 1 << 20
 
 
@@ -29,7 +29,8 @@ class KlondikePlayer(Player):
 
     def __init__(self, rules: Patience, policy: str, stop: Array, network: Network | None = None) -> None:
         super().__init__(rules, policy, stop)
-        # With one card at a time, nearly the whole stock is within reach, as it is in the ring.
+        # When cards are drawn one at a time, nearly the whole stock is within reach, as in the ring, so the
+        # same network serves.
         is_like_ring = rules.data[game.IS_RING] or rules.data[game.DRAW] == 1
         self.network = network or stored_network("book" if is_like_ring else "standard")
         self.desk, self._walk = new_desk(rules, _WAYS_FOLLOWED[policy]), new_walk(_WALKS[0])
@@ -49,7 +50,10 @@ class KlondikePlayer(Player):
         return self._until_turned(seen, [observation(self.rules, state, 0) for state in as_states(line)])
 
     def _until_turned(self, seen: State, views: list[State]) -> list[State]:
-        """The last unknown card can be told from the others, but a plan still stops where it is turned up."""
+        """Cut the plan where it turns up a card.
+
+        This applies even to the last unknown card, which could be deduced.
+        """
         plan: list[State] = []
         for view in views:
             if view not in (children := self.rules.children(seen)):
@@ -66,7 +70,7 @@ class KlondikePlayer(Player):
         return last
 
     def _endgame(self, position: Array) -> Array | None:
-        """A winning line, which is empty if there is none. None if that is not settled."""
+        """A winning line, an empty line if the position is lost, or None if the search could not decide."""
         (result,), (trail,) = self._prover.search(position[None], _ENDGAME_NODES)
         if result == ONGOING:
             return None

@@ -1,4 +1,4 @@
-"""Play Klondike from what can be seen, until no card is left unknown. The prover then takes over."""
+"""Play Klondike from the visible cards until no card is unknown. The prover then takes over."""
 
 from typing import NamedTuple
 
@@ -28,7 +28,7 @@ from coupsur.solvers.families.patience.klondike.replay import new_line, replay
 from coupsur.solvers.families.patience.klondike.reveals import CODE, Walk, best_ways, write_trail
 from coupsur.solvers.families.patience.klondike.search import LONGEST_TRAIL
 
-MOST_CHOICES = 42  # of one game: each turns up a card
+MOST_CHOICES = 42  # the most choices in one game, since each turns up a card
 _MOST_RANDOM_MOVES = 1000
 
 
@@ -43,7 +43,7 @@ class Desk(NamedTuple):
     line: Array
     ahead: Lookahead
     examples: Array  # for training: how many rows each chosen way had, and then those rows
-    chances: Array  # and its chance
+    chances: Array  # for training: the network's chance for each chosen way
     chosen: Array  # how many ways have been chosen
 
 
@@ -72,14 +72,21 @@ def face_down(position: Array, first_pile: int, end_pile: int) -> int:
 
 @step
 def _progress(position: Array) -> int:
-    """A card turned up in a column counts most, then one that has left the stock, then one on a foundation."""
+    """A score of progress.
+
+    Turning up a card of a column counts most, then playing from the stock, then founding a card.
+    """
     in_stock = size(position, STOCK) + size(position, DRAWN)
     return size(position, FOUNDATIONS) - 2 * in_stock - 4 * face_down(position, FIRST_COLUMN, MOST_PILES)
 
 
 @step
 def _look_at_stock(data: Array, desk: Desk) -> int:
-    """With any number of passes, looking is free. Otherwise, play what makes most progress before each draw."""
+    """One move while the stock is still unseen.
+
+    With unlimited passes, just draw, since looking is free. Otherwise, play any move that makes progress
+    before drawing.
+    """
     count = moves(data, desk.line[0], desk.children)
     best, most = count - 1, _progress(desk.line[0])
     for child in range(count if data[game.PASSES] else 0):
@@ -118,10 +125,11 @@ def _plan(data: Array, network: Network, desk: Desk, walk: Walk) -> int:
 def play_on(
     data: Array, network: Network, desk: Desk, walk: Walk, is_one_plan: bool, stop: Array
 ) -> tuple[int, int]:
-    """Make plans from `desk.line[0]`. Each extends the line until a card is turned up.
+    """Make and play plans from `desk.line[0]`. Each plan is a line that ends by turning up a card.
 
-    Return the moves played, and the last row of the last plan: 0 if no card can be turned up, or UNFINISHED. Unless
-    only one plan is wanted, each is played, and the first row is left with the position at which play has stopped.
+    Return the number of moves played, and the last row of the last plan, which is 0 if no card can be turned
+    up, or UNFINISHED. With `is_one_plan`, the plan is only left in `desk.line`. Otherwise each plan is
+    played, and row 0 ends up as the position where play stopped.
     """
     played, last = 0, 1
     while last > 0 and face_down(desk.line[0], STOCK, MOST_PILES) > 1 and not atomic_load(stop, 0):

@@ -1,9 +1,9 @@
-"""Make room for a move, with as few other moves as will do.
+"""Find the *repairs* that make room for a move: the minimal sets of other cards that must move first.
 
-A move makes a demand: a place for one more child, or an uncovered card. Where a class would then be overfull, one of
-its cards must come down from a foundation or out of the stock, or one of its children must go up. Each of those may
-overfill another class. This tries every such remedy, so whatever legal table meets the demand, it finds one that
-changes no more.
+A move needs a place for one more child, or needs a card uncovered. If a class would then be overfull, one of
+its cards must come down from a foundation or out of the stock, or one of its children must go up. Each of
+those remedies may overfill another class. Every remedy is tried, so for any legal table that allows the move,
+some repair changes only a subset of the cards that it changes.
 """
 
 from typing import NamedTuple
@@ -33,11 +33,11 @@ class Means(NamedTuple):
     may_come_down: int
     may_go_up: int
     stock: int  # the cards that may come out of the stock
-    counted: int  # the cards whose moving is a cost
+    counted: int  # the cards that count as a cost if they move
 
 
 def new_repairs() -> Array:
-    """The results, and then the tables that wait to be tried."""
+    """A buffer for the results, followed by a stack of the tables still to be tried."""
     return np.zeros(MOST_REPAIRS + _TABLE_WORDS * _MOST_WAITING, np.int64)
 
 
@@ -57,7 +57,7 @@ def _is_needless(space: Array, count: int, cost: int) -> bool:
 
 @step
 def _keep(space: Array, count: int, cost: int) -> int:
-    """Add a result, in place of any that cost all that it does."""
+    """Add a result, and drop any earlier result that is a superset of it."""
     kept = 0
     for index in range(count):
         if cost & ~space[index]:
@@ -77,10 +77,10 @@ def repairs(
     goes_up: bool,
     means: Means,
 ) -> int:
-    """Each least set of counted cards that must move before this card can. They are left at the start of `space`.
+    """List in `space` each minimal set of counted cards that must move before `card` can. Count them.
 
-    With too many to hold, the one result is the empty set. Only a stock can give so many, and only a search that
-    may err on the side of hope uses one.
+    If there are too many to hold, the only result is the empty set. That can happen only when the stock may
+    be used, which is only in the outline, where an optimistic answer is safe.
     """
     raised = and_lower(card) if goes_up else 0
     child = card & was_loose if goes_up else card  # a loose card that is to go up needs its place until then

@@ -61,7 +61,10 @@ def _place_of(data: Array, position: Array, card: int) -> tuple[int, int]:
 
 @routine
 def _move(data: Array, line: Array, last: int, card: int, goes_up: bool) -> int:
-    """Play a card, by its number. What covers one that is to go up first moves to its twin."""
+    """Play a card, given by its number.
+
+    If it is to go up and is covered, the run on it first moves to its twin.
+    """
     source, index = _place_of(data, line[last], card)
     is_covered = goes_up and source >= FIRST_COLUMN and index + 1 < size(line[last], source)
     if is_covered or not goes_up:
@@ -80,7 +83,10 @@ def _move(data: Array, line: Array, last: int, card: int, goes_up: bool) -> int:
 
 @routine
 def _refound(data: Array, line: Array, last: int, founded: int, wanted: int) -> int:
-    """Cards go up from the lowest rank, or come down from the highest."""
+    """Move cards until the foundations are `wanted`.
+
+    They go up lowest rank first, or come down highest rank first.
+    """
     goes_up = wanted & ~founded != 0
     for turn in range(LANE if wanted != founded else 0):
         cards = (founded ^ wanted) & ACES << (turn if goes_up else LANE - 1 - turn)
@@ -98,7 +104,7 @@ def _is_legal(deal: Array, node: Node, founded: int) -> bool:
 
 @step
 def _is_drawn(deal: Array, position: Array, node: Node, code: int) -> bool:
-    """Whether the card of the stock can be played now, and leaves what the search expects."""
+    """Whether this card of the stock can be played now, and leaves the talon that the search expects."""
     drawn, card = size(position, DRAWN), number_of(1 << (code & INDEX))
     if drawn == 0 or (deal[PASSES] > 0 and position[game.PASS] != node.talon.lap):
         return False
@@ -118,7 +124,7 @@ def _is_same(one: Array, other: Array) -> bool:
 
 @routine
 def _without_detours(line: Array, last: int) -> int:
-    """Cut what lies between two visits to one position. Return the new last row."""
+    """Remove the moves between two visits to the same position. Return the new last row."""
     kept = row = 0
     while True:
         again = last
@@ -132,10 +138,10 @@ def _without_detours(line: Array, last: int) -> int:
 
 @kernel
 def replay(data: Array, deal: Array, root: Array, trail: Array, line: Array) -> int:
-    """From the position in `line[0]`, write the one after each move of the game. Return the last row.
+    """Write in `line` the position after each move of the game, starting from `line[0]`. Return the last row.
 
-    A loose card goes up only once a move needs the foundations as the search has them, so it is spared a trip up and
-    down. With no unknown card, the line goes on through the forced moves to the end.
+    A loose card goes up only when a later move needs the foundations as the search had them, which avoids
+    needless trips up and down. If no card is unknown, the line continues through the forced moves to the end.
     """
     node, last, done = read_node(root), 0, 0
     founded = node.founded

@@ -1,6 +1,6 @@
-"""The ways to turn up one more card, by a breadth-first search of the moves that turn up none.
+"""Find the *ways* to turn up one more card, by a breadth-first search of the moves that turn up none.
 
-Knowing a card sooner never hurts, so a base is moved only at the moment when it first can be.
+Knowing a card sooner never hurts, so a base is moved only at the first node where it can be.
 """
 
 from typing import NamedTuple
@@ -35,12 +35,12 @@ from coupsur.solvers.families.patience.klondike.repair import new_repairs
 from coupsur.solvers.families.patience.klondike.talon import CARD_OFFERS
 from coupsur.solvers.families.patience.klondike.visits import is_spent, new_visits, visit
 
-# After its node, a row of the queue or of the ways has the row that it came from and the move.
+# A row of the queue or of the ways holds a node, then the queue row of its parent, and the move from there.
 PARENT, CODE, SHIFTED = range(NODE_WORDS, NODE_WORDS + 3)
 _FITTING, _RISING = SHIFTED + 1, SHIFTED + 2  # in the queue: the bases that its parent could move
 WAY_WORDS = SHIFTED + 1
 UNFINISHED = -1
-_LEAST_LEFT, _HALF_WORTH = 0.1, 5  # passes
+_LEAST_LEFT, _HALF_WORTH = 0.1, 5  # the constants of `_worth_of_passes`, in passes
 
 
 class Walk(NamedTuple):
@@ -66,11 +66,15 @@ def _write(row: Array, node: Node, parent: int, code: int, shifted: int) -> None
 
 @step
 def _rank(ways: Array, chances: Array, count: int, chance: float) -> int:
-    """Open a row for a way with this chance, among the best so far. Return it, or -1 if the way is not kept."""
+    """Make room for a way with this chance in the sorted list of the best.
+
+    Return its row, or -1 if it is not kept.
+    """
     at = count
     while at and chances[at - 1] < chance:
         at -= 1
-    if at == len(ways) or (at and chances[at - 1] == chance):  # equal chances are nearly always one position
+    # An equal chance nearly always means a duplicate.
+    if at == len(ways) or (at and chances[at - 1] == chance):
         return -1
     for later in range(min(count, len(ways) - 1), at, -1):
         chances[later] = chances[later - 1]
@@ -82,7 +86,10 @@ def _rank(ways: Array, chances: Array, count: int, chance: float) -> int:
 
 @step
 def _worth_of_passes(deal: Array, node: Node) -> float:
-    """The network knows of no limit, so its guess is scaled by the passes left, with the rest of this one."""
+    """A factor for the network's estimate, which assumes unlimited passes.
+
+    It grows with the passes left, counting the rest of this one.
+    """
     if deal[PASSES] == 0 or node.stock == 0:
         return 1.0
     in_this_pass = popcount(node.talon.offer & CARD_OFFERS) * deal[DRAW] / (popcount(node.stock) + deal[DRAW])
@@ -92,7 +99,10 @@ def _worth_of_passes(deal: Array, node: Node) -> float:
 
 @routine
 def best_ways(deal: Array, network: Network, walk: Walk, root: Node, ways: Array, chances: Array) -> int:
-    """Fill `ways` with those that the network likes best. Return how many, or UNFINISHED if the queue is too short."""
+    """Fill `ways` with those that the network rates best.
+
+    Return how many, or UNFINISHED if the queue filled before any was found.
+    """
     queue, moves, count, is_whole = walk.queue, walk.moves, 0, True
     for slot in range(len(walk.visits)):
         walk.visits[slot, 0] = walk.visits[slot, 1] = 0

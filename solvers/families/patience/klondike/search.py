@@ -1,8 +1,8 @@
-"""A depth-first search for a win, which starts again from the root every so often, in another order.
+"""A depth-first search for a win, which restarts from the root every so often, in another move order.
 
-An early mistake can hide a win behind millions of positions, and a new start gets round it. It loses no work: only the
-nodes of the abandoned line are forgotten, and the next descent comes to them again. So a descent that ends by itself
-has met every position that could win.
+An early mistake can hide a win behind millions of positions, and a restart gets round it. No work is lost:
+only the nodes on the abandoned line are unmarked, so that the next descent can reach them again. A descent
+that ends by itself has therefore met every position that could win.
 """
 
 from typing import NamedTuple
@@ -21,10 +21,9 @@ from coupsur.solvers.families.patience.klondike.visits import forget, is_spent, 
 # 49 cards under the columns, 24 in the stock and 14 new passes, and between any two, the four orders of the twin suits.
 LONGEST_TRAIL = 4 * (49 + 24 + 14 + 1)
 NODES_A_DESCENT = 1000
-_WORTH_AN_OUTLINE = 50  # nodes spent below a position
-_FIRST_MOVE, _MOVES, _TRIED, _BORN, _PLAYED = range(
-    NODE_WORDS, NODE_WORDS + 5
-)  # the further words of a frame
+_WORTH_AN_OUTLINE = 50  # the outline of a position is searched once this many nodes have been spent below it
+# The words of a frame that follow its node.
+_FIRST_MOVE, _MOVES, _TRIED, _BORN, _PLAYED = range(NODE_WORDS, NODE_WORDS + 5)
 NODES, DESCENTS, SLOTS = range(3)  # the words of `tally`
 
 
@@ -61,7 +60,7 @@ def _descend(
     """Return the result, and the depth of the last frame."""
     frames, moves, tally = stacks.frames, stacks.moves, stacks.tally
     node, code, shifted, last_node = read_node(root), -1, 0, tally[NODES] + NODES_A_DESCENT
-    depth, outlined = -1, 0  # the frames above `outlined` are wins in the easier game
+    depth, outlined = -1, 0  # the frames before `outlined` are known wins in the easier game
     while tally[NODES] < last_node:
         tally[NODES] += 1
         node = child_of(deal, node, code, shifted)
@@ -113,9 +112,10 @@ def search(
     stop: Array,
     trail: Array,
 ) -> int:
-    """WIN or LOSS. After ONGOING it may be called again: a table is full, the effort is spent or `stop` is set.
+    """Return WIN or LOSS, or ONGOING if a table is full, the effort is spent or `stop` is set.
 
-    A win leaves its number of moves in the first row of `trail`, and the moves after it.
+    After ONGOING, it may be called again to resume. After a win, the first row of `trail` holds the number of
+    moves, and the next rows hold the moves.
     """
     tally = stacks.tally
     while not (is_crowded(visits, tally) or is_full(outlines) or atomic_load(stop, 0)):

@@ -1,11 +1,12 @@
-"""The stock as a set of cards that can be reached, after Bjarnason, Tadepalli and Fern's K+.
+"""The stock as a set of reachable cards, after the K+ representation of Bjarnason, Tadepalli and Fern.
 
-Drawing changes nothing in the tableau, so it can wait until a card of the stock is to be played. A move of the search
-plays any card that drawing can bring up, and what is on offer next depends only on which card that was.
+Drawing changes nothing in the tableau, so it can wait until a card of the stock is to be played. A move of
+the search plays any card that drawing can bring up. Those cards are the *offer*, and the next offer depends
+only on which card was played.
 
-In the ring it also depends on how many cards stay in hand. With n cards, of which d are drawn at a time, the hands
-start d cards apart for ever, so they start at every card whose distance from the next hand is a multiple of gcd(n, d).
-Such a card is played from a full hand. The only other that can be played is the first of the present hand.
+In the ring, it also depends on how many cards stay in hand. With n cards, drawn d at a time, the hands start
+d cards apart for ever, so they start at every card whose distance from the next hand is a multiple of gcd(n,
+d). Such a card is played from a full hand. The only other playable card is the first of the present hand.
 """
 
 import math
@@ -17,7 +18,7 @@ from coupsur.solvers.families.patience.klondike.nodes import DRAW, EVERY_DRAW, I
 
 CARD_OFFERS = (1 << MOST_IN_STOCK) - 1
 NEXT_PASS = MOST_IN_STOCK  # bit NEXT_PASS + n offers a further pass, whose first hand starts n cards in
-NO_CARD = 1 << 31  # on offer everywhere, so that a position is searched once even if nothing else is
+NO_CARD = 1 << 31  # part of every offer, so that a position is searched once even if no card is on offer
 
 
 @step
@@ -37,7 +38,7 @@ def is_free(deal: Array) -> bool:
 
 @step
 def talon_at(deal: Array, stock: int, passed: int, hand: int, lap: int) -> Talon:
-    """`passed` cards of the stock lie in the waste, or have gone under in this pass. Then come those in `hand`."""
+    """The talon when `passed` cards are in the waste or have gone under, and the next `hand` are in hand."""
     count = popcount(stock)
     if count == 0:
         return Talon(NO_CARD, 0, 0, 0)
@@ -68,7 +69,7 @@ def _ring_at(deal: Array, stock: int, passed: int, hand: int, lap: int) -> Talon
 
 @step
 def _is_hand_idle(deal: Array, count: int, hand: int) -> bool:
-    """Whether every card is on offer now and after each card in hand, so that the hand adds nothing."""
+    """Whether the hand makes no difference: every card is on offer now, and after each card in hand."""
     for played in range(hand + 1):
         if count - played <= deal[DRAW] or math.gcd(count - played, deal[DRAW]) > 1:
             return False
@@ -77,7 +78,7 @@ def _is_hand_idle(deal: Array, count: int, hand: int) -> bool:
 
 @step
 def hand_of(deal: Array, stock: int, bit: int, lap: int) -> int:
-    """How many cards a hand of the ring has, if it is drawn with this one first."""
+    """The size of the hand in the ring, if it is drawn with the card of this bit first."""
     is_last_pass = deal[PASSES] > 0 and lap == deal[PASSES]
     return min(deal[DRAW], popcount(stock & -bit if is_last_pass else stock))
 

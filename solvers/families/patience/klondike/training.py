@@ -1,7 +1,7 @@
-"""Train the network by temporal-difference learning, on games that it plays with cards hidden.
+"""Train the network by TD(lambda), on games that it plays with cards hidden.
 
-A chosen way learns towards a blend of the chances of the later ones, and at the end, of the result. Run this module
-to make both networks again, which takes a few minutes.
+The target for a chosen way is a blend of the estimates for the later choices and of the game's result. Run
+this module to make both networks again, which takes a few minutes.
 """
 
 from pathlib import Path
@@ -19,12 +19,12 @@ from coupsur.solvers.families.patience.klondike.player import KlondikePlayer
 from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.storage.store import Store
 
-_FIRST_SEED = 1 << 50  # of the deals, so that no game that is measured was trained on
+_FIRST_SEED = 1 << 50  # far from the usual seeds, so that no measured deal was trained on
 _GAMES_A_ROUND, _PARTS = 256, 4
 _LAMBDA = 0.6  # the weight of what comes after the next choice
 _RATE, _FIRST_SQUARES = 0.04, 25.0
-_MOST_SQUARES_KEPT = 2500.0  # for a new game, so that it can learn again
-# For each preset, stages of so many games at a pace.
+_MOST_SQUARES_KEPT = 2500.0  # `squares` is capped at this for each preset, so that learning resumes
+# For each preset, the stages of training: the number of games, and a factor on the learning rate.
 _SCHEDULE = {"standard": ((260 << 10, 1.0), (40 << 10, 0.3)), "book": ((60 << 10, 1.0), (20 << 10, 0.3))}
 _FIRST_SPREAD, _FIRST_OUTPUT = 0.02, 0.3
 
@@ -55,7 +55,10 @@ def _examples(player: KlondikePlayer, seeds: Array) -> tuple[Array, Array, int]:
 
 
 def train(rules: Patience, weights: Weights, games: range, run: Run, pace: float = 1) -> float:
-    """Learn from the deals of these numbers, in place. Return the share that it won meanwhile."""
+    """Train the weights in place on the deals with these numbers.
+
+    Return the share of those games that were won.
+    """
     network, wins = rounded(weights.rows, weights.output), 0
     players = [KlondikePlayer(rules, "greedy", run.stop, network) for _ in range(_PARTS)]
     with run.progress.task("Training", len(games)) as task:

@@ -1,8 +1,8 @@
-"""The positions that a search has met, each with the cards of the stock that were on offer there.
+"""The positions that a search has visited, each with the cards of the stock that were on offer there.
 
-A win goes on with one card of the offer, or with none. So a position that comes again is searched only for the cards
-that are new. A slot has a key, and a word with a tag above those cards. The tag is the pass, and the size of the hand
-for a card that is held.
+A winning line continues with one card of the offer, or with none. So a position that comes again is searched
+only for the cards that are new. A slot has a key, and a word with those cards and a tag above them. The tag
+is the pass, and for a held card, also the size of the hand.
 """
 
 import numpy as np
@@ -48,7 +48,10 @@ def _mark(visits: Array, key: int, tag: int, cards: int) -> tuple[int, int]:
 
 @step
 def visit(visits: Array, node: Node) -> tuple[Node, int]:
-    """Mark a node. Return it with only what is new on offer, and how many slots it has filled."""
+    """Mark a node as visited.
+
+    Return it with its offer cut down to what is new, and the number of slots newly filled.
+    """
     key, talon, held = _key(node), node.talon, 0
     offer, filled = _mark(visits, key, talon.lap << _LAP, talon.offer)
     if talon.held:
@@ -64,7 +67,7 @@ def is_spent(node: Node) -> bool:
 
 @step
 def forget(visits: Array, node: Node) -> None:
-    """Undo `visit`, for a node as it returned it."""
+    """Undo `visit`. The node must be the one that `visit` returned."""
     key, talon = _key(node), node.talon
     visits[_slot(visits, key, talon.lap << _LAP), 1] &= ~talon.offer
     if talon.held:

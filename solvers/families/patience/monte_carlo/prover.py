@@ -1,8 +1,9 @@
 """Monte Carlo with every card known: a depth-first search, which tries every pair and prunes nothing.
 
-A position is a word with a bit for each card that is left, in the order of the table and then the stock. Each bit of
-the ranks has a word in that order too, a *plane*. Closing up a plane under the position lays out the table, and a
-shift then compares every card with one of its neighbours.
+A position is a word with a bit for each card that is left, in the order of the table and then the stock. The
+ranks are bit-sliced in the same order: each bit of a rank has its own word, a *plane*. Extracting a plane's
+bits under the position's mask lays out the table, and a shift then compares every card with one of its
+neighbours.
 """
 
 import numpy as np
@@ -61,7 +62,7 @@ def _plane(position: Array, count: int, bit: int) -> int:
 
 @step
 def _alike(laid: Planes, table: int, apart: int) -> int:
-    """The places whose card has the rank of the one that lies so many places later."""
+    """The places whose card has the same rank as the card `apart` places later."""
     a, b, c, d = laid
     return table >> apart & ~(a ^ a >> apart | b ^ b >> apart | c ^ c >> apart | d ^ d >> apart)
 

@@ -1,9 +1,9 @@
 """Play with the stock hidden.
 
-`greedy` takes the move that the game's `evaluate` likes most. `best` shuffles the unknown cards many times, solves each
-shuffle after each move, and takes the move that wins most often. Once no card is unknown, it plays perfectly.
-Both are handed only what the player sees, and the shuffles are the same at every turn, so a choice depends on
-nothing else.
+`greedy` takes the move that the game's `evaluate` rates highest. `best` shuffles the unknown cards many
+times, solves each shuffle after each move, and takes the move that wins most often. Once no card is unknown,
+it plays perfectly. Both are given only what the player sees, and the shuffles use the same seeds at every
+turn, so a choice depends on nothing else.
 """
 
 from typing import ClassVar
@@ -24,14 +24,14 @@ from coupsur.solvers.general.calls import Kernels, bind
 from coupsur.solvers.odds_contract import RANDOM
 
 _ROOM = 1 << 27  # bytes
-_ROUNDS = (32, 32, 64)  # the shuffles of each, until one move is left
-_CLEAR_LEAD = 2.0  # standard errors, by which a move that trails is dropped
+_ROUNDS = (32, 32, 64)  # the shuffles in each round; the rounds stop once one move is left
+_CLEAR_LEAD = 2.0  # a move is dropped if it trails the best by this many standard errors
 
 
 class PairingPlayer(Player):
     prover: ClassVar[type[Prover]]
-    effort: ClassVar[int]  # nodes for a shuffle
-    hope: ClassVar[float]  # the worth of a shuffle that this leaves undecided, where a win is 1
+    effort: ClassVar[int]  # the most nodes for solving one shuffle
+    hope: ClassVar[float]  # the worth of a shuffle left undecided, where a win is 1
 
     def __init__(self, rules: Patience, policy: str, stop: Array) -> None:
         super().__init__(rules, policy, stop)

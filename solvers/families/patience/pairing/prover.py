@@ -12,7 +12,7 @@ from coupsur.solvers.families.patience.contract import Prover, Searched
 from coupsur.solvers.families.patience.pairing.table import ENTRY_BYTES, new_table
 
 _TABLE_BITS = (15, 18, 22, 25)
-_NODES_AN_ENTRY = 4  # after which a larger table is tried
+_NODES_AN_ENTRY = 4  # a larger table is tried after this many nodes for each entry
 
 
 class PairingProver(Prover):

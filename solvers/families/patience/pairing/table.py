@@ -1,10 +1,10 @@
-"""The table of the positions that a search has entered, for a game in which cards only ever go.
+"""The table of the positions that a search has entered, for games in which cards are only ever removed.
 
-Such a search stops at its first win and never meets a position of its own path, so any position that it enters again
-is lost. An entry may be overwritten, which costs time and never changes a result.
+Such a search stops at its first win and never meets a position on its own path, so any position that it
+enters again is lost. An entry may be overwritten, which costs time but never changes a result.
 
-An entry is a set of cards and a *stamp*: the number of the search times TIMES, less the time at which it came to
-those cards. So a later search ignores the older entries, and the table is never cleared.
+An entry is a set of cards and a *stamp*: the search's number times TIMES, minus the game's time at that
+position. So a later search ignores the older entries, and the table never needs clearing.
 """
 
 import numpy as np
@@ -19,7 +19,7 @@ _NODES_A_POLL = 1 << 12
 
 
 def new_table(bits: int) -> Array:
-    """Its last row holds the stamp of the latest search."""
+    """An empty table. Its extra last row holds the stamp of the latest search."""
     return np.zeros(((1 << bits) + 1, 2), np.int64)
 
 
@@ -31,7 +31,10 @@ def new_stamp(table: Array) -> int:
 
 @step
 def enter(table: Array, cards: int, stamp: int) -> bool:
-    """Store a position. False if this search has already had these cards at this time, or at an earlier one."""
+    """Store a position.
+
+    Return False if this search has already met these cards, at this time or an earlier one.
+    """
     slot = quick_slot(cards, highest(len(table)))
     if table[slot, _CARDS] == cards and table[slot, _STAMP] >= stamp:
         return False

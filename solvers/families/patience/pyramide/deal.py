@@ -32,7 +32,7 @@ class Deal(NamedTuple):
     of_rank: Array  # the cards of each rank
     partners: Array  # for each index, the cards that make a pair with it
     lows: Array  # for each group, the cards of its lower rank
-    highs: Array  # and of its higher, which is the same if a rank pairs with itself
+    highs: Array  # and those of its higher rank, which is the same if a rank pairs with itself
     needs: Array  # for each group and each subset of its cards in the pyramid: the fewest talon cards that clear it
 
 
@@ -43,7 +43,7 @@ def new_deal() -> Deal:
 
 @kernel
 def sort_cards(data: Array, position: Array, deal: Deal) -> int:
-    """Fill in all but the needs, and return the cards that are left."""
+    """Fill in all of `deal` except `needs`, and return the set of cards that are left."""
     left = 0
     for rank in range(len(deal.of_rank)):
         deal.of_rank[rank] = 0
@@ -74,12 +74,12 @@ def without_free_kings(left: int, pyramid: int, kings: int) -> int:
 
 @kernel
 def count_needs(deal: Deal, pyramid: int) -> None:
-    """Clear each group as if no other were there, and as if every card of the talon were at hand."""
+    """Fill in `deal.needs`: clear each group as if it were alone and the whole talon were available."""
     for group in range(_MOST_GROUPS):
         cards = (deal.lows[group] | deal.highs[group]) & pyramid
         subset, needs = 0, deal.needs[group]
         for number in range(1, 1 << popcount(cards)):
-            subset = (subset - cards) & cards  # the one whose bits, closed up, are `number`
+            subset = (subset - cards) & cards  # the next subset of `cards`, whose extracted bits are `number`
             rest, least, free = subset, _MOST_IN_A_GROUP, 0
             while rest:
                 place, card = lowest(rest), rest & -rest
@@ -99,9 +99,10 @@ def count_needs(deal: Deal, pyramid: int) -> None:
 
 @step
 def has_partners(deal: Deal, pyramid: int, left: int) -> bool:
-    """False proves a loss: any win would also clear each group under the easier rules of `count_needs`.
+    """Whether the talon has enough partners for the pyramid. False proves a loss.
 
-    Pairs within the pyramid take as many of each rank, so the excess of one rank tells how the need is shared.
+    Any win would also clear each group under the easier rules of `count_needs`. A pair within the pyramid
+    takes one card of each rank, so the excess of one rank tells how the need is split between the two.
     """
     built, talon, is_enough = left & pyramid, left & ~pyramid, True
     for group in range(_MOST_GROUPS):
@@ -126,10 +127,11 @@ def _uncancelled(deal: Deal, waste: int) -> int:
 
 @step
 def dead_cards(deal: Deal, pyramid: int, left: int, waste: int) -> int:
-    """The bottom of the waste, as far as it can never help in the last pass.
+    """The cards at the bottom of the waste that can never help in the last pass.
 
-    To reach a card, each one over it that does not cancel needs a partner of its own, in the pyramid or the stock. The
-    first that has none is dead, with all under it. So are the lowest cards that pair with nothing in the pyramid.
+    To reach a card, each card over it that does not cancel needs its own partner, in the pyramid or the
+    stock. The first that has none is dead, and so is everything under it. So are the lowest cards that pair
+    with nothing in the pyramid.
     """
     live, blocking, spare = waste, _uncancelled(deal, waste), left & ~waste
     while blocking:

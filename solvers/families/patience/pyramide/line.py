@@ -1,7 +1,7 @@
-"""Turn what the search has found into single moves.
+"""Turn the search's trail into single moves of the game.
 
-A trail is the set of cards that are left at each node of a win. From one to the next goes a pair with a card of the
-pyramid, and with it any kings, and any cards that were dug through.
+A *trail* lists the set of cards that are left at each node of a win. Each step removes a pair that includes a
+card of the pyramid, along with any kings and any cards that were dug through.
 """
 
 from coupsur.games.compiling.jit import Array, kernel, step
@@ -40,16 +40,19 @@ def _is_dug(trail: Array, node: int, pyramid: int, pair: int) -> bool:
 
 @kernel
 def follow(data: Array, start: Array, trail: Array, deal: Deal, children: Array, line: Array) -> int:
-    """Play a king, a pair that will be dug through, or the next pair of the trail. Where there is none, draw."""
+    """Write the trail's moves in `line`, and return their number.
+
+    Each move discards a king, a pair that a later move digs through, or the trail's next pair. If there is no
+    such move, it draws.
+    """
     left, pyramid = sort_cards(data, start, deal), (1 << size(start, PYRAMID)) - 1
     kings, position, count, node = kings_of(data, deal), start, 0, 0
     while outcome(data, position) != WIN:
         step_cards = (trail[node] ^ trail[node + 1]) & ~kings if trail[node] & pyramid else 0
         talon = step_cards & ~pyramid
         pair, before = step_cards & pyramid | talon & -talon, _gone(start, left, position)
-        telling = (
-            -1 if data[PASSES] else pyramid
-        )  # with any number of passes, any partner in the talon will do
+        # With unlimited passes, any partner in the talon will do.
+        telling = -1 if data[PASSES] else pyramid
         last = moves(data, position, children) - 1
         if last < 0 or count == len(line):
             raise ValueError("the trail of a win cannot be played")

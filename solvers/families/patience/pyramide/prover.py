@@ -45,13 +45,12 @@ from coupsur.solvers.families.patience.pyramide.deal import (
 )
 from coupsur.solvers.families.patience.pyramide.line import LONGEST_LINE, LONGEST_TRAIL, follow
 
-_TIME = CARDS_IN_A_PACK  # its first bit in a node
+_TIME = CARDS_IN_A_PACK  # the first bit of the time in a node
 _LEFT = (1 << _TIME) - 1
-_PASS_LENGTH = 64  # in time
-_END, _NOWHERE = CARDS_IN_A_PACK, CARDS_IN_A_PACK + 1  # indexes: after the last card, and of no card
-_MOST_CHILDREN = (
-    128  # seven free cards, each with four partners in this pass and in the next, and with one another
-)
+_PASS_LENGTH = 64  # the time that one pass takes
+_END, _NOWHERE = CARDS_IN_A_PACK, CARDS_IN_A_PACK + 1  # special indexes: past the last card, and no card
+# Seven free cards, each with four partners in this pass and in the next, and with one another.
+_MOST_CHILDREN = 128
 
 
 class PyramideProver(PairingProver):
@@ -83,7 +82,7 @@ def _first_from(cards: int, index: int) -> int:
 
 @step
 def _push_with_pyramid(cards: int, node: int, stack: Array, top: int) -> int:
-    """Push the node less each of these cards."""
+    """Push one child for each of `cards`: the node with that card removed."""
     while cards:
         stack[top], top, cards = node ^ cards & -cards, top + 1, cards & cards - 1
     return top
@@ -91,7 +90,10 @@ def _push_with_pyramid(cards: int, node: int, stack: Array, top: int) -> int:
 
 @step
 def _find_skips(deal: Deal, talon: int, drawn_here: int, skips: Array) -> None:
-    """For each card, the next after the shortest run from it that cancels. Only `drawn_here` can close a pair."""
+    """For each card, find the shortest run from it that cancels in pairs, and store the index after that run.
+
+    Only a card in `drawn_here` can close a pair.
+    """
     rest = talon
     while rest:
         index = highest(rest)
@@ -153,7 +155,11 @@ def _search(
     effort: int,
     stop: Array,
 ) -> int:
-    """`passes` counts the one in hand, and is 0 for any number. A node whose children are above it is complemented."""
+    """Search one position.
+
+    `passes` includes the current pass, and is 0 for no limit. A node on the current path stays on the stack,
+    complemented, below its children.
+    """
     stack[0], top, nodes, stamp = root, 1, 0, new_stamp(table)
     while top:
         top -= 1

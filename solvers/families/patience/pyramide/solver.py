@@ -19,9 +19,11 @@ class PyramidePlayer(PairingPlayer):
     hope = 0.03
 
     def obvious_move(self, seen: State, children: list[State]) -> int | None:
-        """A king is only ever in the way. A draw, which is the last move, covers nothing while the hand is empty.
+        """Discard a king, which is only ever in the way. Else draw, if the hand is empty.
 
-        With any number of passes, the first can be spent on learning the stock, so no deal that can be won is lost.
+        A draw is the last move in the list, and covers nothing while the hand is empty. With unlimited
+        passes, always draw: the first pass can be spent on learning the stock, and no winnable deal is lost
+        by that.
         """
         piles = self.rules.piles_of(seen)
         for move, child in enumerate(children):
