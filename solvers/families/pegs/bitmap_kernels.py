@@ -1,6 +1,7 @@
 """Jumps on the bitmaps of levels, a word at a time. layout.py says where each position has its bit.
 
-Each kernel fills in some words of one level, and only reads the next level, so threads need no locks.
+A *level* is the set of positions with a given number of pegs. Each kernel fills in some words of one level,
+and only reads the adjacent level, so threads need no locks.
 """
 
 from typing import NamedTuple
@@ -11,7 +12,7 @@ from coupsur.games.compiling.bits import deposit, extract, lowest, popcount
 from coupsur.games.compiling.jit import Array, Sized, kernel, step
 from coupsur.solvers.families.pegs.layout import Links
 
-_MOVES_SHIFT = 56  # the bits below it are holes: no board of more has a bitmap that fits any memory
+_MOVES_SHIFT = 56  # the bits below are a mask of holes; a board with more holes would not fit in any memory
 _UNSOLVED = 127 << _MOVES_SHIFT
 
 
@@ -29,14 +30,17 @@ def _group(links: Links, number: int, pegs: int) -> int:
 
 @step
 def _open_jumps(links: Links, number: int, group: Sized, batch: int) -> int:
-    """Of 64 jumps, those that some position of the word allows."""
+    """Of one batch of 64 jumps, those that some position of the word allows."""
     low, high = _halves(links, number)
     return links.allowed[0, low, batch] & links.allowed[1, high, batch] & links.useful[group, batch]
 
 
 @kernel
 def keep_linked(links: Links, pegs: int, other: Array, level: Array, start: int, stop: int) -> int:
-    """Keep, in these words of a level, the positions that a jump links to one of `other`. Count them."""
+    """In these words of a level, keep only the positions that are one jump from a position of `other`.
+
+    Count them.
+    """
     count = 0
     for number in range(start, stop):
         candidates, linked = level[np.uint64(number)], 0
@@ -61,13 +65,18 @@ class Tally(NamedTuple):
 
     bitmap: Array
     firsts: Array  # for each word that is not 0, the row of its first position
-    rows: Array  # the fewest moves above the pegs that can begin them; then the count of solutions, in limbs
-    fewest: Array  # the fewest moves again, in bytes, which outlast the rest
+    # Word 0 is the fewest moves, above a mask of the pegs that can begin them; then the count of solutions,
+    # in limbs.
+    rows: Array
+    fewest: Array  # a copy of the fewest moves in bytes, kept after the rest is freed
 
 
 @step
 def _add_child(row: Array, child: Array, origin: int, landing: int) -> None:
-    """A jump costs no move if the peg that lands can begin one of the child's shortest solutions."""
+    """Add a winning child to a position's row.
+
+    The jump costs no extra move if the peg that lands can begin one of the child's shortest solutions.
+    """
     moves, best = (child[0] >> _MOVES_SHIFT) + (child[0] & landing == 0), row[0] >> _MOVES_SHIFT
     kept = moves << _MOVES_SHIFT if moves < best else row[0]
     row[0] = kept | origin * (moves <= best)
@@ -77,13 +86,16 @@ def _add_child(row: Array, child: Array, origin: int, landing: int) -> None:
 
 @step
 def _pairs(links: Links, group: Sized, jump: Sized, word: int, other: int) -> int:
-    """Of the arrangements that allow a jump, those that are in the word and have their child in the other."""
+    """Of the arrangements that allow a jump, those set in `word` whose child is set in `other`."""
     return extract(word, links.masks[group, jump, 0]) & extract(other, links.masks[group, jump, 1])
 
 
 @step
 def _winning_jumps(links: Links, number: int, group: Sized, batch: int, word: int, below: Array) -> int:
-    """Of 64 jumps, those that win for some position of the word. With no branch, the reads of `below` overlap."""
+    """Of one batch of 64 jumps, those that win for some position of the word.
+
+    It has no branch on the data, so the reads of `below` can overlap.
+    """
     jumps, found = _open_jumps(links, number, group, batch), 0
     while jumps:
         jump = np.uint64(64 * batch + lowest(jumps))
@@ -121,7 +133,10 @@ def _carry(row: Array, limb_bits: int) -> None:
 def tally(
     links: Links, pegs: int, upper: Tally, lower: Tally, limb_bits: int, start: int, stop: int, first: int
 ) -> int:
-    """Fill in the rows of these words, which start at row `first` and are zeros. Return their largest last limb."""
+    """Fill in the rows of these words, which start at row `first` and must be zero.
+
+    Return the largest top limb.
+    """
     largest = 0
     for number in range(start, stop):
         word = upper.bitmap[np.uint64(number)]

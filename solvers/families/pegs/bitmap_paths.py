@@ -1,4 +1,4 @@
-"""Count the solutions of a position, and find one with the fewest moves, from the stored bitmaps of the winners."""
+"""Count a position's solutions, and find one with the fewest moves, from the stored winning bitmaps."""
 
 from functools import partial
 from itertools import pairwise
@@ -16,7 +16,7 @@ from coupsur.solvers.families.pegs.paths import shortest_line
 
 
 class BitmapSolutions:
-    """It keeps the fewest moves of every level, a byte for each winning position, and the counts of the last."""
+    """Keeps the fewest moves of every level (a byte a position), and the counts of the top level."""
 
     def __init__(self, bitmaps: Bitmaps, most_pegs: int) -> None:
         self._bitmaps, self._levels = bitmaps, bitmaps.winning(most_pegs)
@@ -30,7 +30,7 @@ class BitmapSolutions:
         held = self._bitmaps.memory + sum(sizes)
         run.require(what, memory=held + _row_bytes(1) * max(map(sum, pairwise([0, *sizes]))))
         buffers = [(np.empty(size, np.int64), np.empty(size, np.int64)) for _ in range(2)]
-        lower, most = None, 1  # no position of the next level has more solutions
+        lower, most = None, 1  # `most` bounds the solutions of any position of the next level
         with run.progress.task("Counting solutions, positions", sum(sizes)) as task:
             for pegs, level in sorted(self._levels.items()):
                 limbs = -(-most.bit_length() // LIMB_BITS)
@@ -61,13 +61,16 @@ class BitmapSolutions:
         return None if place is None else self._levels[pegs.bit_count()].find(*place)
 
     def count(self, pegs: int) -> int:
-        """For a position of the last level."""
+        """The number of solutions of a position of the top level."""
         row = self._find(pegs)
         limbs = [] if row is None else self._counts[row].tolist()
         return sum(limb << LIMB_BITS * place for place, limb in enumerate(limbs))
 
     def fewest_moves(self, pegs: int, moving: int = 0) -> int | None:
-        """The peg in the mask `moving` has just jumped, and may jump on in the same move. None if lost."""
+        """The fewest moves to win, or None if lost.
+
+        The peg in the mask `moving` has just jumped, and may continue its move.
+        """
         if (row := self._find(pegs)) is None:
             return None
         onwards = (

@@ -1,6 +1,7 @@
-"""The stored bitmaps of a peg game: for each level, the positions that the start reaches, and those of them that win.
+"""The stored bitmaps of a peg game: for each level, the positions reached, and which of those win.
 
-Each level is a part, so a stopped sweep goes on from the last one. Only two levels are in memory at a time.
+Each level is stored as its own part, so an interrupted sweep resumes from the last one. Only two levels are
+in memory at a time.
 """
 
 from collections.abc import Callable
@@ -20,8 +21,8 @@ from coupsur.solvers.storage.store import Part, Shelf
 
 _CHUNK = 1 << 19  # words. The levels of one sweep must agree on it, so it is part of the stored format
 _WORD_BYTES = 8
-_LEVELS_IN_MEMORY = 4  # as the solutions are counted: two bitmaps, each with as large an index
-_LEVELS_ON_DISK = 4  # the compressed levels of a sweep take about as much as so many whole ones
+_LEVELS_IN_MEMORY = 4  # while solutions are counted: two bitmaps, each with an index of equal size
+_LEVELS_ON_DISK = 4  # all the compressed levels of a sweep take about as much as this many raw ones
 
 
 class Level:
@@ -60,7 +61,10 @@ class Bitmaps:
         return f"{kind}-{self.layout.name}-{pegs}"
 
     def reached(self, fewest_pegs: int = 1) -> dict[int, Level]:
-        """The levels from the start's down to this one, by pegs. Every finish shares them."""
+        """The reached positions, by number of pegs, from the start down to `fewest_pegs`.
+
+        All finishes share these levels.
+        """
         shelf, order = (
             self.run.store.shelf(_with_any_finish(self.rules)),
             range(self._top, fewest_pegs - 1, -1),
@@ -90,7 +94,10 @@ class Bitmaps:
         )
 
     def _marked(self, positions: list[int], start: int, stop: int) -> Array:
-        """These words of a bitmap that holds the positions, or those of them that are in the start's class."""
+        """Words `start` to `stop` of a bitmap of these positions.
+
+        Any outside the start's position class are left out.
+        """
         chunk = np.zeros(stop - start, np.uint64)
         for word, bit in filter(None, map(self.layout.place, positions)):
             if start <= word < stop:
@@ -100,8 +107,11 @@ class Bitmaps:
     def _sweep(
         self, shelf: Shelf, kind: str, order: range, fill: Callable[[int, Array, int, int], None]
     ) -> dict[int, Level]:
-        """Store the levels that are missing. `fill` gives a level's candidates, and all those of the first level
-        are kept. Of a later one, those are kept that a jump links to the level before."""
+        """Compute and store the levels that are missing.
+
+        `fill` writes a level's candidates. In the first level, all are kept. In each later one, only those
+        that are one jump from the level before are kept.
+        """
         size, chunk = self.layout.words, min(_CHUNK, self.layout.words)
         levels = {pegs: Level(part) for pegs in order if (part := shelf.open(self._name(kind, pegs)))}
         if not (missing := [pegs for pegs in order if pegs not in levels]):
@@ -135,7 +145,10 @@ class Bitmaps:
 
 
 def _with_any_finish(rules: Pegs) -> Pegs:
-    """Rules that serve only to name a table. The options of a user's game may mean anything, so it shares none."""
+    """A copy of the rules with any finish, used only to name the shared table.
+
+    A user's game is returned unchanged, since its options may mean anything.
+    """
     if rules.source_digest or "finish" not in rules.settings:
         return rules
     shared = copy(rules)

@@ -1,4 +1,4 @@
-"""The stored table of every position that a peg game's start can reach, one part for all levels."""
+"""The stored table of every position that a peg game's start can reach, with all the levels in one part."""
 
 from collections.abc import Sequence
 from math import comb
@@ -17,7 +17,7 @@ from coupsur.solvers.scores import END, UNKNOWN, UNTIMED
 from coupsur.solvers.storage.sorted_rows import SortedRows
 from coupsur.solvers.storage.store import Part
 
-_REACHED_SHARE = 1 / 45  # of all arrangements, as on the cross
+_REACHED_SHARE = 1 / 45  # the share of all arrangements that is reached, as on the cross
 BYTES_A_POSITION = 16
 
 
@@ -85,12 +85,12 @@ class Census(Table):
 
 
 def _sweep(rules: Pegs, run: Run) -> Sweep:
-    """Up to the symmetries that keep both the start and the finish."""
+    """A sweep that reduces by the symmetries which leave both the start and the finish unchanged."""
     return Sweep(rules, keeping(rules.symmetries, rules.start[0]), run)
 
 
 def expected_positions(rules: Pegs, pegs: int) -> int:
-    """A rough guess at the classes that a position reaches: the arrangements of fewer pegs, scaled."""
+    """Estimate the symmetry classes that a position reaches, as a share of the smaller arrangements."""
     arrangements = sum(comb(rules.board.size, fewer) for fewer in range(pegs.bit_count() + 1))
     return int(min(arrangements * _REACHED_SHARE, 2 ** (pegs.bit_count() + 1))) // len(
         keeping(rules.symmetries, pegs)

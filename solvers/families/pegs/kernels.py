@@ -1,12 +1,13 @@
-"""Jumps on masks, up to symmetry. A level is a sorted array of the least images of positions with equal pegs.
+"""Jumps on masks, up to symmetry. A *level* is a sorted array of canonical positions with equal pegs.
 
 A jump is an exclusive-or, and so is its image. So a position's images are found once, and each child's are
 one vector operation away.
 
-Most children are reached by many orders of the same jumps, and `expand` lists few of them. Jumps are ranked, all images
-of a jump alike. A position carries a *tag* in its low bits, which names a jump that led to it, or is 0. It then skips
-each jump that ranks above that one and shares no cell with it: the two can be played in the other order, which ends on
-the lower rank. So a child is still listed by the lowest jump that leads to it, provided that no level lacks a position.
+Most children can be reached by many orders of the same jumps, and `expand` skips most of those. Jumps are
+ranked, with the same rank for all images of a jump. A position carries a *tag* in its low bits, which names a
+jump that led to it, or is 0. It then skips each jump that ranks above that one and shares no cell with it,
+because the two can be played in the other order, which ends on the lower rank. So each child is still listed
+by the lowest jump that leads to it, provided that no position has been dropped from a level.
 """
 
 from collections.abc import Sequence
@@ -30,10 +31,9 @@ LIMB_BITS, LIMBS = 52, 8  # a count of solutions passes 64 bits on large boards
 
 
 class Geometry(NamedTuple):
-    tables: Array  # by a byte of the mask, by its value, and by symmetry: the image
-    allowed: (
-        Array  # for each 64 jumps, by a byte of the mask and by its value: those that it does not rule out
-    )
+    tables: Array  # [byte of the mask, its value, symmetry]: the image of that byte
+    # [batch of 64 jumps, byte of the mask, its value]: the jumps that it allows.
+    allowed: Array
     before: Array  # for each jump, the pegs that it needs
     cells: Array  # for each jump, the three cells that it flips
     cell_images: Array  # by jump and symmetry
@@ -142,7 +142,10 @@ def least_images(shape: Geometry, positions: Array, images: Array, out: Array) -
 
 @step
 def _list_bits(bits: int, base: int, out: Array, count: int) -> int:
-    """Append `base` plus the index of each bit. It writes SPARE at a time, so that its branch is seldom a surprise."""
+    """Append `base` plus the index of each bit.
+
+    It writes SPARE items at a time, so that its loop is well predicted.
+    """
     end = count + popcount(bits)
     while True:
         for _ in range(SPARE):
@@ -153,10 +156,12 @@ def _list_bits(bits: int, base: int, out: Array, count: int) -> int:
 
 @kernel
 def expand(shape: Geometry, tags: Tags, level: Array, flip: int, images: Array, out: Array) -> int:
-    """List the tagged children of tagged positions, with repeats. With the full board as `flip`, list the parents of
-    positions whose tag is 0: to undo a jump is to play it with pegs and holes exchanged.
+    """List the tagged children of tagged positions, duplicates included, and return their number.
 
-    `images` has a row for each position of a batch. The batch's moves are listed first, and then played."""
+    With the full board as `flip`, it lists the parents of positions whose tag is 0, since undoing a jump is
+    playing it with pegs and holes exchanged. `images` has a row for each position of a batch. The batch's
+    moves are listed first, and then played.
+    """
     count, listed = 0, 0
     for first in range(0, len(level), len(images)):
         for row in range(min(len(images), len(level) - first)):
@@ -187,7 +192,7 @@ def drop_repeats(ascending: Array, tag_bits: int) -> int:
 
 @kernel
 def keep_members(level: Array, masks: Array) -> int:
-    """Move to the front the masks that are in the level, and count them. Both ascend."""
+    """Move to the front the masks that are in the level, and count them. Both arrays must be sorted."""
     count, row, at = 0, 0, 0
     while row < len(masks) and at < len(level):
         mask, held = masks[np.uint64(row)], level[np.uint64(at)]
@@ -198,7 +203,10 @@ def keep_members(level: Array, masks: Array) -> int:
 
 @kernel
 def spread(level: Array, planes: Array, out: Array) -> None:
-    """Sum a weight over each position's pegs. `planes` has the cells with each bit of the weight."""
+    """Sum a weight over each position's pegs.
+
+    `planes[b]` is the mask of the cells whose weight has bit `b` set.
+    """
     for row in range(len(level)):
         total = 0
         for bit in range(len(planes)):
@@ -216,11 +224,11 @@ def _place(level: Array, pegs: int) -> int:
 
 
 class Paths(NamedTuple):
-    """For each winning position of a level."""
+    """The solutions of the winning positions of one level. Each array has an item for each position."""
 
     positions: Array
-    solutions: Array  # in limbs
-    fewest: Array  # moves, a run of jumps by one peg being one move
+    solutions: Array  # how many, as a big integer in limbs
+    fewest: Array  # the fewest moves, where a run of jumps by one peg is one move
     openers: Array  # the pegs that can begin a solution of that many moves
 
 

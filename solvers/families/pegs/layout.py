@@ -1,12 +1,13 @@
-"""Where each position has its bit, in the bitmap of its level.
+"""The layout of a level's bitmap: which word and which bit stand for each position.
 
-A few holes are *inner*, and the others *outer*. The pegs on the outer holes, read as a number, give the position's
-word. The level then fixes how many inner holes have a peg, and the start's position class fixes their parities. The
-arrangements of the inner holes with one count and one set of parities are a *group*, and have a bit each, in ascending
-order. There are as many inner holes as keep every group within a word.
+A few holes are *inner*, and the others *outer*. The pegs on the outer holes, read as a number, give the
+position's word. The level then fixes how many inner holes have a peg, and the start's position class fixes
+their parities. The arrangements of the inner holes with one count and one set of parities are a *group*, and
+have a bit each, in ascending order. There are as many inner holes as possible while every group still fits in
+a word.
 
-A jump adds a constant to each arrangement that allows it, so it keeps their order. It is therefore played on a whole
-word at once: extract the bits that allow it, and deposit them on the bits that they become.
+A jump adds a constant to each arrangement that allows it, so it keeps their order. It can therefore be played
+on a whole word at once: extract the bits that allow it, and deposit them on the bits that they become.
 """
 
 from functools import cached_property
@@ -28,9 +29,9 @@ class Links(NamedTuple):
 
     half_bits: int  # a word's number is looked up in two halves of so many bits
     parity_bits: int
-    parities: Array  # by half and by its value: the exclusive-or of the two is the inner holes' parities
-    allowed: Array  # by half, by its value, and for each 64 jumps: those that it does not rule out
-    useful: Array  # by group, for each 64 jumps: those that some arrangement of the group allows
+    parities: Array  # [half, its value]: the two halves' exclusive-or is the inner holes' parities
+    allowed: Array  # [half, its value, batch of 64 jumps]: the jumps that this half allows
+    useful: Array  # [group, batch of 64 jumps]: the jumps that some arrangement of the group allows
     flips: Array  # for each jump, the bits of the word's number that it changes
     masks: Array  # by group and jump: the bits of this word that allow it, and those of the other word
     origins: Array  # for each jump, the mask of its first hole
@@ -46,13 +47,16 @@ class Layout:
         self._inner, self._groups = self._choose_inner()
         self._outer = [hole for hole in range(rules.board.size) if hole not in self._inner]
         self.name = f"{mask_of(self._inner):x}"
-        self.words = 1 << len(self._outer)  # of each level
+        self.words = 1 << len(self._outer)  # the words in each level's bitmap
 
     def _parities(self, pegs: int) -> int:
         return sum((pegs & check).bit_count() % 2 << bit for bit, check in enumerate(self._checks))
 
     def _choose_inner(self) -> tuple[list[int], Array]:
-        """The inner holes, and the group of each arrangement. Holes with few jumps leave a word the least work."""
+        """Choose the inner holes, and return them with the group of each arrangement.
+
+        Holes that few jumps use are preferred, since they leave the least work for each word.
+        """
         jumps, holes = self._rules.jumps, range(self._rules.board.size)
         uses = [sum(hole in jump for jump in jumps) for hole in holes]
 

@@ -45,7 +45,10 @@ class Solutions:
         )
 
     def fewest_moves(self, pegs: int, moving: int = 0) -> int | None:
-        """The peg in the mask `moving` has just jumped, and may jump on in the same move. None if lost."""
+        """The fewest moves to win, or None if lost.
+
+        The peg in the mask `moving` has just jumped, and may continue its move.
+        """
         paths, row = self._find(pegs)
         if row is None:
             return None

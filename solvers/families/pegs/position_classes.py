@@ -5,13 +5,16 @@ from coupsur.games.families.pegs import Pegs
 
 
 def _odd_one(pegs: int, colours: list[int]) -> int | None:
-    """The colour whose count differs in parity from the other two. A jump flips all three, so it stays."""
+    """The colour whose count differs in parity from the other two, if any.
+
+    A jump flips all three, so this is invariant.
+    """
     odd = [(pegs & colour).bit_count() % 2 for colour in colours]
     return next((colour for colour in range(3) if odd.count(odd[colour]) == 1), None)
 
 
 def last_holes(rules: Pegs, pegs: int) -> int:
-    """The holes where the classes allow a last peg."""
+    """The holes on which the position classes allow the last peg to stand."""
     holes = rules.board.full
     for _, colours in rules.colourings:
         odd = _odd_one(pegs, colours)
@@ -20,7 +23,7 @@ def last_holes(rules: Pegs, pegs: int) -> int:
 
 
 def refutation(rules: Pegs, pegs: int) -> str | None:
-    """Why the goal is out of reach, in words, where the classes show it."""
+    """An explanation of why the goal is out of reach, if the position classes prove that."""
     if (holes := last_holes(rules, pegs)) & rules.finish:
         return None
     for slope, colours in rules.colourings:

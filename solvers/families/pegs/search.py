@@ -1,4 +1,4 @@
-"""Value peg positions by position classes, the stored census, and a beam that widens until it is whole."""
+"""Solve peg positions by position classes, the stored census, and a beam search that keeps widening."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -22,10 +22,11 @@ from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.scores import END, UNKNOWN, UNTIMED
 
 _FIRST_WIDTH, _WIDENING = 64, 4
-_SMALL_BOARD = 33  # holes: the fewest pegs are then always settled
-_QUICK_WIDTH = 1 << 12  # on larger boards, unless the user insists
-_MOST_LISTED = 1 << 26  # positions: so few are swept in sorted lists within seconds
-_LISTED_FOR_A_WORD = 16  # about so many positions are listed in the time that one word takes, over all levels
+_SMALL_BOARD = 33  # up to this many holes, the fewest pegs are always proven
+_QUICK_WIDTH = 1 << 12  # the widest beam on larger boards, unless the user insists
+_MOST_LISTED = 1 << 26  # up to this many positions, sorted lists take only seconds
+# Sorted lists handle about this many positions in the time that bitmaps take for one word of every level.
+_LISTED_FOR_A_WORD = 16
 
 
 class PegSearch(Engine):
@@ -54,7 +55,10 @@ class PegSearch(Engine):
         return scores
 
     def _decide(self, masks: Array, pegs: int) -> Array:
-        """Which of these least images win. A beam that finds a solution proves it; a whole sweep proves none."""
+        """Which of these canonical positions win.
+
+        Any beam can prove a win, but only an uncut sweep proves a loss.
+        """
         width = None if self._is_exhaustive else _FIRST_WIDTH
         hopeful = [
             m for m in set(masks.tolist()) - self._lost if last_holes(self.rules, m) & self.rules.finish
@@ -116,7 +120,11 @@ class PegSearch(Engine):
         return Solutions(self._sweep, self._sweep.winners(levels))
 
     def _bitmaps_for(self, state: State) -> Bitmaps | None:
-        """Bitmaps cost the same for any position, so they serve only where lists would be slower or too large."""
+        """The bitmaps, if they are worth using.
+
+        Their cost is the same for any position, so they are used only where sorted lists would be slower or
+        too large.
+        """
         expected = expected_positions(self.rules, state[0])
         lists_fit = expected * BYTES_A_POSITION <= self.run.memory
         if not self.rules.storable or (lists_fit and expected <= _MOST_LISTED):
@@ -126,7 +134,10 @@ class PegSearch(Engine):
         return bitmaps if is_faster or (not lists_fit and bitmaps.memory <= self.run.memory) else None
 
     def _fewest_pegs(self, state: State, insist: bool) -> dict[str, Any]:
-        """A lost position's best try. It is proven when a sweep is whole, or when it meets the classes' bound."""
+        """The fewest pegs that a lost position can be reduced to.
+
+        The number is proven if a sweep was not cut, or if it meets the bound from the position classes.
+        """
         elsewhere = last_holes(self.rules, state[0]) & ~self.rules.finish
         bound, width = 1 if elsewhere else min(2, state[0].bit_count()), _FIRST_WIDTH
         sweep, best = Sweep(self.rules, self.rules.board.symmetries, self.run), [words(state)]

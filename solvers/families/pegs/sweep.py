@@ -13,17 +13,17 @@ from coupsur.games.families.pegs import Pegs
 from coupsur.solvers.families.pegs import kernels
 from coupsur.solvers.runtime.run import Run
 
-_SLICE = 1 << 15  # parents: their children are sorted in the cache
-_BATCH = 128  # parents, whose images stay in the first cache
+_SLICE = 1 << 15  # parents in a slice, so that their children are sorted in the cache
+_BATCH = 128  # parents in a batch, so that their images stay in the L1 cache
 _MERGED = 1 << 17  # about how many items one merge sorts
-BYTES_A_POSITION = 48  # of the largest level, while it is being made
+BYTES_A_POSITION = 48  # the peak for each position of a level, while that is being made
 
 
 class Sweep:
     def __init__(self, rules: Pegs, symmetries: Sequence[Permutation], run: Run) -> None:
         self.rules, self.symmetries, self.run = rules, symmetries, run
         self.shape = kernels.geometry(rules, symmetries)
-        self.was_cut = False  # whether the last descent dropped positions, and so proves no failure
+        self.was_cut = False  # whether the last descent dropped positions, and so cannot prove a loss
 
     def least(self, masks: Array) -> Array:
         out = np.empty(len(masks), np.int64)
@@ -35,11 +35,14 @@ class Sweep:
         return kernels.tags_for(self.rules, self.symmetries, self.shape)
 
     def _tagged(self, level: Array) -> list[Array]:
-        """With tags of 0, which skip no jump."""
+        """The level as one piece with tags of 0, which skip no jump."""
         return [level << self._tags.bits]
 
     def _expand(self, pieces: list[Array], flip: int = 0) -> list[Array]:
-        """The next level, or with the full board as `flip` the one before. Both are tagged, and in sorted pieces."""
+        """The next level, or the previous one if `flip` is the full board.
+
+        Levels here are lists of sorted, tagged pieces.
+        """
         shape, tags = self.shape, self._tags
 
         def expand(parents: Array) -> Array:
@@ -51,7 +54,7 @@ class Sweep:
         return self._merge(self._map(expand, slices))
 
     def _map(self, work: Callable[[Any], Array], items: Sequence[Any]) -> list[Array]:
-        """A single item is not worth a thread."""
+        """Map over the items on all threads. A single item is handled without starting one."""
         return self.run.map_ranges(lambda number, _: work(items[number]), len(items), 1)
 
     def _distinct(self, items: Array) -> Array:
@@ -59,7 +62,10 @@ class Sweep:
         return items[: kernels.drop_repeats(items, self._tags.bits)].copy()
 
     def _merge(self, parts: list[Array]) -> list[Array]:
-        """Cut sorted arrays at common positions, so that threads can merge the pieces apart."""
+        """Merge sorted arrays.
+
+        All are cut at the same positions, so that threads can merge the pieces independently.
+        """
         if len(parts) <= 1:
             return parts
         stride = 256
@@ -84,13 +90,17 @@ class Sweep:
         return level
 
     def descend(self, roots: Array, width: int | None = None) -> Iterator[Array]:
-        """Every level that the roots reach. With `width`, only that many of the most compact positions of each."""
+        """Yield every level that the roots reach.
+
+        With `width`, a beam keeps only that many of the most compact positions.
+        """
         pieces, held = self._tagged(np.unique(self.least(roots))), 0
         self.was_cut = False
         while len(level := self._untagged(pieces)):
             if width and len(level) > width:
                 level, self.was_cut = self._most_compact(level, width), True
-                pieces = self._tagged(level)  # a skipped jump would count on a position that is gone
+                # Reset the tags, since a skipped jump relies on positions that may have been dropped.
+                pieces = self._tagged(level)
             held += level.nbytes
             what = f"the search has met {held // 8:,} positions, and going on"
             self.run.require(what, memory=held + 2 * BYTES_A_POSITION * len(level))
@@ -100,14 +110,16 @@ class Sweep:
     def _most_compact(self, level: Array, width: int) -> Array:
         costs = np.empty(len(level), np.int64)
         kernels.spread(level, self._planes, costs)
-        costs = (
-            costs << 20 | level * 0x2545F4914F6CDD1D >> 44 & 0xFFFFF
-        )  # ties fall at random, but repeatably
+        # Ties are broken by a hash, so at random but repeatably.
+        costs = costs << 20 | level * 0x2545F4914F6CDD1D >> 44 & 0xFFFFF
         return level[np.sort(np.argpartition(costs, width)[:width])]
 
     @cached_property
     def _planes(self) -> Array:
-        """Each hole weighs the square of its distance from the middle of the board, in half steps."""
+        """The bit planes of the holes' weights.
+
+        A weight is the squared distance from the middle, in half steps.
+        """
         board = self.rules.board
         rows, columns = (2 * (axis - axis.mean()) for axis in np.array(board.points).T)
         is_sheared = len(board.directions) == 6
@@ -116,7 +128,7 @@ class Sweep:
         return words([mask_of(c for c, weight in enumerate(weights) if weight >> bit & 1) for bit in bits])
 
     def winners(self, levels: Sequence[Array]) -> list[Array]:
-        """For each level of a descent, the positions that reach the goal inside it."""
+        """For each level of a descent, the positions that reach the goal within those levels."""
         goal = np.unique(self.least(words([1 << cell for cell in cells_of(self.rules.finish)])))
         return self.leading_to(goal[members(levels[-1], goal)], levels)
 

@@ -1,4 +1,4 @@
-"""How the answers of a peg game are put to people."""
+"""The wording of the answers for a peg game."""
 
 SENTENCES = {
     "fewest_moves": "Fewest moves: {}, a run of jumps by one peg being one move.",
