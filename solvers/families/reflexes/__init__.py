@@ -1,1 +1,1 @@
-"""The card games that speed decides: of the hand, or in finding words."""
+"""Card games that are decided by speed: of reaction, or of finding words."""

@@ -15,11 +15,9 @@ from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.skill_contract import Advice, wants_exact
 
 _FAMILY = 4
-_ANY = -1  # in place of a card that must be passed first
-_STALE_ROUNDS, _ONE_IN = (
-    12,
-    4,
-)  # after so many rounds a player sometimes passes at random, which ends a deadlock
+_ANY = -1  # no particular card has to be passed first
+# After _STALE_ROUNDS rounds, one pass in _ONE_IN is random, which breaks deadlocks.
+_STALE_ROUNDS, _ONE_IN = 12, 4
 _MISSED = 100.0  # what missing the call adds to the logarithm of a time
 
 
@@ -39,7 +37,11 @@ def _has_family(hand: Array) -> bool:
 
 @step
 def _deal(hands: Array, pack: Array, known: Array, first: int, luck: Array) -> int:
-    """`pack` has the cards that are not `known`. Return the first seat to hold a family, or the number of seats."""
+    """Deal the hands.
+
+    `pack` has the cards that are not `known`. Return the first seat to hold a family, or the number of seats
+    if none does.
+    """
     seats, dealt, caller = len(hands), 0, len(hands)
     for later in range(seats):
         seat = (first + later) % seats
@@ -60,7 +62,11 @@ def _deal(hands: Array, pack: Array, known: Array, first: int, luck: Array) -> i
 
 @step
 def _card_to_pass(hand: Array, received: Array, is_thoughtful: bool, luck: Array) -> int:
-    """A rank that has just come in is one that the neighbour is shedding, so more of it may follow."""
+    """A thoughtful player passes its rarest rank.
+
+    Among equals it keeps the one received last, since the neighbour is shedding that rank and more of it may
+    follow.
+    """
     chosen, least, equals = 0, math.inf, 0
     for rank in range(len(hand) - is_thoughtful):
         merit = hand[rank] * LONGEST_GAME + received[rank] if is_thoughtful else 0
@@ -91,11 +97,11 @@ def _play_games(
     how: Array,
     turns: Array,
 ) -> None:
-    """`how` gets the seat that loses."""
+    """Play the games. Unusually, `how` records the seat that loses."""
     (first, known, forced, pack), seats = start, len(hands)
     for game in range(len(how)):
         caller = _deal(hands, pack, known, first, luck)
-        while len(known) and caller < seats:  # a game in progress has had no call
+        while len(known) and caller < seats:  # redeal, since a game in progress has had no call
             caller = _deal(hands, pack, known, first, luck)
         for cell in range(received.size):
             received[cell // (seats + 1), cell % (seats + 1)] = 0
@@ -130,7 +136,7 @@ class Corks(SkillSimulation):
         _play_games(reactions.players_of(self.rules), self.plays_best, start, *room, *arrays)
 
     def outlook(self, state: Any) -> Outlook:
-        """Each seat has its share of the games that it does not lose."""
+        """Convert losses to shares: the seats that do not lose a game share it equally."""
         losses, seats = super().outlook(state), len(self.rules.sides)
         assert losses.sample is not None
         ended, within = 1 - losses.ends[-1], losses.sample.ends

@@ -1,7 +1,7 @@
 """Le Cri des animaux.
 
-With two players, whoever wins the last duel has every card turned so far and half the rest, and so wins. There is no
-duel only if no two cards in a row have one rank, and the game is then a tie.
+With two players, whoever wins the last duel has every card turned so far and half the rest, and so wins. The
+game is a tie only if there is no duel, that is, if no two consecutive cards have the same rank.
 """
 
 import math
@@ -24,7 +24,10 @@ _SUITS, _NO_CARD = 4, -1
 
 
 def chance_of_no_duel(ranks: int) -> float:
-    """By inclusion and exclusion: a rank's cards are glued into runs, and all the runs are then put in order."""
+    """The chance that no two consecutive cards share a rank.
+
+    By inclusion-exclusion: each rank's cards are glued into runs, and all the runs are then permuted.
+    """
     ways = [
         (-1) ** (_SUITS - runs) * math.comb(_SUITS - 1, runs - 1) * math.perm(_SUITS, _SUITS - runs)
         for runs in range(1, _SUITS + 1)
@@ -77,9 +80,8 @@ def _play_games(
             pack[turned], pack[drawn] = pack[drawn], pack[turned]
             tops[seat] = pack[turned]
             piles[seat] += 1
-            for other in range(
-                seats
-            ):  # at most one matches, since a duel leaves only one of its two cards in view
+            # At most one card matches, since a duel leaves only one of its two cards in view.
+            for other in range(seats):
                 if other != seat and tops[other] == pack[turned]:
                     winner, loser = (seat, other) if _wins_duel(players, seat, other, luck) else (other, seat)
                     piles[winner] += piles[loser]

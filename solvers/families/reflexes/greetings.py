@@ -15,12 +15,12 @@ from coupsur.solvers.odds_contract import LONGEST_GAME, Sampling
 from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.skill_contract import SkillSolver, wants_exact
 
-_GREETED = 16  # cards
+_GREETED = 16  # the cards that call for a greeting
 
 
 @step
 def _penalised(players: Array, luck: Array) -> int:
-    """A bit for each seat that slips, or else for the slowest."""
+    """A mask of the seats that are penalised: those that slip, or if none does, the slowest."""
     wrong, slowest, latest = 0, 0, -math.inf
     for seat in range(players.shape[1]):
         wrong |= slips(players, seat, luck) << seat

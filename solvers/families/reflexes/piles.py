@@ -26,7 +26,10 @@ def take_pile(packs: Array, seat: int) -> None:
 
 @step
 def deal(packs: Array, counts: Array, marked: int, luck: Array) -> None:
-    """The cards that are not dealt are out of the game."""
+    """Deal `counts` cards to the seats from a pack with `marked` marked cards.
+
+    The rest are out of the game.
+    """
     packs[CARDS, -1], packs[MARKED, -1] = CARDS_IN_A_PACK, marked
     for seat in range(len(counts)):
         packs[CARDS, seat] = packs[MARKED, seat] = 0

@@ -1,4 +1,4 @@
-"""Who reacts first. `players` has a column for each seat."""
+"""The model of reaction times, which are log-normal. `players` has a column for each seat."""
 
 import math
 from statistics import NormalDist
@@ -18,7 +18,7 @@ def players_of(rules: ReflexRules) -> Array:
 
 
 def first_is_faster(players: Array) -> float:
-    """For two seats. The difference of the logarithms of their times is normal."""
+    """The chance that the first of two seats reacts first. The difference of their log-times is normal."""
     return NormalDist().cdf((players[LOG_MEDIAN, 1] - players[LOG_MEDIAN, 0]) / math.hypot(*players[SPREAD]))
 
 

@@ -20,11 +20,15 @@ from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.skill_contract import ROUNDING, SkillSolver, exactly, wants_exact
 
 ACES = 4
-_LEAST_UPSET = 1e-13  # a player who held only aces and won every race would play for ever
+# The least chance of losing a race; at 0, a player who held only aces could play for ever.
+_LEAST_UPSET = 1e-13
 
 
 class Chain(SkillSolver):
-    """A state is the first player's cards and aces, the cards of the pile, which has no ace, and who is to play."""
+    """The exact chain for two players.
+
+    A state is the first player's cards and aces, the size of the pile (which has no ace), and who is to play.
+    """
 
     method = "markov-chain"
     rules: Any
@@ -36,18 +40,16 @@ class Chain(SkillSolver):
         is_live = (aces <= cards) & (ACES - aces <= others) & (np.maximum(cards, others) < CARDS_IN_A_PACK)
         cards, aces, pile, turn, others = (its[is_live] for its in (cards, aces, pile, turn, others))
         size = len(cards)
-        numbers = np.full(
-            (CARDS_IN_A_PACK + 1, ACES + 1, CARDS_IN_A_PACK + 1, 2), size + 1
-        )  # the second has won
-        numbers[CARDS_IN_A_PACK] = size  # the first has
+        # The number `size + 1` means that the second player has won.
+        numbers = np.full((CARDS_IN_A_PACK + 1, ACES + 1, CARDS_IN_A_PACK + 1, 2), size + 1)
+        numbers[CARDS_IN_A_PACK] = size  # the first player has won
         numbers[cards, aces, pile, turn] = np.arange(size)
 
         players = reactions.players_of(self.rules)
         faster, (slip, other_slip) = reactions.first_is_faster(players), players[reactions.SLIP]
         faster = min(max(faster, _LEAST_UPSET), 1 - _LEAST_UPSET)
-        is_first = np.where(turn == 0, cards > 0, others == 0).astype(
-            np.int64
-        )  # a player with no card is passed over
+        # A player with no card is passed over.
+        is_first = np.where(turn == 0, cards > 0, others == 0).astype(np.int64)
         ace = np.where(is_first, aces / np.maximum(cards, 1), (ACES - aces) / np.maximum(others, 1))
         left, with_pile = cards - is_first, cards - is_first + pile + 1
         moves = [
@@ -100,7 +102,8 @@ def _play(players: Array, packs: Array, is_in: Array, limit: int, luck: Array) -
                 if is_in[seat] and time < soonest:
                     soonest, turn = time, seat
             take_pile(packs, turn)
-            for seat in range(seats):  # whoever played their last card just now has yet to have their chance
+            # A player who has just played their last card stays in for one more chance.
+            for seat in range(seats):
                 is_in[seat] &= packs[CARDS, seat] > 0 or seat == mover
         else:
             culprits = 0

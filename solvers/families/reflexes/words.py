@@ -1,4 +1,7 @@
-"""Cinq lièvres. For two players, the lead is summed exactly over the ways to share out each number's four cards."""
+"""Cinq lièvres.
+
+For two players, the distribution of the lead is summed exactly over the ways to deal each number's cards.
+"""
 
 import math
 from itertools import product
@@ -19,7 +22,7 @@ _GAMES_A_BATCH = 10_000
 
 
 def _scores(rate: float, number: int) -> list[Array]:
-    """The chance of each total from 0 to 4 cards of this number."""
+    """For 0 to 4 cards of this number, the distribution of a player's total score."""
     at_least = np.append(1, pdtrc(np.arange(number), rate * minutes_for(number)))
     totals = [np.ones(1)]
     for _ in range(COPIES):
@@ -33,9 +36,8 @@ class ForTwo(SkillSolver):
 
     def outlook(self, state: Any) -> Outlook:
         (own, other), most = self.rules.counts("cards"), sum(PACK)
-        leads = {
-            (0, 0): np.eye(2 * most + 1)[most]
-        }  # by the cards drawn so far: the ways to each lead from -most up
+        # For each pair of counts of cards drawn so far: the weight of each lead, from -most up.
+        leads = {(0, 0): np.eye(2 * most + 1)[most]}
         for number in NUMBERS:
             mine, theirs = (_scores(rate, number) for rate in self.rules.figures["skill"])
             earlier, leads = leads, {}
