@@ -1,8 +1,9 @@
-"""The best mix of both seats in every position, and the proof that it is best.
+"""The optimal mixed strategy of both seats in every position, and a proof that it is optimal.
 
-Value iteration solves each position's matrix game over the values of its children. That alone proves nothing: a mix
-can keep a value for ever and never cash it. So each seat's whole strategy is then given to an opponent who knows it,
-and endless play is counted as that opponent's win. What the two strategies still guarantee encloses the true value.
+Value iteration solves each position's matrix game over the values of its children. That alone proves nothing,
+because a mix can keep a value for ever without ever ending the game. So each seat's whole strategy is then
+played against a best reply, with endless play counted as a loss for that seat. What the two strategies still
+guarantee gives a lower and an upper bound on the true value.
 """
 
 from collections.abc import Callable
@@ -56,7 +57,7 @@ class Equilibrium:
 
     @cached_property
     def error(self) -> float:
-        """A bound for every position: on each chance, and on what a seat could gain by other choices."""
+        """An error bound for all positions, on each chance and on what a seat could gain by deviating."""
         unplaced = np.abs(1 - self.prospects[:, :ROUNDS].sum(axis=1)).max()
         return float(2 * self.exploitability.max() + unplaced + _ROUNDING)
 
@@ -77,7 +78,8 @@ class Equilibrium:
 def guarantees(rounds: Rounds, mix: Array, run: Run) -> Array:
     """The first seat's advantage in each position, when the second knows its `mix` and makes the best reply.
 
-    The figures rise from a loss, so every sweep gives a true lower bound, in which endless play counts as lost.
+    The values start at a loss and only rise, so every sweep gives a true lower bound, in which endless play
+    counts as lost.
     """
     floors = _at_the_end(rounds, LOSS)
     _settle(lambda: _reply(rounds, mix, floors), run)
@@ -89,7 +91,10 @@ def _at_the_end(rounds: Rounds, otherwise: float) -> Array:
 
 
 def _settle(sweep: Callable[[], float], run: Run) -> None:
-    """A sweep returns its largest change. One that is cut short shows in `Equilibrium.error`."""
+    """Repeat `sweep`, which returns its largest change, until it converges.
+
+    If it does not, `Equilibrium.error` shows it.
+    """
     for _ in range(_MOST_SWEEPS):
         run.check_time()
         if sweep() <= _SETTLED:
@@ -97,7 +102,7 @@ def _settle(sweep: Callable[[], float], run: Run) -> None:
 
 
 def _hasten(rounds: Rounds, mix: Array) -> None:
-    """Where the first seat can win with no risk at all, it mixes only the cards that win soonest."""
+    """Where the first seat can win with no risk, make it mix only the cards that win soonest."""
     is_won, is_absent = rounds.results == WIN, rounds.children == NO_CHILD
     waiting = np.flatnonzero(rounds.results == ONGOING)
     while True:

@@ -1,8 +1,9 @@
-"""Zero-sum games of at most three rows and three columns. The chooser of the row wants the entry to be large.
+"""Zero-sum matrix games of at most three rows and three columns. The row player maximises.
 
-What a mix of rows guarantees is its worst column. That is concave and piecewise linear in the mix, so the best mixes
-form a polygon, and its corners are among thirteen points: a single row; two rows, mixed so that two columns are level;
-and three rows, mixed so that all three are. Each point is a true mix, so rounding never overstates a guarantee.
+A mix of rows guarantees the payoff of its worst column. That is concave and piecewise linear in the mix, so
+the optimal mixes form a polygon. Its corners are among thirteen points: a single row; two rows, mixed so that
+two columns pay the same; and three rows, mixed so that all three do. Each point is a valid mix, so rounding
+never overstates a guarantee.
 """
 
 from coupsur.games.compiling.jit import Array, kernel, step
@@ -61,7 +62,10 @@ def _guarantee(matrix: Array, rows: int, columns: int, corners: Array, corner: i
 
 @kernel
 def solve_matrix(matrix: Array, rows: int, columns: int, corners: Array, mix: Array) -> float:
-    """Return the value, and write a best mix that uses every row which any best mix uses. `corners` is for work."""
+    """Return the value, and write in `mix` an optimal mix with the largest support.
+
+    `corners` is working space.
+    """
     count = _list_corners(matrix, rows, columns, corners)
     value, best = _guarantee(matrix, rows, columns, corners, 0), 0
     for corner in range(1, count):

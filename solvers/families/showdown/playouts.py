@@ -13,11 +13,14 @@ from coupsur.solvers.general.chance.playouts import Played, Playouts
 from coupsur.solvers.odds_contract import LONGEST_GAME
 
 _ENDLESS = TIE + 1
-_GRAINS = 1 << 23  # of a chance: as many as `below` can draw from
+_GRAINS = 1 << 23  # the resolution of a random draw: the largest range that `below` allows
 
 
 def opening_mixes(mixes: Array, at: int, state: State) -> Array:
-    """Each seat's mix for the round in hand. A card that lies on the table and is named is certain."""
+    """Each seat's mix for the current round.
+
+    If a named card is already on the table, its seat plays it for certain.
+    """
     opening, seat = mixes[:, at].copy(), 1 - state[TURN]
     if state[LAID] < KINDS:
         opening[seat] = np.arange(KINDS) == figures_held(state[PILES], seat).index(state[LAID])

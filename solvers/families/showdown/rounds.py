@@ -17,7 +17,7 @@ class Rounds(NamedTuple):
 
     piles: Array  # ascending
     results: Array  # for the first seat, or ONGOING
-    choices: Array  # [position, seat]: how many, which is 0 at the end
+    choices: Array  # [position, seat]: the number of choices, which is 0 at the end
     children: Array  # [position, the first seat's choice, the second's], or NO_CHILD
 
     def number(self, piles: int) -> int:

@@ -16,7 +16,8 @@ from coupsur.solvers.general.chance.simulation import Simulation, seat_policies
 from coupsur.solvers.odds_contract import RANDOM, OddsSolver, Outlook, Sampling
 from coupsur.solvers.runtime.run import Run
 
-_DECIMALS = 14  # of a written strategy: the rest is rounding. Adding 0 then clears the sign of -0
+# The decimals of a written strategy; the rest is rounding noise. Adding 0 then turns -0 into 0.
+_DECIMALS = 14
 _LAID_UNSEEN = (
     "The side to move cannot see the card on the table, so it is taken as drawn from the other's mix."
 )
@@ -83,7 +84,7 @@ class _Exact(OddsSolver):
         return [self._outlook(child, played) for child in _seen_children(self.rules, state, children)]
 
     def _outlook(self, state: State, played: int) -> Outlook:
-        """So many moves of the round in hand have been `played`."""
+        """`played` is how many moves of the current round have been made."""
         solved, at = self._solved, self._rounds.number(state[PILES])
         prospects = solved.prospects[at]
         if state[LAID] < KINDS:
