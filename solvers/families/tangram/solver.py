@@ -1,4 +1,7 @@
-"""Fill a figure by exact cover with CP-SAT. Solutions are few, so all are listed, and they settle every position."""
+"""Fill a figure by exact cover with CP-SAT.
+
+There are few solutions, so all are listed, and the list decides every position.
+"""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -61,7 +64,7 @@ class TangramEngine(Engine):
         return facts
 
     def line(self, state: State, verdict: Verdict) -> list[State]:
-        """A solution. Where there is none, no piece is worth laying, but a move is owed."""
+        """A solution. If there is none, the line is just one arbitrary move, since a line must have one."""
         return super().line(state, verdict) if verdict.score > 0 or verdict.best is None else [verdict.best]
 
     def _obstacle(self) -> str:
@@ -78,7 +81,7 @@ class TangramEngine(Engine):
         return "No way of laying the pieces on their grid covers the figure."
 
     def _pattern(self, cover: Cover) -> tuple[Any, ...]:
-        """The same for solutions that are turns or reflections of each other."""
+        """A canonical form: equal for solutions that are turns or reflections of one another."""
 
         def pieces(image: Sequence[Any]) -> tuple[Any, ...]:
             return tuple(
