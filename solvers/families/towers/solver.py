@@ -1,8 +1,9 @@
 """Prove a game of laying tiles by a pairing strategy, with no search.
 
-Take a reflection or a half turn of the board that keeps the covered cells. Suppose that no tile which the side
-to move can lay overlaps its own image, and that the other side holds at least as many of each kind that fits.
-The other side then answers each tile with its image, which restores all this, so it is never the first stuck.
+Take a reflection or a half-turn of the board that leaves the covered cells unchanged. Suppose that no tile
+which the side to move can lay overlaps its own image, and that the other side holds at least as many of each
+kind that fits. The other side can then answer each tile with its image, which restores these conditions, so
+it is never the first to run out of moves.
 """
 
 from collections.abc import Callable, Sequence
@@ -20,7 +21,7 @@ from coupsur.solvers.general import solver as general
 from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.scores import END, UNTIMED
 
-_SOLVED_WHOLE = 1_000_000  # positions: up to here, a table is as quick and has remoteness too
+_SOLVED_WHOLE = 1_000_000  # up to this many positions, a table is as quick, and gives remoteness too
 
 
 def engine(rules: Rules, state: State, run: Run, method: str) -> Engine | None:
@@ -53,7 +54,7 @@ class Pairing(Engine):
         ]
 
     def mirror_of(self, state: State) -> Permutation | None:
-        """One under which the side to move can be answered to the end."""
+        """A symmetry under which every move of the side to move can be mirrored to the end, or None."""
         rules, covered = cast(Towers, self.rules), state[COVERED]
         held, answers = rules.hand(state, state[SIDE]), rules.hand(state, 1 - state[SIDE])
         sound = (
@@ -69,7 +70,7 @@ class Pairing(Engine):
         return next(sound, None)
 
     def argue(self, state: State) -> Verdict | None:
-        """A loss if the position is paired, and a win if a move pairs it."""
+        """A loss if the mover can be mirrored, a win if a move leaves such a position, or else None."""
         if not (children := self.rules.children(state)):
             return Verdict(-END)
         if self.mirror_of(state):
