@@ -1,1 +1,1 @@
-"""Tricks played from two rows: every position between two tricks, as bits."""
+"""Games of tricks played from two rows, solved with a bit for every position between two tricks."""

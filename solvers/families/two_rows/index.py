@@ -1,11 +1,12 @@
 """Number the positions between two tricks.
 
-A *share* is one of the 35 ways to spread the four cards of a rank over the four rows. The highest rank is never
-taken, so it has only 9. A position's number has a digit for each rank. The share of the aces picks a bit of a word,
-that of the twos picks a word of a block, and those of the *outer* ranks pick the block.
+A *share* is one of the 35 ways to spread the four cards of a rank over the four rows. The highest rank is
+never taken, so it has only 9. A position's number has a digit for each rank, which is its share. The aces'
+share picks a bit of a word, the twos' share picks a word of a block, and the shares of the other, *outer*
+ranks pick the block.
 
-Shares are in the order of the two first rows' counts. Playing a card therefore lowers a digit, and keeps the order of
-the shares, so a move of an ace is an extraction and a deposit of bits.
+Shares are sorted by the counts of the two first rows. Playing a card therefore lowers a digit and keeps the
+order of the shares, so a move of an ace is one extraction and one deposit of bits.
 """
 
 from itertools import product
@@ -42,14 +43,14 @@ class Layout(NamedTuple):
     radixes: Array  # [rank]: how many shares it has
     strides: Array  # [outer rank]: in blocks
     counts: Array  # [rank, share, row], as in `Share`
-    shares: Array  # [rank, first rows' counts, the first seat's second row's]: the share with them
+    shares: Array  # [rank, both first rows' counts, the first seat's second row's]: the share
     played: Array  # [rank, share, kind of move]: the share after it, or ABSENT
     turned: Array  # [rank, share, seat]: the share once that seat has turned its second row, or ABSENT
     swapped: Array  # [rank, share]: the share with the seats exchanged
     ace_parents: Array  # [kind of move]: the bits of the shares that allow it
     ace_children: Array  # [kind of move]: the bits of the shares that it leads to
-    won: Array  # [the first seat's cards, aces apart]: the bits in which it has reached the goal
-    unfinished: Array  # the same: the bits in which neither seat has
+    won: Array  # [the first seat's cards, aces apart]: the bits where it has reached the goal
+    unfinished: Array  # indexed like `won`: the bits where neither seat has reached it
 
 
 def block_count(ranks: int) -> int:
@@ -92,7 +93,10 @@ def _shares(is_highest: bool) -> list[Share]:
 
 
 def _changes(share: Share) -> list[Share | None]:
-    """After each kind of move, after each seat's turning, and with the seats exchanged. Some may be no share."""
+    """The share after each kind of move, after each seat turns its row, and with the seats exchanged.
+
+    Some are invalid.
+    """
     mine, yours, my_won, your_won = share
     return [
         (mine - 1, yours, my_won + 1, your_won),
@@ -145,7 +149,7 @@ def open_bits(layout: Layout, outer: tuple[int, bool, bool], word: int) -> int:
 
 @step
 def number_of(layout: Layout, mine: int, yours: int) -> int:
-    """Of the position in which the first seat has the cards `mine`."""
+    """The number of the position in which the first seat has the cards `mine`, and the second has `yours`."""
     number = 0
     for rank in range(layout.ranks - 1, -1, -1):
         share = layout.shares[
@@ -174,7 +178,10 @@ def count_open(layout: Layout, start: int, stop: int, digits: Array, out: Array)
 
 @kernel
 def select_open(layout: Layout, blocks: Array, places: Array, digits: Array, out: Array) -> None:
-    """For each block, the open position at that place in it, with the first seat to lead."""
+    """For each block and place, write the block's open position with that index.
+
+    The first seat is to lead.
+    """
     for row in range(len(blocks)):
         outer, place = read_block(layout, blocks[row], digits), places[row]
         for word in range(SHARES):

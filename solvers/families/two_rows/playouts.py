@@ -27,8 +27,8 @@ from coupsur.solvers.odds_contract import LONGEST_GAME
 
 _ENDLESS = 3  # as in `Outlook.ends`
 _GAMES_A_BATCH, _COPIES_A_BATCH = 1 << 8, 1 << 20
-_DECIDED = 1 << 15  # more than the tricks of any win
-_ABOVE_GUESSES = 1 << 12  # more than the span of `evaluate`
+_DECIDED = 1 << 15  # the score of a win: more than the tricks that any win takes
+_ABOVE_GUESSES = 1 << 12  # a scale for scores that exceeds the range of `evaluate`
 
 
 class Player(NamedTuple):
@@ -44,7 +44,7 @@ class RowsPlayouts(Playouts):
         self.batch = _GAMES_A_BATCH if self._has_luck else _COPIES_A_BATCH
 
     def play(self, state: State, seed: int, games: int, is_long_run: bool, stop: Array) -> Played:
-        """Two players who choose best leave nothing to luck, so all their games are one."""
+        """If both players choose best, there is no luck, so one game is played and its result is repeated."""
         how, turns = np.zeros((2, games if self._has_luck else 1), np.int64)
         work = words(state), self.rules.move_buffer(), self.rules.move_buffer()
         _play(self._player, self.policies, words(state), *work, seed, how, turns, stop)
@@ -56,7 +56,10 @@ class RowsPlayouts(Playouts):
 
 @step
 def _leader_score(player: Player, position: Array) -> int:
-    """Between two tricks. It is 0 for a draw, and for a value that is not known."""
+    """The leader's score in a position between two tricks.
+
+    It is 0 for a draw, and for a value that is not known.
+    """
     result = outcome(player.data, position)
     if result != ONGOING:
         return result * _DECIDED
@@ -71,7 +74,7 @@ def _leader_score(player: Player, position: Array) -> int:
 
 @step
 def _merit(player: Player, child: Array, answers: Array) -> int:
-    """Of a move, for the seat that makes it: the score first, and then the worth of the cards."""
+    """A move's merit for the seat that makes it: by its score first, and then by `evaluate`."""
     if child[LED] == NOT_LED:
         return _leader_score(player, child) * _ABOVE_GUESSES + evaluate(player.data, child)
     score = -_DECIDED
@@ -93,7 +96,7 @@ def _any_card(position: Array, counter: int) -> int:
 
 @step
 def _best(player: Player, children: Array, count: int, answers: Array) -> int:
-    """Of equal moves, that of the lowest card."""
+    """The row of the best move. Ties go to the lowest card."""
     best = most = 0
     for row in range(count):
         merit = _merit(player, children[row], answers)

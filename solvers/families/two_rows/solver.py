@@ -20,7 +20,7 @@ from coupsur.solvers.odds_contract import RANDOM, OddsSolver, Sampling
 from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.scores import UNTIMED
 
-_QUICK_RANKS = 5  # solved in seconds, so under a time limit too
+_QUICK_RANKS = 5  # up to this many ranks are solved in seconds, so even under a time limit
 _MOST_RANKS_UNASKED = 6
 _MOST_GAMES_UNASKED = 20_000
 
@@ -77,7 +77,11 @@ class _FromTable(Engine):
 
 
 class _Simulated(Simulation):
-    """What `best` means depends on the ranks alone, and not on what happens to be stored."""
+    """A simulation of policies.
+
+    Whether `best` plays perfectly depends on the number of ranks, and not on which tables happen to be
+    stored.
+    """
 
     def __init__(self, rules: Rules, run: Run, sampling: Sampling) -> None:
         is_best = [policy != RANDOM for policy in seat_policies(rules, sampling.policy) or ()]

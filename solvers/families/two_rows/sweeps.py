@@ -1,11 +1,13 @@
 """Find every position in which the first seat can force a win, a trick at a time, 35 positions to a word.
 
-`bits[block, leader, word]` marks those found so far. A leader gets its way if it has a lead to which every answer
-leaves it its way. The first seat's way is a marked position and the second's an unmarked one, so one routine serves
-both leaders, with the bits flipped for the second. The second seat's wins are the first's with the seats exchanged.
+`bits[block, leader, word]` marks the wins found so far. A leader *succeeds* if it has a lead after which
+every answer gives a position that it wants. The first seat wants a marked position and the second an unmarked
+one, so one routine serves both leaders, with the bits flipped for the second. The second seat's wins are the
+first's with the seats exchanged.
 
-A sweep that reads one array and writes another finds the wins that take one trick more, which gives remoteness. A
-sweep in place gives only values, but follows play all the way to the next turning of a row, so it needs few sweeps.
+A sweep that reads one array and writes another finds the wins that take one more trick, which gives
+remoteness. A sweep in place gives only values, but follows play all the way to the next turning of a row, so
+it needs few sweeps.
 """
 
 from typing import NamedTuple
@@ -35,14 +37,13 @@ class Sweep(NamedTuple):
     old: Array
     new: Array  # the same array as `old`, for values only
     changed: Array  # [block]: the number of the last sweep that changed it
-    tricks: (
-        Array  # [position's number]: the leader wins in so many, or loses if negative. Empty for values only
-    )
+    # By position's number: the tricks in which the leader wins, negative for a loss. Empty for values only.
+    tricks: Array
 
 
 @step
 def _shift(layout: Layout, digits: Array, rank: int, kind: int) -> int:
-    """From a block to the one after a move of an outer rank."""
+    """The offset from a block to the block after a move of an outer rank."""
     return (layout.played[rank, digits[rank], kind] - digits[rank]) * layout.strides[rank]
 
 
@@ -76,13 +77,13 @@ def _before_ace(layout: Layout, kind: int, word: int) -> int:
 
 @step
 def _despite_ace(layout: Layout, kind: int, word: int) -> int:
-    """The same, and those in which the move cannot be made."""
+    """Like `_before_ace`, but also including the bits in which the move cannot be made."""
     return ~_before_ace(layout, kind, ~word)
 
 
 @step
 def _require(kept: Array, child: Array, flip: int) -> None:
-    """Keep only the positions in which one more answer leaves the leader its way."""
+    """Keep only the positions in which the leader also succeeds after this answer, whose bits are `child`."""
     for word in range(SHARES):
         kept[word] &= child[word] ^ flip
 
@@ -106,7 +107,7 @@ def _is_stale(layout: Layout, sweep: Sweep, block: int, digits: Array) -> bool:
 
 @step
 def _play_outer_ranks(layout: Layout, old: Array, block: int, leader: int, work: Array) -> None:
-    """Settle the outer leads whole, and the outer answers to a lead of an ace or a two."""
+    """Work out the outer ranks' leads completely, and their answers to a lead of an ace or a two."""
     digits, answered, other, flip = work[_DIGITS], work[_ANSWERED], 1 - leader, -leader
     by_lead, by_answers = work[_BY_OUTER_LEAD + leader], work[_BY_OUTER_ANSWERS + leader]
     for word in range(SHARES):
@@ -150,7 +151,11 @@ def _first_seat_wins(layout: Layout, old: Array, block: int, leader: int, word: 
 
 @step
 def _record(layout: Layout, sweep: Sweep, digits: Array, leader: int, word: int, fresh: int) -> None:
-    """`tricks` has the leader as the first seat, so a win against the leader is recorded with the seats exchanged."""
+    """Record the remoteness of the `fresh` wins.
+
+    `tricks` is indexed with the leader as the first seat, so a win against the leader is recorded with the
+    seats exchanged.
+    """
     digits[TWOS], start = word, 0
     for rank in range(layout.ranks - 1, ACES, -1):
         start = (start + (layout.swapped[rank, digits[rank]] if leader else digits[rank])) * SHARES
@@ -204,7 +209,7 @@ def sweep_blocks(layout: Layout, sweep: Sweep, start: int, stop: int, work: Arra
         if not _is_all_won(sweep, block, work):
             _play_outer_ranks(layout, sweep.old, block, 0, work)
             _play_outer_ranks(layout, sweep.old, block, 1, work)
-        while True:  # in place, a tie of aces leads to the word in hand, so the block is solved again
+        while True:  # a tie of aces leads to the same word, so a sweep in place repeats until stable
             known = wins + losses
             for word in range(SHARES):
                 wins += _update(layout, sweep, block, 0, word, work)
@@ -219,7 +224,7 @@ def sweep_blocks(layout: Layout, sweep: Sweep, start: int, stop: int, work: Arra
 
 @kernel
 def turn_rows(layout: Layout, sweep: Sweep, seat: int, turnings: Array) -> None:
-    """A position in which the seat's first row is spent is worth the one in which it has turned its second row."""
+    """Where the seat's first row is empty, copy the value from after it has turned its second row."""
     for block, turned_block in turnings:
         if sweep.changed[turned_block] != sweep.number:
             continue

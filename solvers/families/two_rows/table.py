@@ -33,7 +33,7 @@ PLIES_A_TRICK = 2
 _BLOCKS_A_SLICE = 1 << 12
 _CHUNK_BYTES = 1 << 18
 _WORDS_A_BLOCK = 2 * SHARES
-_STORED_SHARE = 0.5  # of the memory that solving takes, at most
+_STORED_SHARE = 0.5  # the most disk space needed, as a share of the memory that solving takes
 _ADVICE = "Try fewer ranks. `solve` and `analyse` can also search, with --method alpha-beta."
 
 
@@ -43,7 +43,7 @@ def bytes_needed(ranks: int, values_only: bool) -> int:
 
 
 class RowsTable(Table):
-    """It also answers for the other leader, and for the middle of a trick."""
+    """Stores one leader's positions between tricks, and derives the other's and those within a trick."""
 
     counting = "every unfinished position between two tricks, reachable or not, with the first side to lead"
 
@@ -165,7 +165,11 @@ def _fill(layout: Layout, part: Part, run: Run) -> None:
 
 
 def _swept(layout: Layout, sweep: Sweep, spent: list[Array], run: Run) -> Array:
-    """The new wins and losses. Where both rows are spent, the first seat's turning leads to the second's."""
+    """Run one sweep, and return the numbers of new wins and losses.
+
+    The second seat's rows are turned first, since if both rows are empty, the first seat's turning leads to
+    the second's.
+    """
 
     def work(start: int, stop: int) -> tuple[int, int]:
         return sweep_blocks(layout, sweep, start, stop, _work())
