@@ -1,8 +1,9 @@
-"""Prove that one side, the attacker, can never force a win: find a set of positions that it cannot leave.
+"""Prove that one side, the attacker, can never force a win: find a set of positions it cannot leave.
 
-A depth-first pass takes a position that it meets again to be safe. That is an assumption, so it lives only
-in this pass's marks. A win never rests on it. If no position taken to be safe proves to be won, the safe
-positions are closed, and the proof stands. Otherwise the pass is run again, knowing more wins.
+A depth-first pass assumes that a position it meets again is safe, that is, not won for the attacker. The
+assumption is recorded only in this pass's marks, and no win depends on it. If no position assumed safe turns
+out to be won, the safe positions form a closed set and the proof stands. Otherwise the pass runs again with
+the wins it has found.
 """
 
 from typing import NamedTuple
@@ -20,12 +21,15 @@ from coupsur.solvers.scores import UNKNOWN
 
 SAFE, WON, UNFINISHED = range(3)
 _AGAIN = 3
-_WON_MARK = -1  # other marks: 2 * pass once visited, and one more once assumed safe
+_WON_MARK = -1  # otherwise a mark is 2 * pass once visited, and 2 * pass + 1 once assumed safe
 _CHILDREN_A_NODE = 8
 
 
 class _Walk(NamedTuple):
-    """A node is twice a position's number, plus one if the attacker is to move."""
+    """The buffers of the depth-first pass.
+
+    A node is twice a position's number, plus one if the attacker is to move.
+    """
 
     marks: Array
     path: Array  # each frame's node, and the start and end in `children` of the moves still to try
@@ -47,7 +51,10 @@ def attack(
     capacity: int,
     stop: Array,
 ) -> int:
-    """SAFE, WON, or UNFINISHED if stopped or if it takes more than `capacity` positions."""
+    """Return WON if the attacker can force a win, and SAFE if it cannot.
+
+    Return UNFINISHED if the search is stopped or needs more than `capacity` positions.
+    """
     known = position_set(capacity, rules.width)
     walk = _Walk(
         np.zeros(2 * capacity, np.int32),
@@ -107,7 +114,8 @@ def _pass(
             if is_open:
                 depth += 1
                 walk.path[depth, 0], walk.path[depth, 1], walk.path[depth, 2] = node, first, first + count
-        # A frame ends with its last move, or with the first that suits the side to move.
+        # A frame is finished after its last move, or at the first move that gives its mover the result it
+        # wants.
         while not is_open and depth > 0:
             parent = walk.path[depth, 0]
             is_open = is_won != parent & 1 and walk.path[depth, 1] < walk.path[depth, 2]

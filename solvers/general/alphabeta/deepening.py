@@ -1,7 +1,8 @@
 """Iterative deepening on all threads, until the value is proven or the time is up.
 
-Deepening has an estimate at any moment, and leads to the proof of a draw by endless play. It takes turns with the
-null-window tests of `proving/`, which find wins far sooner, and get nearly all the work where play always ends.
+Deepening has an estimate ready at any moment, and it triggers the attempts to prove a draw by endless play.
+It takes turns with the prover in `proving/`, whose null-window searches find wins far sooner. In a game that
+always ends, the prover gets nearly all the work.
 """
 
 import math
@@ -45,10 +46,12 @@ Item = TypeVar("Item")
 
 _FIRST_SLOTS = 1 << 16
 _MOST_TABLE_BYTES = 2 << 30
-_SLOTS_A_SECOND = 500_000  # of the time limit: a larger table would cost more to touch than it saves
+# Table slots allowed for each second of the time limit: a larger table costs more to touch than it saves.
+_SLOTS_A_SECOND = 500_000
 _NODES_WORTH_SHARING, _POSITIONS_WORTH_SHARING = 20_000, 4000
-_FREE_NODES = 1000  # searched even when time is up, which settles what the tables already know
-_WORK_A_SECOND, _LEAST_WORK, _MOST_WORK = 5e5, 1 << 12, 1 << 16  # between two looks at the clock
+# These are searched even when time is up, so that positions the tables already know are settled.
+_FREE_NODES = 1000
+_WORK_A_SECOND, _LEAST_WORK, _MOST_WORK = 5e5, 1 << 12, 1 << 16  # work between clock checks
 _LEVELLED_GROWTH = 2.5
 _PLAYOUT_SECONDS = 0.1
 
@@ -62,9 +65,10 @@ class AlphaBeta(Engine):
         self._width = self._slots = self._nodes = 0
         self._stacks: dict[int, tuple[Rules, Stack]] = {}  # by thread
         self._endgames = EndgameKeeper(rules, run)
-        self._default_seconds = math.inf  # until a position is met that is too large to prove
+        self._default_seconds = math.inf  # becomes finite once a position is too large to prove
         self._proven: dict[State, Verdict] = {}
-        self._plies: dict[State, int] = {}  # of positions on a best line, which need no shallower search
+        # For positions on a best line: the depth up to which searches can be skipped.
+        self._plies: dict[State, int] = {}
         self._turns = ProverTurns(rules, run)
 
     def scores(self, states: Sequence[State]) -> Array:
@@ -82,7 +86,7 @@ class AlphaBeta(Engine):
 
     def choose(self, state: State, history: Sequence[State] = (), depth: int | None = None) -> State:
         if depth is None:
-            with stopped():  # once in a game
+            with stopped():  # only the first call of a game reads anything
                 self._endgames.read_stored(state, in_haste=False)
         self.run.begin()
         children, seen, effort = self.rules.children(state), set(history), self._effort(state)
@@ -102,8 +106,11 @@ class AlphaBeta(Engine):
         return children[effort.move]
 
     def _likeliest_to_win(self, effort: Effort, children: list[State]) -> State:
-        """Of the moves that keep the value, the likeliest to win all the same. Where play can cycle, the longest
-        resistance is kept instead: a rule on repetition may reward it."""
+        """Among the moves that keep the value, pick the one most likely to win against imperfect play.
+
+        This is not used where play can cycle. There the longest resistance is better, since a rule on
+        repetition may reward it.
+        """
         best = children[effort.move]
         if effort.score == 0:
             scores = self.move_scores(effort.state)[1]
@@ -126,7 +133,11 @@ class AlphaBeta(Engine):
         return {name: fact for name, fact in facts.items() if fact}
 
     def _effort(self, state: State) -> Effort:
-        """Looking for mirror images does not pay in a vast game, unless it starts from a symmetric position."""
+        """Plan the search of a position.
+
+        In a very large game, symmetries are used only if the position is itself symmetric, since elsewhere
+        they cost more than they save.
+        """
         rules = self.rules.fitted(state)
         reach, depth = rules.reach(state), self._plies.get(state, 0) + 1
         if too_large := is_too_large(rules, state):
@@ -145,7 +156,7 @@ class AlphaBeta(Engine):
         return effort
 
     def _values(self, states: Sequence[State]) -> list[Verdict]:
-        """Positions are deepened in turn, so that a hard one does not take the time of the easy ones."""
+        """Deepen the positions in rotation, so that a hard one cannot use up the time of the easy ones."""
         ended: dict[State, Verdict] = {}
         efforts: list[Effort] = []
         for state in self._in_time([state for state in dict.fromkeys(states) if state not in self._proven]):
@@ -168,14 +179,14 @@ class AlphaBeta(Engine):
         return [self._proven.get(state) or found.get(state, Verdict()) for state in states]
 
     def _in_time(self, items: Sequence[Item]) -> Iterator[Item]:
-        """The first, and as many more as there is time for."""
+        """Yield the first item, and then the others for as long as time remains."""
         for number, item in enumerate(items):
             if number and self.run.is_overdue():
                 return
             yield item
 
     def _result(self, state: State) -> int:
-        """As `Rules.result`, which makes a tuple of every move to tell that there is one."""
+        """A quicker `Rules.result`, which does not build a tuple for every move just to find one."""
         rules, position = self.rules.fitted(state), words(state)
         is_open = rules.outcome(rules.data, position) == ONGOING
         has_own_result = type(rules).result is not Rules.result
@@ -212,13 +223,19 @@ class AlphaBeta(Engine):
         return Verdict(UNKNOWN, best, {"score": effort.score, "depth": effort.depth, "nodes": nodes})
 
     def _child(self, effort: Effort) -> State:
-        """The position after the best move. To list them all, for each of many positions, would outlast the limit."""
+        """The position after the best move.
+
+        Only this child is converted: listing all the children of many positions would overrun the time limit.
+        """
         rules = effort.rules
         count = rules.moves(rules.data, words(effort.state), out := rules.move_buffer())
         return as_states(out[:count][[effort.move]])[0]
 
     def _search(self, effort: Effort, task: Task | None = None) -> None:
-        """Every thread searches the whole tree, and the first to finish stops the others."""
+        """Run one iteration.
+
+        Every thread searches the whole tree, and the first to finish stops the others.
+        """
         game, done = bind(effort.rules, "moves", "outcome", "images", "evaluate"), np.zeros(1, np.int64)
         table, endgame, depth = self._table_for(effort), self._endgame_for(effort), effort.next_depth
         threads = self.run.threads if effort.is_shared or effort.nodes > _NODES_WORTH_SHARING else 1
@@ -255,7 +272,9 @@ class AlphaBeta(Engine):
         score, move = int(root["best"]), int(root["best_move"])
         effort.nodes += nodes
         self._nodes += nodes
-        if stack.progress[PLY] != FINISHED:  # the old best move was tried first, so a new one has beaten it
+        # The search was cut short, but it tried the previous best move first, so a new best move has beaten
+        # that one.
+        if stack.progress[PLY] != FINISHED:
             effort.is_cut_short = True
             if move >= 0 and (score > UNTIMED or max(-score, abs(effort.score)) < UNTIMED):
                 effort.score, effort.move, effort.depth = score, move, max(effort.depth, 1)
@@ -267,7 +286,8 @@ class AlphaBeta(Engine):
             bool(root["final"]),
         )
         effort.is_decisive |= abs(score) > UNTIMED
-        # Once a ply more costs little more, the table holds most of the game, and small steps are wasted.
+        # Once an extra ply costs little more than the last, the table holds most of the game, so the depth
+        # can double instead of growing by one.
         has_levelled = nodes > _NODES_WORTH_SHARING // 4 and nodes < effort.last_nodes * _LEVELLED_GROWTH
         is_leap = (
             has_levelled
@@ -286,7 +306,10 @@ class AlphaBeta(Engine):
         return stack
 
     def _table_for(self, effort: Effort) -> Array:
-        """Start small, and trade the table for a larger one when the search outgrows it."""
+        """The transposition table.
+
+        It starts small, and is replaced by a larger one when the search outgrows it.
+        """
         width = effort.rules.width
         fitting = min(self.run.room // (4 if self._turns.prover else 2), _MOST_TABLE_BYTES) // (8 + 8 * width)
         wanted = 4 * self._nodes if self._nodes > 4 * self._slots else self._slots
@@ -300,7 +323,10 @@ class AlphaBeta(Engine):
         return self._endgames.table if effort.rules is self.rules else no_endgame(effort.rules)
 
     def _solve_endgame(self, effort: Effort) -> None:
-        """The time that this takes counts against the user's limit, but not against the default one."""
+        """Solve an endgame table if it would help now.
+
+        The time this takes counts against the user's limit, but not against the default limit.
+        """
         if not effort.final and not effort.is_cut_short:
             started = self.run.elapsed()
             self._endgames.solve_if_near(effort.state, effort.depth, effort.nodes)

@@ -1,4 +1,4 @@
-"""When, and with how much room, a search stops to try proving a draw by endless play."""
+"""Decide when, and with how much memory, the search pauses to try proving a draw by endless play."""
 
 from functools import partial
 
@@ -15,7 +15,11 @@ _NODES_A_CLOSURE_POSITION = 8  # keeps the search for a draw to a small share of
 
 
 def seek_draw(effort: Effort, endgame: EndgameTable, run: Run, room: int) -> None:
-    """Try to show that nobody can win, each time that the search has earned twice the room for it."""
+    """Try to prove that neither side can force a win.
+
+    Each attempt has at least twice the capacity of the last, and waits until the search has spent enough
+    nodes to justify it.
+    """
     rules, tried = effort.rules, effort.closure_capacity or _FIRST_CLOSURE // 2
     capacity, cost = 2 * tried, _NODES_A_CLOSURE_POSITION * (64 if effort.is_too_large else 1)
     while 2 * capacity * cost <= effort.nodes:

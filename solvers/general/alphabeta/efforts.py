@@ -1,4 +1,4 @@
-"""A position that is being searched, and what has been found of it so far."""
+"""The state of the search of one root position: its settings, and what has been found so far."""
 
 from dataclasses import dataclass, field
 
@@ -24,12 +24,12 @@ class Effort:
     move: int = -1
     final: bool = False
     is_cut_short: bool = False
-    is_shared: bool = False  # among the threads, from the first search
-    nodes: int = 0  # of deepening
-    closure_capacity: int = 0  # of the last search for a draw
+    is_shared: bool = False  # whether all threads take part from the first iteration
+    nodes: int = 0  # nodes searched by iterative deepening
+    closure_capacity: int = 0  # the positions allowed in the last attempt to prove a draw
     is_decisive: bool = False  # one side is known to win, so no draw need be sought
-    proved_a_node: int = 0  # the prover's nodes for each of deepening's
-    is_direct: bool = False  # whether the prover goes to the end of the game
+    proved_a_node: int = 0  # how many nodes the prover may search for each node of deepening
+    is_direct: bool = False  # whether the prover may search to the end of the game
 
     def time_left(self, run: Run) -> float:
         return run.time_left() if run.seconds else self.deadline - run.elapsed()

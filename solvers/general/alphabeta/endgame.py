@@ -18,9 +18,10 @@ from coupsur.solvers.general.position_set import PositionSet, index_keys, locate
 from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.scores import UNKNOWN
 
-_MOST_SOLVED = 3_000_000  # positions, unless the user has stored more
+_MOST_SOLVED = 3_000_000  # the most positions to solve here; a stored table may be larger
 _MOST_READ = 200_000_000
-_SOLVED_A_SECOND, _READ_A_SECOND = 50_000, 3_000_000  # of the time limit, so as to leave most to the search
+# Positions allowed for each second of the time limit, so that most of the time is left for the search.
+_SOLVED_A_SECOND, _READ_A_SECOND = 50_000, 3_000_000
 _LEAST_NODES = 20_000  # a shorter search is not helped by solving a table
 _SAMPLES = 16
 
@@ -28,12 +29,13 @@ _SAMPLES = 16
 class EndgameTable(NamedTuple):
     known: PositionSet
     scores: Array
-    most_bits: Array  # set in each word of any position, then in a whole position; -1 in an empty table
+    # The most bits set in each word of any position, then in a whole position; all -1 in an empty table.
+    most_bits: Array
 
 
 @step
 def look_up(game: Kernels, endgame: EndgameTable, position: Array, images: Array) -> int:
-    """The position's score, or UNKNOWN. Most positions have too many pieces, and cost no memory access."""
+    """The position's score, or UNKNOWN. A bit count rejects most positions without touching the table."""
     bits = 0
     for word in range(len(position)):
         if popcount(position[word]) > endgame.most_bits[word]:
@@ -58,7 +60,7 @@ class _Choice(NamedTuple):
 
 
 class EndgameKeeper:
-    """Holds the largest table that a game's searches have had use and time for."""
+    """Holds the largest endgame table that this game's searches have needed and had time to read or solve."""
 
     def __init__(self, rules: Rules, run: Run) -> None:
         self._rules, self._run = rules, run
@@ -69,7 +71,10 @@ class EndgameKeeper:
         self._choices: dict[tuple[Tier, ...], _Choice] = {}
 
     def read_stored(self, state: State, in_haste: bool) -> None:
-        """`in_haste` passes over a table that would take much of the time limit to read."""
+        """Load the largest stored table that fits.
+
+        With `in_haste`, skip any that would take much of the time limit.
+        """
         if self._has_read or not self._rules.endgame(state):
             return
         seconds, self._has_read = self._run.seconds, True
@@ -80,7 +85,11 @@ class EndgameKeeper:
                 self._adopt(stored)
 
     def solve_if_near(self, state: State, depth: int, nodes: int) -> None:
-        """Solve a table once the search has cost as much, and is deep enough to take the pieces in excess."""
+        """Solve a table once it is likely to pay.
+
+        The search must have visited as many nodes as the table has positions, and be deep enough to capture
+        the pieces by which `state` exceeds the table.
+        """
         if nodes >= _LEAST_NODES:
             choice = self._choice(state)
             if nodes >= choice.positions and sum(map(int.bit_count, state)) - choice.most_bits <= depth:
@@ -99,7 +108,10 @@ class EndgameKeeper:
         return self._choices[ladder]
 
     def _affordable(self, ladder: Sequence[Tier]) -> _Choice:
-        """The most tiers that fit, and that lead to no later one, to judge by a sample of each."""
+        """The longest prefix of `ladder` that fits in time and memory and has no move into a later tier.
+
+        The moves are checked on a random sample of each tier.
+        """
         rules, seconds = self._rules, self._run.seconds
         most = _MOST_SOLVED if seconds is None else min(_MOST_SOLVED, seconds * _SOLVED_A_SECOND)
         most = min(most, self._run.room // 2 // bytes_needed(rules, 1))  # the search has the other half

@@ -1,6 +1,6 @@
-"""Choose among moves that cannot force a win: the one that wins most often when the opponents play at random.
+"""Choose among moves that cannot force a win, by how often each wins against opponents who play at random.
 
-Nothing here is a value. It only orders moves that the search has shown to be worth the same.
+Playouts never decide a value. They only rank moves that the search has shown to be equally good.
 """
 
 from collections.abc import Sequence
@@ -16,7 +16,7 @@ from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.scores import END
 
 _MOST_PLIES = 64  # a longer playout counts as no win
-_AT_ONCE = 8  # playouts of one move, between two looks at the clock
+_AT_ONCE = 8  # playouts of one move in each kernel call
 
 
 @step
@@ -33,7 +33,10 @@ def _best_by_evaluation(game: Kernels, position: Array, moves: Array, count: int
 
 @kernel
 def _wins(game: Kernels, root: Array, child: Array, position: Array, moves: Array, seed: int) -> int:
-    """How many playouts from `child` the mover of `root` wins, by its evaluation against random moves."""
+    """Count the playouts from `child` that the mover of `root` wins.
+
+    That side plays the move with the best evaluation, and the others play at random.
+    """
     wins = 0
     for playout in range(seed, seed + _AT_ONCE):
         copy(child, position)
@@ -58,7 +61,10 @@ def _wins(game: Kernels, root: Array, child: Array, position: Array, moves: Arra
 def best_by_playouts(
     rules: Rules, state: State, children: Sequence[State], run: Run, deadline: float
 ) -> State:
-    """Until the deadline on the run's clock, in rounds that each drop the worse half. Ties go to the first."""
+    """Pick a child by successive halving: each round of playouts drops the worse half.
+
+    The rounds end by `deadline` on the run's clock. Ties go to the earlier child.
+    """
     game, root, rows = bind(rules, "moves", "outcome", "evaluate"), words(state), words(children)
     position, moves = root.copy(), rules.move_buffer()
     left, wins, seed = np.arange(len(children)), np.zeros(len(children), np.int64), 0

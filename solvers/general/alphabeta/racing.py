@@ -8,7 +8,10 @@ from coupsur.solvers.runtime.run import Run
 
 
 def race(run: Run, serve: Callable[[int], None], threads: int) -> None:
-    """Call `serve` with the number of each thread. The time limit ends the race, and raises nothing."""
+    """Call `serve` on each thread with the thread's number.
+
+    Reaching the time limit ends the race without an error.
+    """
     if threads == 1:
         serve(0)
     else:

@@ -1,11 +1,12 @@
-"""One depth-limited alpha-beta search, on an explicit stack, so that it can pause for the clock to be read.
+"""One depth-limited alpha-beta search, on an explicit stack so that it can pause for the clock.
 
-The search does not look for repetitions: a cycle runs into the horizon like any other long line. So no
-score depends on the path to its position, and every one may be stored. Draws by endless play are proven
-apart, in `closure`.
+The search does not look for repetitions: a cycle runs into the horizon like any other long line. So no score
+depends on the path to its position, and every score may be stored. Draws by endless play are proven
+separately, in `closure.py`.
 
-Scores inside +-UNTIMED are estimates, or draws. Wins and losses count their plies from the root, and from
-the position itself once in the table. A score is *final* when it holds for the whole game.
+Scores strictly between -UNTIMED and UNTIMED are estimates or draws. Wins and losses count their plies from
+the root while on the stack, and from the position itself in the table. A score is *final* when it does not
+depend on the depth limit.
 """
 
 from typing import NamedTuple
@@ -35,7 +36,7 @@ MOST_DEPTH = FINAL - 1
 PLY, NODES = range(2)  # the words of `Stack.progress`; the ply is FINISHED at the end
 FINISHED = -1
 _INFINITE = END + 1
-_MOST_SORTED = 48  # moves: the rest are tried as they come
+_MOST_SORTED = 48  # only this many moves are picked by rank; the rest are tried as they come
 
 _FRAME = np.dtype(
     [
@@ -43,9 +44,9 @@ _FRAME = np.dtype(
         for name in (
             *("alpha", "beta", "best", "best_move", "final", "bucket"),
             "flips",  # whether the turn passed to the other party on the way here
-            *("first", "count", "move"),  # of the frame's children
+            *("first", "count", "move"),  # the frame's children: first row, count, and the one being searched
             *("favoured", "tried"),  # how many are tried before any is evaluated; how many have been tried
-            "killer",  # the change made by the last move that cut the search off at this ply
+            "killer",  # `_change` of the last move that caused a cutoff at this ply
         )
     ]
 )
@@ -65,7 +66,7 @@ class Stack(NamedTuple):
     frames: Array
     positions: Array  # one for each frame
     moves: Array  # the frames' children, end to end
-    order: Array  # for each frame, its moves' numbers in the order of trial, beneath the keys that sort them
+    order: Array  # each frame's move numbers in the order to try them, with their sort keys in the high bits
     images: Array
     progress: Array
 
@@ -97,13 +98,13 @@ def _guess(game: Kernels, position: Array) -> int:
 
 @step
 def _further(score: int, plies: int) -> int:
-    """The same result, seen from `plies` earlier."""
+    """The score of the same result as seen from `plies` plies earlier."""
     return score - plies if score > UNTIMED else score + plies if score < -UNTIMED else score
 
 
 @step
 def _change(position: Array, child: Array) -> int:
-    """A number by which a move is known again in another position."""
+    """A hash of the bits that a move changes, which identifies the same move in another position."""
     change = 0
     for word in range(len(position)):
         change = 37 * change + (position[word] ^ child[word])
@@ -112,7 +113,10 @@ def _change(position: Array, child: Array) -> int:
 
 @step
 def _favour(plan: SearchPlan, stack: Stack, ply: int, hint: int) -> None:
-    """Put the hinted move first, and then the killer, unless boards are turned so that it means nothing."""
+    """Put the hinted move first and the killer move next.
+
+    With symmetries there is no killer, since canonical forms turn the board from one position to the next.
+    """
     frame = stack.frames[ply]
     order = stack.order[frame.first :]
     for move in range(frame.count):
@@ -129,7 +133,11 @@ def _favour(plan: SearchPlan, stack: Stack, ply: int, hint: int) -> None:
 
 @step
 def _rank(game: Kernels, plan: SearchPlan, stack: Stack, ply: int) -> None:
-    """Key the moves left by evaluation. Threads break ties differently, and so fill the table for each other."""
+    """Give each untried move a sort key from its evaluation.
+
+    Each thread breaks ties differently, so the threads search different subtrees and fill the table for each
+    other.
+    """
     frame = stack.frames[ply]
     for place in range(frame.first + frame.tried, frame.first + frame.count):
         move = stack.order[place]
@@ -143,7 +151,10 @@ def _rank(game: Kernels, plan: SearchPlan, stack: Stack, ply: int) -> None:
 
 @step
 def _next_move(game: Kernels, plan: SearchPlan, stack: Stack, ply: int) -> int:
-    """The most promising move not yet tried. Next to the horizon, ranking a move costs as much as trying it."""
+    """The most promising untried move.
+
+    Moves are not ranked at the last ply, where ranking one costs as much as searching it.
+    """
     frame = stack.frames[ply]
     order, best = stack.order[frame.first :], frame.tried
     if ply + 1 < plan.depth and frame.favoured <= frame.tried < _MOST_SORTED:
@@ -196,7 +207,10 @@ def _enter(
 
 @step
 def _leave(table: Array, stack: Stack, ply: int, depth: int) -> None:
-    """A win or a loss is never a guess. Only its length can be, and not short of the horizon."""
+    """Store the frame's result, and update its killer move.
+
+    A win or a loss is always proven. Only its remoteness can be inexact, and only if it reaches the horizon.
+    """
     frame = stack.frames[ply]
     bound = LOWER if frame.best >= frame.beta else UPPER if frame.best <= frame.alpha else EXACT
     score = _further(frame.best, -ply)
@@ -214,7 +228,10 @@ def _leave(table: Array, stack: Stack, ply: int, depth: int) -> None:
 def search(
     game: Kernels, endgame: EndgameTable, table: Array, plan: SearchPlan, stack: Stack, work: int
 ) -> None:
-    """Go on from where the stack stands, until about `work` positions are listed. Frame 0 gets the result."""
+    """Resume the search from the stack, and pause after listing about `work` positions.
+
+    Frame 0 gets the result.
+    """
     ply, nodes, is_new = stack.progress[PLY], stack.progress[NODES], True
     while ply != FINISHED:
         frame = stack.frames[ply]

@@ -17,7 +17,7 @@ from coupsur.solvers.general.position_set import digest
 
 LOWER, UPPER = 1, 2  # an exact score is both
 EXACT = LOWER | UPPER
-FINAL = (1 << 12) - 1  # the depth of a bound that holds for the whole game
+FINAL = (1 << 12) - 1  # the depth stored with a bound that holds at any depth
 _MOVES = (1 << 17) - 1
 _LOCKED = 1
 

@@ -1,4 +1,4 @@
-"""Give the prover its turns between those of deepening, and bring back what it proves."""
+"""Share the work between iterative deepening and the prover, and pass the prover's results back."""
 
 import math
 from functools import partial
@@ -19,10 +19,11 @@ if TYPE_CHECKING:
     from coupsur.solvers.general.alphabeta.proving.goals import Goal
     from coupsur.solvers.general.alphabeta.proving.prover import Prover
 
-# The nodes of deepening before the prover is loaded, and the prover's nodes for each of deepening's after that.
+# How many nodes deepening searches before the prover starts, and how many the prover then gets for each node
+# of deepening.
 _NODES_BEFORE_PROVING, _PROVED_A_NODE = 10_000, 40
-_NODES_IN_DOUBT, _PROVED_IN_DOUBT = 300_000, 2  # the same, where deepening may well have the last word
-_LEAST_NODES = 1000  # that deepening is credited with
+_NODES_IN_DOUBT, _PROVED_IN_DOUBT = 300_000, 2  # the same, where a direct proof is unlikely
+_LEAST_NODES = 1000  # deepening counts as having searched at least this many nodes
 
 
 class ProverTurns:
@@ -38,7 +39,11 @@ class ProverTurns:
             effort.proved_a_node = _PROVED_A_NODE if effort.is_direct else _PROVED_IN_DOUBT
 
     def hold_back(self, effort: Effort, has_depth: bool) -> None:
-        """A move must be played whatever is proven, so deepening keeps all its time, or a fair share."""
+        """Cut the prover's share when choosing a move to play.
+
+        A move is needed whether or not a proof is found, so deepening keeps all of the time or a good part of
+        it.
+        """
         if has_depth or effort.repeats.any() or effort.is_too_large or not effort.is_direct:
             effort.proved_a_node = 0
         elif effort.deadline < math.inf:
@@ -48,7 +53,10 @@ class ProverTurns:
         return effort.proved_a_node > 0 and not (self.prover and self.prover.has_overflowed)
 
     def take(self, effort: Effort, deepened: int, endgame: EndgameTable, task: Task | None = None) -> bool:
-        """Take a turn, and say whether one was due. `deepened` counts deepening's nodes in all positions."""
+        """Run the prover once if its turn is due, and return whether it ran.
+
+        `deepened` is the number of nodes that deepening has searched over all positions.
+        """
         is_early = deepened < (_NODES_BEFORE_PROVING if effort.is_direct else _NODES_IN_DOUBT)
         if is_early or not self.serves(effort) or effort.time_left(self._run) < 0:
             return False
@@ -68,13 +76,13 @@ class ProverTurns:
         return Prover(self._rules, self._run, self._run.values_only or not needs_remoteness(self._rules))
 
     def adopt(self, effort: Effort) -> None:
-        """What the prover knows outranks a guess."""
+        """Replace deepening's estimate with the prover's result, if it has one."""
         if (goal := self._goals.get(effort)) and goal.score != UNKNOWN and not effort.final:
             effort.score, effort.move, effort.final = goal.score, goal.move, goal.is_settled
             effort.depth, effort.is_decisive = max(effort.depth, 1), True
 
     def pass_on(self, effort: Effort, best: State) -> bool:
-        """If the prover settled the position, keep the score of the next on its best line, and say so."""
+        """If the prover settled this position, record the score of its best child and return True."""
         if not (goal := self._goals.get(effort)) or not goal.is_settled:
             return False
         self._expected[best] = goal.score_after(self._rules, best)

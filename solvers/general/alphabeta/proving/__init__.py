@@ -1,1 +1,1 @@
-"""Direct proofs: null-window searches that go to the end of the game, with a move order learnt on the way."""
+"""The prover: null-window searches to the end of the game, with a move ordering learnt as they run."""

@@ -1,13 +1,14 @@
-"""The table of proven bounds that all threads share.
+"""The prover's transposition table, which holds proven bounds and is shared by all threads.
 
-Scores here are short: a win in n plies is TOP - n, a loss is the negative of that, and a draw is 0. A slot holds an
-entry and then the whole position, so two positions are never confused. An entry is one word:
+It uses *short scores*: a win in n plies is TOP - n, a loss is the negative of that, and a draw is 0. A slot
+holds an entry and then the whole position, so two positions are never confused. An entry is one word:
 
     bits 63-58   57-42   41-26   25-1      0
     work         upper   lower   version   locked
 
-`work` is the bit length of the nodes that the proof took, and of a bucket's two slots the cheaper is replaced. A writer
-locks the slot and raises its version. A reader takes no lock, and trusts a slot whose entry it reads twice alike.
+`work` is the bit length of the number of nodes that the proof took. A bucket has two slots, and the one with
+less work is replaced. A writer locks the slot and raises its version. A reader takes no lock: it reads the
+entry before and after the position, and trusts the slot only if the two agree.
 """
 
 import numpy as np
@@ -33,13 +34,13 @@ _LINE = 8  # words of a cache line
 
 @step
 def further(score: int, plies: int) -> int:
-    """The same result, seen from `plies` earlier."""
+    """The score of the same result as seen from `plies` plies earlier."""
     return score - plies if score > 0 else score + plies if score < 0 else 0
 
 
 @step
 def hashed(position: Array) -> int:
-    """Its high bits are the good ones."""
+    """A hash of the position. Its high bits are the best mixed, so buckets are chosen by them."""
     number = 0
     for word in range(len(position)):
         number = times(number ^ shift_right(number, 29) ^ position[word], MULTIPLIER)
@@ -47,7 +48,10 @@ def hashed(position: Array) -> int:
 
 
 def bucket_words(width: int) -> int:
-    """A bucket that fits a cache line never straddles two."""
+    """The words in a bucket.
+
+    Six-word buckets are padded to a cache line, so that none straddles two lines.
+    """
     return _LINE if width == 2 else 2 + 2 * width
 
 
@@ -55,7 +59,7 @@ _bucket_words = step(bucket_words)
 
 
 def new_table(buckets: int, width: int) -> Array:
-    """The last word counts the buckets."""
+    """An empty table. Its last word holds the number of buckets."""
     table = aligned(buckets * bucket_words(width) + 1)
     table[-1] = buckets
     return table
@@ -86,7 +90,7 @@ def _unpack(entry: int) -> tuple[int, int]:
 
 @step
 def probe(table: Array, number: int, position: Array) -> tuple[int, int]:
-    """The least and the most that the position can score. `number` is its hash."""
+    """The proven lower and upper bounds on the position's score. `number` is the position's hash."""
     bucket = _bucket(table, number, len(position))
     for slot in (bucket, bucket + 1 + len(position)):
         entry = atomic_load(table, slot)
@@ -122,7 +126,10 @@ def store(table: Array, number: int, position: Array, lower: int, upper: int, wo
 
 @kernel
 def carry_over(old: Array, new: Array, width: int, start: int, stop: int) -> None:
-    """Store what these buckets hold in a larger table. Buckets follow the hash, so both are read in order."""
+    """Copy buckets `start` to `stop` into a larger table.
+
+    Buckets are ordered by hash, so both tables are accessed in order.
+    """
     for number in range(2 * start, 2 * stop):
         slot = (number >> 1) * _bucket_words(width) + (number & 1) * (1 + width)
         entry, position = old[slot], row_at(old, slot + 1, width)

@@ -1,4 +1,7 @@
-"""What is proven of a position's score, and which test to make next: first who wins, and then how soon."""
+"""Track the proven bounds on a position's score, and choose the next null-window test.
+
+Tests first settle who wins, and then how soon.
+"""
 
 from dataclasses import dataclass
 
@@ -11,27 +14,29 @@ from coupsur.solvers.scores import END, UNKNOWN, UNTIMED
 
 @dataclass
 class Goal:
-    """Bounds are short scores, as `bounds.py` has them."""
+    """The prover's progress on one position.
+
+    `lower` and `upper` are short scores, as defined in `bounds.py`.
+    """
 
     state: State
     side: int  # which of the two parties is to move
     symmetric: bool
     values_only: bool
-    is_direct: (
-        bool  # whether a test may go to the end of the game. If not, it asks for a win within so many plies
-    )
+    # If False, tests ask for a win within N plies, and do not search to the end.
+    is_direct: bool
     seems_lost: bool = False
-    lower: int = -TOP - 1  # `move` is proven to score this
+    lower: int = -TOP - 1  # `move` is proven to score at least this
     upper: int = TOP
     move: int = -1
     stride: int = 1  # by how many plies the next test shortens a win; 0 once `upper` is known to be the score
-    attempts: int = 0  # at the next test
+    attempts: int = 0  # attempts made so far at the next test
     nodes: int = 0
-    cost: int = 0  # the nodes, and as many more as take the time of starting each attempt
+    cost: int = 0  # `nodes`, plus the overhead of starting each attempt, counted in nodes
 
     @property
     def score(self) -> int:
-        """As `scores.py` has them."""
+        """What is proven so far, as a score of `scores.py`."""
         if self.lower == self.upper:
             return self.lower + int(np.sign(self.lower)) * (END - TOP)
         return UNTIMED if self.lower > 0 else -UNTIMED if self.upper < 0 <= self.move else UNKNOWN
@@ -47,15 +52,20 @@ class Goal:
         return score if hero is not None and (self.state[turn] == hero) == (child[turn] == hero) else -score
 
     def expect(self, score: int, guess: int) -> None:
-        """If the score is proven already, only a move is left to find. Otherwise it is UNKNOWN."""
+        """Take a hint: the position's `score` if it is already proven, or else UNKNOWN and a `guess`.
+
+        With a proven score, only a move that achieves it is left to find.
+        """
         self.seems_lost = (guess if score == UNKNOWN else score) < 0
         if score != UNKNOWN and abs(score) != UNTIMED and (score or self.is_direct):
             self.upper, self.stride = score - int(np.sign(score)) * (END - TOP), 0
 
     def next_need(self) -> int:
-        """A proof that is found first is often near the quickest, so tests start beside it and stride out.
+        """The threshold of the next test, which asks whether the score is at least this.
 
-        Without a direct proof, each side in turn is asked for the quickest win that is not yet ruled out.
+        The first win to be proven is often close to the quickest, so tests start next to it and move away in
+        growing strides. When the proof is not direct, each side in turn is tested for the quickest win not
+        yet ruled out.
         """
         if self.stride == 0:
             return self.upper
@@ -71,7 +81,10 @@ class Goal:
         return max(self.upper + 1 - self.stride, middle)
 
     def narrow(self, need: int, score: int, move: int) -> None:
-        """Take the result of a test: a bound on the side of `need` where it lies, and the move that gave it."""
+        """Record the result of a test.
+
+        `score` is a lower bound if it reaches `need`, and otherwise an upper bound.
+        """
         self.stride *= 2 if self.score != UNKNOWN else 1
         self.attempts = 0
         if score >= need:

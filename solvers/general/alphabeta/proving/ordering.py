@@ -1,9 +1,10 @@
-"""Learn, while proving, which moves to try first. No value rests on anything here.
+"""The prover's move ordering, which is learnt during the search. It affects speed only, never a value.
 
-A position is folded into a *sketch* of two words, and a *window* is four neighbouring bits of both. A move is known by
-the bits of the sketch that it changes. Its rank is a sum of weights: one for the move alone (the history heuristic),
-one for the move as a reply to the last, and one for the move beside what each window shows. When a move cuts the search
-off, its weights are raised and those of the others are lowered, most where it had ranked below them.
+A position is folded into a *sketch* of two words. A *window* is four neighbouring bits of both words. A move
+is identified by the bits of the sketch that it changes. Its rank is a sum of weights, one for each *context*:
+the move alone (the history heuristic), the move as a reply to the previous move, and the move together with
+the contents of each window. When a move causes a cutoff, its weights go up and those of its siblings go down.
+The change is largest where it had been ranked below them.
 """
 
 from typing import NamedTuple
@@ -20,25 +21,31 @@ _WINDOW = (1 << _WINDOW_BITS) - 1
 MOST_CONTEXTS = 2 + 64 // _WINDOW_BITS
 _NAME_BITS, _ROW_BITS = 13, 19
 _NAMES = 1 << _NAME_BITS
-_WIDE = 8  # bits: a word in which more of them vary is taken for a board
+_WIDE = 8  # a word of a position in which more than this many bits vary is treated as a board
 
 _RATE = np.float32(0.005)
-_UNTRIED = np.float32(0.5)  # the share of a lesson for a move that was not tried, and might have cut off too
-_TRUST = 4  # the rank that a usual difference in the game's own `evaluate` is worth
+_UNTRIED = np.float32(0.5)  # scales the update against an untried move, which might also have caused a cutoff
+_TRUST = 4  # how much a typical difference in the game's own `evaluate` adds to a rank
 
 
 class Judgement(NamedTuple):
-    """What one thread has learnt."""
+    """One thread's learnt move ordering."""
 
     weights: Array
-    names: Array  # by the hash of a move. Moves are numbered as they are met, and the last word counts them
+    # Each move's number, indexed by its hash. Moves are numbered as they are met, and the last item counts
+    # them.
+    names: Array
     folds: Array  # for each word of a position, what it is multiplied by in each word of the sketch
-    windows: int  # how many cover the sketch
-    trust: np.float32  # in the game's own `evaluate`
+    windows: int  # the number of windows that cover the sketch
+    trust: np.float32  # the weight of the game's own `evaluate` in a rank
 
 
 def new_judgement(survey: Survey) -> Judgement:
-    """Words that are boards lie over one another in the sketch. The others lie side by side above them."""
+    """An untrained ordering.
+
+    In the sketch, the words that are boards are overlaid, and the other words are packed side by side in the
+    bits above them.
+    """
     folds = np.zeros((len(survey.varying), 2), np.uint64)
     boards = [word for word, bits in enumerate(survey.varying) if bits.bit_count() > _WIDE]
     for place, word in enumerate(boards):
@@ -72,7 +79,10 @@ def sketch(mind: Judgement, position: Array) -> tuple[int, int]:
 
 @step
 def name_of(mind: Judgement, before: tuple[int, int], after: tuple[int, int], side: int) -> int:
-    """A small number for the move between two sketches, so that the weights of a position's moves lie together."""
+    """Number the move between two sketches.
+
+    The numbers are small, so that the weights of a position's moves are close together in memory.
+    """
     number = times(plus(before[0] ^ after[0], side), MULTIPLIER)
     number = times(number ^ shift_right(number, 29) ^ before[1] ^ after[1], MULTIPLIER)
     slot = np.uint64(shift_right(times(number ^ shift_right(number, 32), MULTIPLIER), 64 - _NAME_BITS))
@@ -89,7 +99,7 @@ def _row(context: int) -> int:
 
 @step
 def list_contexts(mind: Judgement, position: tuple[int, int], last_move: int, rows: Array) -> None:
-    """For each context of a sketched position, where the weights of its moves start."""
+    """Fill `rows` with the offset in `weights` of each context of the sketched position."""
     rows[0], rows[1] = 0, _row(~last_move)
     for window in range(mind.windows):
         one, other = position[0] >> window * _WINDOW_BITS, position[1] >> window * _WINDOW_BITS
@@ -106,7 +116,10 @@ def merit(mind: Judgement, rows: Array, move: int) -> np.float32:
 
 @step
 def lesson(lead: np.float32, nodes: int, was_tried: bool) -> np.float32:
-    """By how much to raise a move that cut off a search of so many nodes, over one that it led by `lead`."""
+    """The weight update in favour of a move that caused a cutoff, against one sibling.
+
+    `nodes` is the size of the search, and `lead` is the move's rank minus the sibling's.
+    """
     one = np.float32(1)
     return (
         _RATE

@@ -38,16 +38,18 @@ from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.scores import UNKNOWN
 
 _KERNELS = ("moves", "outcome", "images", "evaluate")
-_FIRST_ALLOWANCE = 5000  # nodes, for the first attempt at a test, which one thread makes
-_GROWTH = 1.5  # of the allowance, from one attempt to the next
-_HEAVY_NODES = 20  # that the positions of a heavy ply take, on average
-_SECONDS_BEFORE_INLINING = 2  # which takes about one
-_STORED_A_BUCKET = 6  # before the table grows. Most of them are cheap to prove again
-_BYTES_A_SECOND = 100 << 20  # of the time left: a larger table would cost more to touch than it saves
+_FIRST_ALLOWANCE = 5000  # nodes allowed for the first attempt at a test, which runs on one thread
+_GROWTH = 1.5  # the factor by which the allowance grows from one attempt to the next
+_HEAVY_NODES = 20  # a ply is heavy if its positions take more nodes than this on average
+_SECONDS_BEFORE_INLINING = 2  # compiling the search with the game's kernels inlined takes about a second
+# The table grows after this many stores for each bucket; most overwritten entries are cheap to prove again.
+_STORED_A_BUCKET = 6
+# Table bytes allowed for each second left: a larger table costs more to touch than it saves.
+_BYTES_A_SECOND = 100 << 20
 _NODES_AN_ATTEMPT = 500
 _WORK = 1 << 16  # moves listed between two looks at the clock
 _FIRST_BUCKETS, _MOST_TABLE_BYTES = 1 << 14, 6 << 30
-_SHARE_OF_ROOM = 3 / 8  # the table that it outgrows is at most a third as large
+_SHARE_OF_ROOM = 3 / 8  # while the table grows, the old one is held too, and is at most a third as large
 
 
 class Prover:
@@ -77,8 +79,8 @@ class Prover:
     ) -> None:
         """Make one attempt at the goal's next test.
 
-        An attempt that runs out of nodes starts again with more. The table keeps what it proved, and the first moves
-        are then chosen with all that has been learnt since.
+        An attempt that runs out of nodes is restarted by a later call with a larger allowance. The table
+        keeps what was proven, and the moves near the root are then ordered with everything learnt since.
         """
         need, threads = goal.next_need(), self._run.threads if goal.attempts else 1
         allowance = _FIRST_ALLOWANCE * _GROWTH**goal.attempts
@@ -125,7 +127,10 @@ class Prover:
                 return
 
     def _heavy_plies(self) -> int:
-        """Down to the last ply whose positions take many nodes each. At first, all."""
+        """The number of heavy plies: all down to the last whose positions take many nodes each.
+
+        Until some ply is known to be heavy, all count as heavy.
+        """
         counts, nodes = self._stacks[0].costs.T
         heavy = np.flatnonzero(nodes > _HEAVY_NODES * counts)
         return int(heavy[-1]) + 1 if len(heavy) else MOST_PLIES
@@ -150,7 +155,7 @@ class Prover:
                     self._search(*idle)
 
     def _grow(self, allowance: float, seconds: float) -> None:
-        """Trade the table for a larger one if the next attempt is likely to crowd it."""
+        """Replace the table with a larger one if the next attempt is likely to crowd it."""
         width, held = self._rules.width, int(self._table[-1])
         room = int(min(self._run.room * _SHARE_OF_ROOM, _MOST_TABLE_BYTES))
         most = room // (8 * bounds.bucket_words(width))

@@ -1,10 +1,12 @@
-"""One null-window search: does the root score at least `need`? It has no horizon, so all that it finds is proven.
+"""One null-window search: does the root score at least `need`? With no depth limit, it is a proof.
 
-It runs on an explicit stack, so that it can pause for the clock. Scores in the stack count their plies from the root.
-Before any move is searched, each is tested for ending the game, and looked up in the tables.
+The search runs on an explicit stack, so that it can pause for the clock to be read. Scores on the stack count
+their plies from the root. Before any move of a position is searched, every move is tested for ending the game
+and looked up in the tables. A move that this does not decide is *open*.
 
-All threads search the same root. In the *heavy* plies, those near it, a thread puts off a move that another is
-searching, unless that move is the first. Only there do mirror images share their entry in the table.
+All threads search the same root. In the *heavy* plies, those near the root, a thread postpones a move that
+another thread is searching, unless it is the first move tried. Symmetric positions share a table entry only
+in those plies.
 """
 
 from typing import Any, NamedTuple, TypeAlias
@@ -27,7 +29,7 @@ MOST_PLIES = 1024
 PLY, NODES, STORED = range(3)  # the words of `Stack.progress`
 FINISHED, OVERFLOWED = -1, -2  # in place of a ply
 _MOST_LISTED = 1 << 17  # moves on the stack, besides those of two positions
-_NODES_BETWEEN_GLANCES = 256  # at what other threads have proven
+_NODES_BETWEEN_GLANCES = 256  # how often a thread checks whether others have decided a position on its path
 _LAST = np.float32(-1e30)
 
 Record: TypeAlias = Any  # an item of an array of records
@@ -37,20 +39,20 @@ _FRAME = np.dtype(
         (name, np.int64)
         for name in (
             *("need", "best", "best_move"),
-            "move",  # the one that led here, in `Stack.moves`. The root has a move of its own
+            "move",  # the row in `Stack.moves` of the move that led here; the root has a dummy move
             "side",  # which of the two parties is to move
             *("first", "listed"),  # the frame's moves, in `Stack.moves`
             *("count", "tried"),  # how many of them are open, and how many of those have been tried
-            "nodes",  # the count on entering
+            "nodes",  # the node count when the frame was entered
             "is_worth_storing",
         )
     ]
 )
 _MOVE = np.dtype(
     [
-        ("key", np.int64),  # the row of `Stack.words` under which the table knows the move's position
+        ("key", np.int64),  # the row of `Stack.words` that is the table key of the position after the move
         ("hash", np.int64),
-        ("nodes", np.int64),  # that it took
+        ("nodes", np.int64),  # the nodes that searching the move took
         ("name", np.int32),
         ("rank", np.float32),
     ]
@@ -61,7 +63,8 @@ class Stack(NamedTuple):
     frames: Array
     moves: Array  # the frames' moves, end to end
     order: Array  # for each frame, its open moves. Those tried come first
-    words: Array  # a position for each move, then its least image, then room for all the images of one
+    # The position after each move, then the canonical form of each, then room for the images of one position.
+    words: Array
     contexts: Array
     costs: Array  # for each ply: how many positions have been searched there, and the nodes that they took
     progress: Array
@@ -69,7 +72,7 @@ class Stack(NamedTuple):
 
 class Team(NamedTuple):
     thread: int
-    heavy: int  # plies
+    heavy: int  # the number of heavy plies
     symmetric: bool
     paths: Array  # for each thread and ply, the hash of the position that it is searching
     done: Array  # one word, set once any thread has finished
@@ -121,7 +124,7 @@ def _note(frame: Record, score: int, row: int) -> None:
 
 @step
 def _is_known(game: Kernels, table: Array, stack: Stack, ply: int) -> bool:
-    """Whether the table, or the length of the line, already decides the frame's test."""
+    """Whether the frame's test is already decided, by the table or because no win is quick enough."""
     frame = stack.frames[np.uint64(ply)]
     move = stack.moves[np.uint64(frame.move)]
     lower, upper = bounds.probe(table, move.hash, _at(game, stack, move.key))
@@ -158,7 +161,10 @@ def _list_moves(game: Kernels, endgame: EndgameTable, stack: Stack, ply: int) ->
 
 @step
 def _look_up_moves(game: Kernels, table: Array, team: Team, stack: Stack, ply: int) -> None:
-    """Close the moves that the table decides. All their slots are fetched together."""
+    """Probe the table for each open move, and close those that it decides.
+
+    All the slots are prefetched first.
+    """
     frame = stack.frames[np.uint64(ply)]
     position = _at(game, stack, frame.move)
     for place in range(frame.count):
@@ -238,7 +244,11 @@ def _next_move(team: Team, stack: Stack, ply: int) -> int:
 
 @step
 def _learn_from_cut(mind: Judgement, stack: Stack, ply: int, nodes: int) -> None:
-    """A move that was settled in one node cost nothing to try, and says nothing of those that cost more."""
+    """Update the move ordering after a cutoff.
+
+    A tried move that took one node cost nothing, so it is not penalised. Nor are the untried moves, if the
+    cutoff move took one node.
+    """
     frame, contexts = stack.frames[np.uint64(ply)], _contexts(stack, ply)
     good, total = _open_move(stack, frame, frame.tried - 1), np.float32(0)
     for place in range(frame.count):
@@ -287,7 +297,10 @@ def _leave(game: Kernels, table: Array, mind: Judgement, stack: Stack, ply: int,
 def prove(
     game: Kernels, endgame: EndgameTable, table: Array, mind: Judgement, team: Team, stack: Stack, work: int
 ) -> None:
-    """Go on from where the stack stands, until about `work` moves are listed. Frame 0 gets the result."""
+    """Resume the search from the stack, and pause after listing about `work` moves.
+
+    The result ends up in frame 0.
+    """
     ply, nodes, is_new = stack.progress[PLY], stack.progress[NODES], True
     while ply >= 0:
         frame = stack.frames[np.uint64(ply)]
