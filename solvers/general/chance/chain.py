@@ -17,16 +17,16 @@ from coupsur.solvers.odds_contract import EXACT, OddsSolver, Outlook, worth
 from coupsur.solvers.runtime.run import Run
 
 MOST_TURNS = 100_000
-TAIL = 1e-12  # lengths are listed until less than this is left
-_MOST_WORK = 2e10  # edges followed for one list of lengths
-_MOST_PASSES = 10_000  # over the positions, within one turn
-_LOOSE = 1e-6  # the mean steps serve only in the error bound
+TAIL = 1e-12  # game lengths are listed until less than this probability is left
+_MOST_WORK = 2e10  # the most edges to follow for one distribution of lengths
+_MOST_PASSES = 10_000  # the most passes over the positions within one turn
+_LOOSE = 1e-6  # tolerance for the mean number of steps, which is used only in the error bound
 
 
 class Flow(NamedTuple):
     lengths: Array
     arrivals: Array  # the chance of ending on each position
-    left: float  # the chance of being still in play after the last length, with an end still possible
+    left: float  # the chance that play is still going after the last listed length, and can still end
 
 
 class Chain(OddsSolver):
@@ -54,7 +54,10 @@ class Chain(OddsSolver):
                 )
 
     def _solve(self) -> None:
-        """Positions from which no end can be reached are made ends themselves, so the system is regular."""
+        """Solve the chain's linear systems.
+
+        Positions from which no end can be reached are treated as ends, so that the matrix is not singular.
+        """
         graph = self.graph
         is_over = graph.stages >= WON
         is_endless = ~graph.leading_to(is_over, graph.chances > 0)
@@ -99,7 +102,7 @@ class Chain(OddsSolver):
         return self.flow(state, TAIL).lengths
 
     def flow(self, state: State, tail: float) -> Flow:
-        """Follow the chances forwards, a turn at a time."""
+        """Propagate the probabilities from `state` turn by turn, until less than `tail` is in play."""
         graph, node = self.graph, self.graph.number(state)
         now, later, arrivals = np.zeros((3, graph.size))
         is_over = graph.stages >= WON
@@ -122,9 +125,10 @@ class Chain(OddsSolver):
 def _play_turn(
     starts: Array, targets: Array, chances: Array, ends_turn: Array, tiny: float, now: Array, later: Array
 ) -> int:
-    """Move the chance in `now` on until its turn ends, into `later`. What is `tiny` may be left for the next turn.
+    """Propagate the probabilities in `now` to the end of the turn, and add them to `later`.
 
-    Return the number of edges followed, or -1 if the turn goes on too long.
+    A probability of at most `tiny` may stay in `now` for the next turn. Return the number of edges followed,
+    or -1 if the turn goes on too long.
     """
     followed = 0
     for _ in range(_MOST_PASSES):
@@ -150,7 +154,10 @@ def _play_turn(
 def _collect(
     is_over: Array, is_open: Array, later: Array, now: Array, arrivals: Array
 ) -> tuple[float, float]:
-    """Begin the next turn. Return the chance that has just ended, and the chance that is still in play."""
+    """Begin the next turn.
+
+    Return the probability that the game has just ended, and that it is still in play.
+    """
     ended = left = 0.0
     for node in range(len(now)):
         if is_over[node]:

@@ -1,4 +1,8 @@
-"""Where the seats never meet, solve the game of one player and combine its lengths, without the product graph."""
+"""Odds for games in which the players never interact.
+
+Solve the one-player game and combine its distributions of lengths or scores, which avoids the product graph
+of all the players.
+"""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -15,7 +19,7 @@ from coupsur.solvers.odds_contract import EXACT, OddsSolver, Outlook
 from coupsur.solvers.runtime.run import Run
 
 _OWN_TAIL = 1e-16
-_NOISE = 1e-16  # of a Fourier transform
+_NOISE = 1e-16  # the rounding noise of a Fourier transform
 
 
 class Combination(OddsSolver):
@@ -70,7 +74,11 @@ class Combination(OddsSolver):
         return wins[:, : max(kept, 1)], float(np.prod(stuck))
 
     def _match(self, race: Race, mover: int) -> tuple[Array, Array]:
-        """Lengths add from race to race, so they are carried as Fourier transforms, whose first term is a chance."""
+        """The ends and lengths of a match of one or more races.
+
+        The lengths of successive races add, so their distributions are multiplied as Fourier transforms. The
+        first term of a transform is the total probability.
+        """
         seats, ends = len(race.states), np.zeros(len(race.states) + 2)
         present, ends[-1] = self._race(race.alone, [*race.states[mover:], *race.states[:mover]])
         if not (more := sum(race.needed) - seats):

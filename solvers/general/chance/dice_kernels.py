@@ -14,7 +14,7 @@ class DiceKernels(NamedTuple):
     data: Array
     seats: int
     opening: int
-    choices: int  # a bit for each
+    choices: int  # a mask with a bit set for each of the game's choices
     after_throw: int
     after_choice: int = 0
     allowed: int = 0
@@ -50,7 +50,10 @@ def after_choice(game: DiceKernels, position: Array, choice: int) -> int:
 
 @step
 def enter(game: DiceKernels, position: Array, stage: int) -> bool:
-    """Apply what a kernel said comes next. Return whether that ended a turn."""
+    """Update the position's stage and seat from the `stage` that a kernel returned.
+
+    Return whether a turn ended.
+    """
     seat = position[SEAT]
     if stage == NEXT and 0 <= seat < game.seats:
         position[SEAT], position[STAGE] = seat + 1 if seat + 1 < game.seats else 0, game.opening
@@ -64,7 +67,10 @@ def enter(game: DiceKernels, position: Array, stage: int) -> bool:
 
 @cache
 def with_inlined(loop: Kernel, throw_kernel: Kernel) -> Kernel:
-    """A copy of `loop` whose `after_throw` is this kernel of ours, compiled in. It has its own file in the cache."""
+    """A copy of `loop` with a built-in game's `after_throw` kernel inlined.
+
+    Each copy has its own cache file.
+    """
     body = step(python_function(throw_kernel))
 
     @step

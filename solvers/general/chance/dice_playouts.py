@@ -1,4 +1,4 @@
-"""Play out games of dice, each move in place."""
+"""Simulate games of dice. Each move changes the position in place."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""List the edges of a game's positions, in slices, from whichever kind of kernels it has."""
+"""List the edges of a game's positions a slice at a time, from dice kernels or from a `moves` kernel."""
 
 from abc import ABC, abstractmethod
 from typing import NamedTuple
@@ -24,11 +24,11 @@ from coupsur.solvers.general.position_set import PositionSet, locate
 
 
 class Standings(NamedTuple):
-    """What each position is, in the terms of the contract for dice."""
+    """The stage and seat of each position, in the terms of the contract for dice games."""
 
     stages: Array  # THROW for any move of chance, CHOOSE, WON or TIED
     seats: Array  # the seat that chooses, or that has won
-    margins: Array | None = None  # of each seat, in a game with points; 0 while it goes on
+    margins: Array | None = None  # each seat's margin in a game with points; 0 until the game ends
 
 
 class Expander(ABC):
@@ -36,9 +36,10 @@ class Expander(ABC):
 
     @abstractmethod
     def expand(self, known: PositionSet, first: int, *edges: Array) -> tuple[int, int]:
-        """List the edges of positions from `first` on, while there is room. Return how many of each were done.
+        """List the edges of the positions from `first` on, while there is room. Return both counts.
 
-        The arrays to fill are each position's count of edges, then their targets, chances and whether they end a turn.
+        `edges` are the four arrays to fill: each position's number of edges, and each edge's target, its
+        probability, and whether it ends a turn.
         """
 
     @abstractmethod
@@ -127,7 +128,10 @@ def _expand_listed(
     chances: Array,
     ends_turn: Array,
 ) -> tuple[int, int]:
-    """Such a game does not say where its turns end, so every move is one."""
+    """Expand a game that lists its moves.
+
+    It does not say where its turns end, so every move counts as a turn.
+    """
     rows = edges = 0
     while first + rows < known.size[0] and rows < len(counts):
         if edges + len(children) > len(targets) or known.size[0] + len(children) > len(known.keys):

@@ -1,4 +1,4 @@
-"""Every position that can follow some roots, with the throws and choices between them as sparse rows."""
+"""The graph of all positions reachable from some roots, with throws and choices as compressed sparse rows."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -24,7 +24,7 @@ class Graph:
 
     known: PositionSet
     positions: Array
-    starts: Array  # where each position's edges begin, and the last one's end
+    starts: Array  # the first edge of each position, and finally the total number of edges
     targets: Array
     chances: Array  # 0 for a choice, until a policy takes it
     ends_turn: Array
@@ -36,14 +36,14 @@ class Graph:
         self.size = len(self.positions)
 
     def number(self, state: State) -> int:
-        """-1 for a position that is not here."""
+        """The position's number, or -1 if it is not in the graph."""
         return int(_number(self.known, words(state), False))
 
     def matrix(self, weights: Array) -> csr_array:
         return csr_array((weights, self.targets, self.starts), shape=(self.size, self.size))
 
     def by_edge(self, marks: Array) -> Array:
-        """For each edge, the mark of the position that it leaves."""
+        """For each edge, the item of `marks` that belongs to the position which the edge leaves."""
         return np.repeat(marks, np.diff(self.starts))
 
     def leading_to(self, goals: Array, usable: Array) -> Array:
@@ -60,7 +60,7 @@ class Graph:
 
 
 def _spread(edges: csr_array, sources: Array) -> Array:
-    """One search, from an added position that leads to every source."""
+    """Mark the positions reachable from `sources`, by one search from an extra node linked to them."""
     size, first = len(sources), np.flatnonzero(sources).astype(np.int32)
     targets = np.concatenate([edges.indices, first])
     starts = np.append(edges.indptr, np.int32(len(targets)))
@@ -78,7 +78,11 @@ def memory_for(rules: Rules, positions: int) -> int:
 
 
 def explore(rules: Rules, roots: Sequence[State], run: Run, most: int | None = None) -> Graph:
-    """Raise LimitError for more than `most` positions, or more than the memory holds: at once, if that is known."""
+    """Build the graph.
+
+    Raise LimitError if it has more than `most` positions or does not fit in memory, without exploring if the
+    game can estimate its size.
+    """
 
     def require(positions: int, amount: str) -> None:
         if most is not None and positions > most:

@@ -1,7 +1,7 @@
-"""Solve x = Px + b, where P holds the chances of a Markov chain that ends.
+"""Solve x = Px + b, where P holds the transition probabilities of an absorbing Markov chain.
 
-A direct solver's fill grows faster than the chain, so only small chains use one. The rest use BiCGSTAB, whose
-memory is a few vectors, with Gauss-Seidel sweeps to precondition it.
+The fill-in of a direct solver grows faster than the chain, so only small chains use one. The rest use
+BiCGSTAB, which needs only a few vectors, preconditioned by Gauss-Seidel sweeps.
 """
 
 from collections.abc import Callable
@@ -16,8 +16,8 @@ from coupsur.solvers.runtime.run import Run
 
 _ALWAYS_DIRECT, _DIRECT_IF_NEEDED = 1500, 40_000
 _ROUNDS, _ITERATIONS_A_ROUND = 4, 300
-_TIGHT = 2e-14  # a residual, relative to the solution
-_ROUNDING = 4 * np.finfo(float).eps  # what rounding the chances, and summing them, may hide in a residual
+_TIGHT = 2e-14  # the default tolerance for the residual, relative to the solution
+_ROUNDING = 4 * np.finfo(float).eps  # how much of a residual rounding may hide
 
 
 class System:
@@ -50,7 +50,7 @@ class System:
     def _factors(self) -> Callable[[Array], Array]:
         try:
             return splu((identity(self._size, format="csc") - self._chances.tocsc()).tocsc()).solve
-        except RuntimeError:  # the way out is so unlikely that it was rounded away
+        except RuntimeError:  # singular: the chance of ever ending is so small that it rounded to zero
             return lambda constants: constants * np.nan
 
     def _iterated(self, constants: Array, tolerance: float) -> Array:
@@ -73,7 +73,7 @@ class System:
 
 @kernel
 def _relax(starts: Array, targets: Array, chances: Array, constants: Array, guess: Array) -> None:
-    """Sweep from the last position found to the first, which is roughly from the end of the game."""
+    """Gauss-Seidel sweeps from the last position found to the first: roughly from the game's end."""
     for _ in range(2):
         for node in range(len(guess) - 1, -1, -1):
             total = constants[node]

@@ -64,12 +64,13 @@ def settle(game: ListedKernels, position: Array, margins: Array) -> int:
     if is_lost and game.seats > 2:
         winners = judge(game.winners, game.data, position) & (1 << game.seats) - 1
         return lowest(winners) if popcount(winners) == 1 else game.seats
-    return 1 - mover if is_lost else mover  # a lone player's loss is thereby a game that nobody wins
+    # In a one-player game, a loss thus gives `game.seats`: nobody wins.
+    return 1 - mover if is_lost else mover
 
 
 @step
 def _fill_margins(game: ListedKernels, position: Array, margins: Array) -> int:
-    """Return a seat that has the most points."""
+    """Fill in each seat's margin over its best rival, and return a seat that has the most points."""
     leader = 0
     for seat in range(game.seats):
         margins[seat] = call(game.points, game.data, position, seat)

@@ -1,4 +1,4 @@
-"""Play out games whose moves are listed. A policy is handed what its seat sees, and never the position."""
+"""Simulate games that list their moves. A policy gets its seat's observation, and never the full position."""
 
 import numpy as np
 
@@ -34,7 +34,7 @@ class ListedPlayouts(Playouts):
 
 @step
 def _chosen(game: ListedKernels, position: Array, policy: int, count: int) -> int:
-    """The position is spoilt: it becomes the observation."""
+    """The row of the move that the policy picks. This overwrites `position` with the seat's observation."""
     if game.observe:
         alter(game.observe, game.data, position, position[game.turn_word])
     row = call(game.pick, game.data, position, policy)

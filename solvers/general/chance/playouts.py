@@ -1,4 +1,4 @@
-"""What the loops that play games out have in common."""
+"""The interface of the loops that simulate games."""
 
 from abc import ABC, abstractmethod
 from typing import NamedTuple
@@ -15,7 +15,7 @@ class Played(NamedTuple):
 
 
 class Playouts(ABC):
-    batch = 4096  # the games of one call
+    batch = 4096  # the number of games in one call of `play`
 
     def __init__(self, rules: Rules, policies: Array) -> None:
         """`policies` has a number for each seat, which is negative for random play."""
@@ -23,8 +23,11 @@ class Playouts(ABC):
 
     @abstractmethod
     def play(self, state: State, seed: int, games: int, is_long_run: bool, stop: Array) -> Played:
-        """Play one batch. A long run can repay compiling a faster loop, which plays the same games."""
+        """Play one batch.
+
+        With `is_long_run`, it may compile a faster loop, which must play exactly the same games.
+        """
 
     @abstractmethod
     def branch_of(self, state: State, picked: int) -> int:
-        """Which of the position's branches `pick` means by this number."""
+        """Convert a number returned by the game's `pick` to an index into the position's branches."""

@@ -1,4 +1,4 @@
-"""Find the best choices by value iteration, and bound what any seat could gain by leaving them."""
+"""Find the best choices by value iteration, and bound what any seat could gain by deviating from them."""
 
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ _MOST_WORK, _MOST_SWEEPS = 2e10, 100_000
 
 
 class Stakes(NamedTuple):
-    """What each seat plays for, scaled to lie from 0 to 1: a real worth is `(worth - offset) * scale`."""
+    """Each seat's payoffs, scaled to lie from 0 to 1. The true payoff is `(scaled - offset) * scale`."""
 
     at_ends: Array  # for each position and seat; 0 while the game goes on
     if_endless: float
@@ -25,7 +25,10 @@ class Stakes(NamedTuple):
 
 
 def stakes_of(graph: Graph, seats: int) -> Stakes:
-    """The margin in a game with points. Otherwise a win, or an equal share of a game that nobody wins."""
+    """The payoff is the margin in a game with points.
+
+    Otherwise it is 1 for a win, and an equal share if nobody wins.
+    """
     if graph.margins is not None:
         scale = 2 * max(int(np.abs(graph.margins).max()), 1)
         return Stakes((0.5 + graph.margins / scale) * (graph.stages >= WON)[:, None], 0.5, 0.5, scale)
@@ -84,7 +87,10 @@ def _improve(
     policy: Array,
     values: Array,
 ) -> float:
-    """One sweep. A choice is changed only for a better one, so no cycle of equal moves is entered."""
+    """One sweep of value iteration.
+
+    A choice changes only to a strictly better one, so the policy never enters a cycle of equally good moves.
+    """
     change = 0.0
     for node in range(len(policy) - 1, -1, -1):
         if not is_open[node]:

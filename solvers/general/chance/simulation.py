@@ -1,4 +1,7 @@
-"""Play many games on all threads. Each batch has its own seed, so the threads do not change the result."""
+"""Simulate many games on all threads.
+
+Each batch has its own seed, so the result is the same on any number of threads.
+"""
 
 import math
 import threading
@@ -30,8 +33,9 @@ from coupsur.solvers.odds_contract import (
 from coupsur.solvers.runtime.run import Run
 
 _USUAL_GAMES, _USUAL_STEPS, _TRIAL_GAMES = 1_000_000, 200_000_000, 100
-_MANY_GAMES = 50_000  # enough to repay compiling a loop for one game
-_SHARE_OF_TIME = 0.6  # of what is left, for one sample: the moves may need theirs
+_MANY_GAMES = 50_000  # from this many games on, compiling a loop specialised to the game pays off
+# The share of the remaining time that one sample may use; the rest is kept for the samples after each move.
+_SHARE_OF_TIME = 0.6
 _Z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
 
 
@@ -82,13 +86,16 @@ class Simulation(OddsSolver):
         return lengths / ends.sum() if len(lengths) else np.zeros(1)
 
     def choose(self, state: State) -> int:
-        """For a seat whose policy is not the random one."""
+        """The branch that the seat's policy takes. The policy must not be the random one."""
         rules, seat = self.rules, acting_seat(self.rules, state)
         picked = int(rules.pick(rules.data, words(observation(rules, state, seat)), self._policies[seat]))
         return self._playouts.branch_of(state, picked)
 
     def usual_games(self, state: State) -> int:
-        """A round number that takes a few seconds at most. It depends on the seed, and not on the machine."""
+        """The default number of games: a round number that takes a few seconds at most.
+
+        It is estimated from a count of steps, so it depends on the seed but not on the machine.
+        """
         steps = self._batch(state, 0, _TRIAL_GAMES, False).steps / _TRIAL_GAMES
         games = min(_USUAL_GAMES, int(_USUAL_STEPS / max(steps, 1)))
         return games - games % 10 ** int(math.log10(games))
@@ -102,7 +109,10 @@ class Simulation(OddsSolver):
         return outlooks
 
     def _time_to_keep(self) -> float:
-        """Under a time limit, no batch is begun once only this is left. Those that were begun are the sample."""
+        """The time to keep in reserve: no batch starts once less is left.
+
+        The batches already started form the sample.
+        """
         left = self.run.time_left()
         return left * (1 - self._share_of_time) if self._may_stop_early and left < math.inf else -math.inf
 
@@ -153,7 +163,10 @@ class Simulation(OddsSolver):
 
 
 def seat_policies(rules: Rules, names: Sequence[str]) -> list[str] | None:
-    """One name serves every seat. None for a game without choices."""
+    """The name of each seat's policy, or None for a game without choices.
+
+    A single name applies to every seat.
+    """
     if not has_choices(rules):
         if names:
             raise InputError(f"{rules.name} has no choices under these rules, so it has no policies")
@@ -170,14 +183,17 @@ def seat_policies(rules: Rules, names: Sequence[str]) -> list[str] | None:
 
 
 def wilson(count: int, games: int) -> Interval:
-    """The score interval, which stays sound for a chance near 0 or 1."""
+    """The Wilson score interval, which stays sound for a probability near 0 or 1."""
     centre = (count + _Z**2 / 2) / (games + _Z**2)
     margin = _Z * math.sqrt(count * (games - count) / games + _Z**2 / 4) / (games + _Z**2)
     return centre - margin if count else 0.0, centre + margin if count < games else 1.0
 
 
 def interval_of_mean(total: int, squares: int, games: int) -> Interval:
-    """By the normal approximation. One game shows no spread, so it is given every margin that the contract allows."""
+    """The confidence interval of a mean margin, by the normal approximation.
+
+    One game gives no variance, so its interval is the whole range that the contract allows.
+    """
     if games == 1:
         return -MOST_MARGIN, MOST_MARGIN
     half = _Z * math.sqrt((games * squares - total**2) / (games - 1)) / games

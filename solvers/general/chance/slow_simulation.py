@@ -1,4 +1,4 @@
-"""A simulation under policies that think, so that a usual run has only hundreds or thousands of games."""
+"""A simulation for slow policies, where a run has only hundreds or thousands of games."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -10,7 +10,7 @@ from coupsur.solvers.general.chance.simulation import Simulation
 from coupsur.solvers.odds_contract import Outlook, Sampling
 from coupsur.solvers.runtime.run import Run
 
-_SHARE_UNASKED = 20  # a hint or a review makes many simulations, each with this part of the usual games
+_SHARE_UNASKED = 20  # a hint or a review runs many simulations, so each gets the usual games divided by this
 _FEWEST = 5
 _NAMED = (
     "These odds are for the face-down cards as you have named them, though no policy sees them. "
@@ -22,7 +22,7 @@ class SlowSimulation(Simulation):
     games: int
 
     def __init__(self, rules: Rules, run: Run, sampling: Sampling, playouts: Playouts, usual: int) -> None:
-        """`usual` games take a few seconds."""
+        """`usual` is the default number of games, which should take a few seconds."""
         games, few = sampling.games or usual, max(usual // _SHARE_UNASKED, _FEWEST)
         super().__init__(
             rules, run, sampling._replace(games=min(games, few) if sampling.is_cap else games), playouts
@@ -37,9 +37,9 @@ class SlowSimulation(Simulation):
         return {} if is_all_seen else {"note": _NAMED}
 
     def outlooks_after(self, state: State, children: Sequence[State]) -> list[Outlook]:
-        """The moves share the games of one simulation, unless the user has asked for a number.
+        """Divide one simulation's games among the moves, unless the user asked for a number of games.
 
-        Chance may have dozens of moves, and nobody chooses among them, so each of those may get fewer.
+        A chance node may have dozens of moves, and nobody chooses among them, so their minimum is lower.
         """
         least = _FEWEST if is_chance(self.rules, state) else self._few
         games = max(self.games // max(len(children), 1), least)

@@ -11,7 +11,7 @@ from coupsur.solvers.odds_contract import OddsSolver, Sampling
 from coupsur.solvers.runtime.clock import paused
 from coupsur.solvers.runtime.run import Run
 
-# Positions times throws. Past this, an exact answer takes long enough that it must be asked for.
+# A limit on positions times throws. A larger game takes so long that it is solved exactly only on request.
 MOST_WORK_UNASKED = 15_000_000
 
 
@@ -34,7 +34,7 @@ def solver_for(rules: Rules, state: State, run: Run, method: str, sampling: Samp
 
 
 def _most_unasked(rules: Rules) -> int:
-    """The most positions that are solved exactly, unless that is asked for."""
+    """The most positions that `auto` solves exactly."""
     return MOST_WORK_UNASKED // max(len(rules.throws) if isinstance(rules, ChanceRules) else 0, 6)
 
 
@@ -44,7 +44,7 @@ def _exact(rules: Rules, state: State, run: Run, most: int | None) -> OddsSolver
         from coupsur.solvers.general.chance.combine import Combination
 
     if isinstance(rules, ChanceRules) and len(rules.sides) > 1 and rules.apart(state) is not None:
-        with suppress(LimitError):  # the time limit, if that was it, stops the next solver at once
+        with suppress(LimitError):  # after a TimeUp, the next solver raises it again at once
             combination = Combination(rules, run)
             combination.outlook(state)
             return combination
