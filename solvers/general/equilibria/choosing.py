@@ -1,4 +1,7 @@
-"""Give a game its equilibrium from the start where the tree fits, and else a simulation that says why not."""
+"""Solve for the equilibrium from the start if the game tree fits.
+
+Otherwise simulate, and record the reason.
+"""
 
 from typing import Any
 
@@ -9,9 +12,9 @@ from coupsur.solvers.general.equilibria.solver import Equilibrium
 from coupsur.solvers.odds_contract import OddsSolver, Sampling
 from coupsur.solvers.runtime.run import Run
 
-MOST_NODES_UNASKED = 2_000_000  # past this, an equilibrium takes long enough that it must be asked for
+MOST_NODES_UNASKED = 2_000_000  # a larger tree is solved only on request, because it takes long
 _MOST_NODES_LISTED = 10_000_000
-_SHARE_OF_TIME = 0.5  # for the tree, so that a simulation can still follow
+_SHARE_OF_TIME = 0.5  # the share of the time for building the tree, so that a simulation can still follow
 _UNREACHED = "no play leads to this position from the start, where the equilibrium begins"
 
 

@@ -11,7 +11,7 @@ from coupsur.solvers.general.equilibria.tree import Tree, grow_tree
 from coupsur.solvers.runtime.run import Run
 
 MOST_NODES = 2_000_000
-_LOOKALIKES = str.maketrans('"\\', "'/")  # the two readers do not agree on escapes
+_LOOKALIKES = str.maketrans('"\\', "'/")  # Gambit and OpenSpiel do not agree on escapes
 
 
 def efg_text(rules: Rules, root: State, run: Run, repeats_draw: bool = False) -> str:
@@ -27,7 +27,10 @@ def efg_text(rules: Rules, root: State, run: Run, repeats_draw: bool = False) ->
 
 
 def _lines(rules: Rules, root: State, tree: Tree) -> Iterator[str]:
-    """One for each node, in preorder. Each seat numbers its information sets from 1, and so does chance."""
+    """Yield a line for each node, in preorder.
+
+    Each seat numbers its information sets from 1, and so does chance.
+    """
     seats, counts = tree.views.seats, tree.views.counts
     numbers = np.where(seats == 0, np.cumsum(seats == 0), np.cumsum(seats == 1))
     waiting, chance_nodes = [root], 0
@@ -58,7 +61,10 @@ def _lines(rules: Rules, root: State, tree: Tree) -> Iterator[str]:
 
 
 def _labels(names: Sequence[str]) -> list[str]:
-    """OpenSpiel knows a move by its label, so where two would share one, all are numbered."""
+    """Quote the move names.
+
+    OpenSpiel identifies a move by its label, so if two are equal, all are numbered.
+    """
     labels = list(map(_quoted, names))
     if len(set(labels)) == len(labels):
         return labels
@@ -66,6 +72,6 @@ def _labels(names: Sequence[str]) -> list[str]:
 
 
 def _quoted(text: str) -> str:
-    """A string on one line, which nothing in the text can end."""
+    """Quote the text on one line, replacing any character that could end the string early."""
     printable = "".join(letter if letter.isprintable() else " " for letter in text)
     return f'"{" ".join(printable.translate(_LOOKALIKES).split())}"'

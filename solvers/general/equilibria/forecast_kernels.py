@@ -1,10 +1,10 @@
-"""Follow a pair of behaviours through the tree: down to some nodes, and from them to the leaves."""
+"""From both seats' behaviour strategies, compute the chances of nodes and of the outcomes below them."""
 
 from coupsur.games.compiling.jit import Array, kernel, step
 from coupsur.solvers.general.equilibria.layout import BY_CHANCE, ENDLESS, LEAF, Nodes, Views
 
 FIRST_WINS, SECOND_WINS, TIE, NO_END, PAYOFF = range(5)  # the totals of `play_out`
-_LEAST_REACH = 1e-250  # so that no run of trembles rounds to nothing
+_LEAST_REACH = 1e-250  # a floor, so that a product of many trembles does not underflow to zero
 
 
 @step
@@ -19,7 +19,10 @@ def _chance(nodes: Nodes, views: Views, profile: tuple[Array, Array], parent: in
 def reach(
     nodes: Nodes, views: Views, profile: tuple[Array, Array], tremble: float, targets: Array, reaches: Array
 ) -> bool:
-    """Fill in the chance of each target, where no move has less than `tremble`. Say whether any needs no tremble."""
+    """Fill `reaches` with the chance of reaching each target, if every move has at least `tremble`.
+
+    Return whether any target is reached without a tremble.
+    """
     is_reached = False
     for index in range(len(targets)):
         node, total, is_played = 0, 1.0, True

@@ -20,17 +20,18 @@ MOST_DEPTH = 2000  # moves on one line
 
 
 class Nodes(NamedTuple):
-    ends: Array  # the node after the last of the subtree
+    ends: Array  # for each node, the first node after its subtree
     labels: Array  # the view of an inner node, and negative for a leaf
-    edges: Array  # which of its parent's moves leads here, or after chance, how many of its rows do
+    # The index of the parent's move that leads here; below a chance node, the number of equal rows that do.
+    edges: Array
 
 
 class Views(NamedTuple):
-    """In the order of their first nodes, so an information set comes after those that lead to it."""
+    """The views, in the order of their first nodes, so each comes after those that lead to it."""
 
     seats: Array
-    counts: Array  # of moves, or of rows of chance
+    counts: Array  # the number of moves, or of the rows that chance lists
     parents: Array  # the seat's sequence on arrival
     firsts: Array  # the sequence of the first move, where there is a choice
     sights: Array  # a hash of the last observation alone
-    nodes: Array  # the first of them
+    nodes: Array  # the view's first node

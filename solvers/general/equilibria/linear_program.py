@@ -1,4 +1,4 @@
-"""The value of a small game by the linear program of its sequence form, which checks the minimising of regret."""
+"""The value of a small game from its sequence-form linear program, as a check on regret minimisation."""
 
 from itertools import pairwise
 
@@ -8,10 +8,11 @@ from coupsur.solvers.runtime.clock import paused
 
 
 def value_of(form: SequenceForm) -> float:
-    """The first seat's payoff (Koller, Megiddo and von Stengel, 1994).
+    """The value of the game for the first seat (Koller, Megiddo and von Stengel, 1994).
 
-    The first seat picks a plan. The most that the second can then earn from each of its sets is at least what each
-    move there earns, and the program makes that as small as it can be at the root.
+    The first seat's realisation plan is variable. Each information set of the second seat has a variable too,
+    which must be at least what each move there earns. The program minimises the second seat's earnings at the
+    root.
     """
     with paused():
         from ortools.linear_solver import pywraplp

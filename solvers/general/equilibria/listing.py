@@ -13,7 +13,7 @@ from coupsur.solvers.general.equilibria.tree import Tree
 from coupsur.solvers.runtime.run import Run
 
 MOST_SETS = 500_000
-_DECIMALS = 14  # the rest is rounding
+_DECIMALS = 14  # further digits are rounding noise
 
 
 class _Visit(NamedTuple):
@@ -21,13 +21,16 @@ class _Visit(NamedTuple):
     state: State
     history: str  # all that the seat saw and did before
     seen: str
-    names: list[str]  # of the seat's moves, if it is to move
-    children: Iterator[tuple[int, tuple[int, State]]]  # those still to come, each with the number of its move
+    names: list[str]  # the names of the seat's moves, if it is to move
+    children: Iterator[tuple[int, tuple[int, State]]]  # the children not yet visited, with their move numbers
 
 
 @singledispatch
 def told_of(rules: Rules, state: State, child: State, seat: int) -> str | None:
-    """What a move shows to a seat, for its history, where a game can say that in fewer words than the position."""
+    """A short text for what the move shows to the seat, for use in its history.
+
+    By default None, and the history then gives the whole observation.
+    """
     return None
 
 
@@ -59,7 +62,10 @@ def strategy_table(
 
 
 def _visits(rules: Rules, root: State, tree: Tree, seat: int, targets: Array) -> Iterator[_Visit]:
-    """The tree keeps no positions, so play them again, down to each target. The targets are in preorder."""
+    """Yield a visit for each target node, in preorder.
+
+    The tree keeps no positions, so the moves are replayed.
+    """
 
     def visit(node: int, state: State, history: str) -> _Visit:
         states = tree.states_after(rules, node, state)

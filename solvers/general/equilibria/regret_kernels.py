@@ -1,11 +1,13 @@
-"""Counterfactual regret minimisation on the sequence form.
+"""Counterfactual regret minimisation (CFR) on the sequence form.
 
-A *behaviour* gives each sequence the chance of its last move, and a *plan* gives it the product of those on its way.
+A *behaviour* gives each sequence the probability of its last move. A (realisation) *plan* gives it the
+product of the probabilities of all its moves.
 
-The method is PDCFR+ (Xu and others, "Minimizing weighted counterfactual regret with optimistic online mirror descent",
-2024), which joins the discounts of Brown and Sandholm (2019) to the predictions of Farina, Kroer and Sandholm (2021).
-The prediction counts for only a third, as in the SAPCFR+ of Meng and others (2025). On Leduc poker that is as quick
-as discounted CFR, and on Goofspiel and liar's dice it keeps the far quicker convergence of the predictive methods.
+The method is PDCFR+ (Xu and others, "Minimizing weighted counterfactual regret with optimistic online mirror
+descent", 2024), which joins the discounts of Brown and Sandholm (2019) to the predictions of Farina, Kroer
+and Sandholm (2021). The prediction counts for only a third, as in the SAPCFR+ of Meng and others (2025). On
+Leduc poker that is as quick as discounted CFR, and on Goofspiel and liar's dice it keeps the far quicker
+convergence of the predictive methods.
 """
 
 from typing import NamedTuple
@@ -19,11 +21,11 @@ _RECENCY = 8  # iteration t weighs about t to this power in the average
 class Side(NamedTuple):
     """A seat's payoffs, as compressed sparse rows, and its treeplex: its information sets that have a choice."""
 
-    starts: Array  # of each sequence's row
+    starts: Array  # where each sequence's row starts
     columns: Array  # sequences of the other seat
     payoffs: Array
     firsts: Array  # a set's sequences run from its first to that of the next set
-    parents: Array  # the sequence that leads to each set, which belongs to an earlier one
+    parents: Array  # the sequence that leads to each set; it belongs to an earlier set
 
 
 class Learner(NamedTuple):
@@ -31,7 +33,7 @@ class Learner(NamedTuple):
 
     behaviour: Array
     plan: Array
-    average: Array  # of the plans so far, which is what converges
+    average: Array  # the weighted average of the plans so far, which is what converges
     regrets: Array
     values: Array
     predictions: Array
@@ -39,7 +41,10 @@ class Learner(NamedTuple):
 
 @kernel
 def multiply(side: Side, other_plan: Array, values: Array) -> None:
-    """What each sequence earns at the leaves where it is the seat's last."""
+    """Multiply the payoff matrix by the other seat's plan.
+
+    This gives what each sequence earns at the leaves where it is the seat's last sequence.
+    """
     for sequence in range(len(values)):
         value = 0.0
         for entry in range(side.starts[sequence], side.starts[sequence + 1]):
@@ -58,7 +63,7 @@ def realise(side: Side, behaviour: Array, plan: Array) -> None:
 
 @kernel
 def reply(side: Side, values: Array, is_free: Array, behaviour: Array) -> float:
-    """Make the behaviour a best reply at the sets that are free, and return what it then earns."""
+    """Change the behaviour to a best reply at the sets marked in `is_free`, and return what it then earns."""
     for choice in range(len(side.parents) - 1, -1, -1):
         first, last = side.firsts[choice], side.firsts[choice + 1]
         best, value = first, 0.0
@@ -74,7 +79,10 @@ def reply(side: Side, values: Array, is_free: Array, behaviour: Array) -> float:
 
 @step
 def _match_regrets(side: Side, learner: Learner, discount: float) -> None:
-    """From the last sets up. `values` gathers what the old behaviour earns, and `predictions` the new one."""
+    """One step of regret matching, from the last information set back to the first.
+
+    `values` accumulates what the old behaviour earns, and `predictions` what the new one earns.
+    """
     behaviour, _, _, regrets, values, predictions = learner
     for sequence in range(len(values)):
         predictions[sequence] = values[sequence]

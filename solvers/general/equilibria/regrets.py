@@ -14,19 +14,20 @@ from coupsur.solvers.odds_contract import LEAST_EXPLOITABILITY
 from coupsur.solvers.runtime.clock import now
 from coupsur.solvers.runtime.run import Run
 
-TREMBLE = 1e-12  # the chance of a move that is never played, in the beliefs of one who has seen it played
+# The probability assumed for a move that is never played, so that beliefs after it are defined.
+TREMBLE = 1e-12
 
-# Work is iterations times the size of the form. It is counted and not timed, so every machine finds one strategy.
+# Work is the iterations times the size of the sequence form. It is counted rather than timed, so that every
+# machine finds the same strategy.
 _WORK_FOR_EXACTNESS = 300_000_000  # about a second
 _SLICE_WORK, _ITERATION_OVERHEAD = 10_000_000, 50
-_LEAST_STRIDE, _STRIDES = (
-    8,
-    20,
-)  # exploitability is measured whenever the iterations have grown by a twentieth
-_STALL, _STALL_ITERATIONS = 4, 10_000  # the search ends if so many times the iterations have brought no gain
+# Exploitability is measured whenever the iterations have grown by a twentieth.
+_LEAST_STRIDE, _STRIDES = 8, 20
+# Give up once the iterations exceed 4 times those of the last improvement, plus 10,000.
+_STALL, _STALL_ITERATIONS = 4, 10_000
 _SHARE_OF_TIME, _FINISHING_ITERATIONS = 0.85, 12
-_TRACES = (1e-3, 1e-6, 1e-9, 1e-12)  # chances that may be only what is left of the first iterations
-_TIDYING_COST = 1.01  # times the exploitability
+_TRACES = (1e-3, 1e-6, 1e-9, 1e-12)  # probabilities this small may be mere residue of the first iterations
+_TIDYING_COST = 1.01  # tidying may multiply the exploitability by at most this
 
 
 class Strategy(NamedTuple):
@@ -34,14 +35,18 @@ class Strategy(NamedTuple):
     replies: Profile  # each seat's best reply to the other
     gains: tuple[float, float]  # what those replies gain
     iterations: int
-    is_cut: bool  # by the time limit
+    is_cut: bool  # whether the time limit stopped the search
 
 
 def find_strategy(form: SequenceForm, run: Run, target: float | None, enough: float) -> Strategy:
-    """Reach the `target` exploitability. With none, be exact if that is quick, and else stop at `enough`."""
+    """Minimise regret until the exploitability reaches `target`.
+
+    Without a target, aim for an exact answer if that is quick, and otherwise stop at `enough`.
+    """
     plans, iterations, is_cut = _minimise(form, run, target, enough)
     profile = _tidied(form, (form.behaviour(0, plans[0]), form.behaviour(1, plans[1])), target)
-    for seat in (0, 1, 0, 1):  # regret says nothing of the sets that a seat's own moves avoid
+    # Regret does not train the sets that a seat's own strategy never reaches, so play a best reply there.
+    for seat in (0, 1, 0, 1):
         is_avoided = form.plan(seat, profile[seat])[form.sides[seat].parents] == 0
         form.earnings(seat, _trembling(form, profile, 1 - seat), profile[seat], is_avoided)
     replies = profile[0].copy(), profile[1].copy()
@@ -89,7 +94,10 @@ def _minimise(
 
 
 def _tidied(form: SequenceForm, profile: Profile, target: float | None) -> Profile:
-    """Drop the largest traces that can go at next to no cost, and never past a target that has been met."""
+    """Round tiny probabilities to zero, with the largest threshold that barely raises the exploitability.
+
+    A target that was met stays met.
+    """
     found = form.exploitability(profile)
     allowed = target if target and found <= target else max(_TIDYING_COST * found, LEAST_EXPLOITABILITY)
     for trace in _TRACES:

@@ -20,10 +20,13 @@ class SequenceForm:
         transposed.data *= -1
         self.sides = _side(tree, 0, matrix), _side(tree, 1, transposed)
         self.sequences = tree.sequences
-        self.size = matrix.nnz + sum(tree.sequences)  # which the work of an iteration is in proportion to
+        self.size = matrix.nnz + sum(tree.sequences)  # the work of an iteration is proportional to this
 
     def behaviour(self, seat: int, weights: Array) -> Array:
-        """Chances in proportion to these weights, such as a plan's, and even where a set has no weight."""
+        """Normalise weights, such as a plan, into probabilities at each information set.
+
+        A set with no weight is uniform.
+        """
         firsts = np.append(0, self.sides[seat].firsts)  # the empty sequence is a set of its own
         counts = np.diff(firsts)
         totals = np.repeat(np.add.reduceat(weights, firsts[:-1]), counts)
@@ -37,7 +40,7 @@ class SequenceForm:
         return plan
 
     def earnings(self, seat: int, other_plan: Array, behaviour: Array, is_free: Array | bool) -> float:
-        """What a behaviour earns, once it has been changed to a best reply at the sets that are free."""
+        """Change `behaviour` to a best reply at the sets marked in `is_free`. Return what it earns."""
         side, values = self.sides[seat], np.empty(self.sequences[seat])
         multiply(side, other_plan, values)
         return float(reply(side, values, np.full(len(side.parents), is_free), behaviour))
@@ -46,7 +49,10 @@ class SequenceForm:
         return self.earnings(seat, other_plan, np.empty(self.sequences[seat]), True)
 
     def gains(self, profile: Profile) -> tuple[float, float]:
-        """What a best reply would gain each seat. The game's value is within the larger of the profile's own."""
+        """What each seat would gain by a best reply.
+
+        The profile's value differs from the game's by at most the larger gain.
+        """
         first, second = self.plan(0, profile[0]), self.plan(1, profile[1])
         value = self.earnings(0, second, profile[0], False)
         return max(self.best_earnings(0, second) - value, 0.0), max(self.best_earnings(1, first) + value, 0.0)

@@ -26,18 +26,19 @@ from coupsur.solvers.general.equilibria.walk_kernels import digest
 from coupsur.solvers.odds_contract import EXACT, OddsSolver, Outlook, Sampling
 from coupsur.solvers.runtime.run import Run
 
-# The exploitability that is enough where exactness would take long: this, or this share of the largest payoff.
+# Where an exact answer would take long, stop at this exploitability, or at this share of the largest payoff
+# if that is more.
 _ENOUGH, _ENOUGH_SHARE = 1e-4, 1e-5
 _ENTRY_BYTES, _SEQUENCE_BYTES = 40, 120  # the payoffs in three copies; the regrets, plans and behaviours
 _LEAST_MISTAKE = 1e-4  # moves that are equally good can differ by far more than the exploitability
-_SHARE_BEFORE_LISTING = 0.5  # of the time
+_SHARE_BEFORE_LISTING = 0.5  # the share of the time for solving, when the strategy is to be listed afterwards
 _CUT = "The time limit stopped the search, so this is the best strategy found by then."
 _OFF_PATH = "The equilibrium never leads here, so each move that it avoids is taken as an equally rare slip."
 _MERGED = "Several histories look like this position, so the figures are their average."
 
 
 class _Belief(NamedTuple):
-    """The nodes at which a seat may be, for all that it knows."""
+    """A probability distribution over the nodes that the seat cannot tell apart."""
 
     seat: int
     nodes: Array
@@ -95,7 +96,10 @@ class Equilibrium(OddsSolver):
 
     @property
     def error(self) -> float:
-        """Of the root's margin, or without points its advantage. It allows for a rounding at every node."""
+        """The error bound of the root's margin, or of its advantage in a game without points.
+
+        It includes one rounding error for each node.
+        """
         return max(self.strategy.gains) + self.tree.size * self._largest_payoff * sys.float_info.epsilon
 
     def _about(self) -> dict[str, Any]:
@@ -135,7 +139,7 @@ class Equilibrium(OddsSolver):
         return self._latest[1]
 
     def _views_of(self, state: State) -> Array:
-        """Those that end in what the mover sees of an unfinished position."""
+        """The views whose last observation matches what the mover sees of this unfinished position."""
         views, mover = self.tree.views, state[self.rules.turn_word]
         if state in self._recalled:
             return np.array([self._recalled[state]])
@@ -160,7 +164,7 @@ class Equilibrium(OddsSolver):
         return not self.rules.children(state) or bool(len(self._views_of(state)))
 
     def recalling(self, history: Sequence[State]) -> "Equilibrium":
-        """A seat's strategy may depend on what it saw earlier, and not only on what it sees now."""
+        """A solver that knows the history, since a seat's strategy may depend on what it saw earlier."""
         tree, node = self.tree, 0
         if history[0] != self.root:
             return self
@@ -183,7 +187,11 @@ class Equilibrium(OddsSolver):
         return totals, lengths
 
     def _outlook(self, belief: _Belief) -> Outlook:
-        """The error takes in what the seat could gain from here on, which is more where play seldom comes."""
+        """The outlook under a belief.
+
+        Its error includes what the seat could gain by a best reply from here, which is larger at positions
+        that the equilibrium seldom reaches.
+        """
         seat, (first, second), replies = belief.seat, self.strategy.profile, self.strategy.replies
         totals, lengths = self._play_out((first, second), belief.nodes, belief.weights)
         replying = (first, replies[1]) if seat else (replies[0], second)
@@ -205,7 +213,11 @@ class Equilibrium(OddsSolver):
         return self._outlook(self._belief(state)) if self.rules.children(state) else self._finished(state)
 
     def outlooks_after(self, state: State, children: Sequence[State]) -> list[Outlook]:
-        """After a choice, the mover knows no more than it did. A move of chance gives a position like any other."""
+        """The outlook after each move.
+
+        A seat's choice is judged under its belief before the move. After a chance move, the child is looked
+        up like any other position.
+        """
         if not children or state[self.rules.turn_word] == CHANCE:
             return super().outlooks_after(state, children)
         belief, outlooks = self._belief(state), dict[State, Outlook]()
@@ -217,7 +229,7 @@ class Equilibrium(OddsSolver):
         return [outlooks[child] for child in children]
 
     def is_mistake(self, before: Outlook, after: Outlook, seat: int) -> bool:
-        """The move must do worse than the equilibrium's, even with the best play after it."""
+        """A mistake is a move that does worse than the equilibrium even with the best play after it."""
         cost = before.worths[seat] - after.worths[seat] - (after.error or 0)
         return bool(self.error <= EXACT and cost > _LEAST_MISTAKE)
 
@@ -235,7 +247,7 @@ class Equilibrium(OddsSolver):
         if (count := int(views.counts[met[0]])) == 1:
             return np.ones(1)
         mix = belief.weights @ self.strategy.profile[belief.seat][views.firsts[met, None] + np.arange(count)]
-        mix[mix < TREMBLE * 100] = 0  # which comes only from histories that are never played
+        mix[mix < TREMBLE * 100] = 0  # such traces come only from histories that are never played
         return mix / mix.sum()
 
     def choose(self, state: State) -> int:

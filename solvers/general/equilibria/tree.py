@@ -1,4 +1,4 @@
-"""The whole tree of a two-sided game from one position, or its refusal where it cannot fit."""
+"""Build the whole tree of a two-sided game from one position, or raise LimitError if it cannot fit."""
 
 import math
 from collections.abc import Iterator
@@ -19,12 +19,12 @@ from coupsur.solvers.general.equilibria.walk_kernels import Entries, Line, Walk
 from coupsur.solvers.runtime.progress import size_text
 from coupsur.solvers.runtime.run import Run
 
-_NODE_BYTES = 48  # a node's 12, and its usual share of the views, the payoff matrix and the regrets
+_NODE_BYTES = 48  # 12 for the node itself, and its usual share of the views, payoff matrix and regrets
 _MOST_NODES = 1 << 30  # so that 32 bits number the nodes and the sequences
-_SLICE_WORDS = 1 << 22  # of children, written between two looks at the clock
+_SLICE_WORDS = 1 << 22  # words of children to write between two checks of the clock
 _FIRST_ROOM, _GROWTH = 1 << 14, 1.4
-_PROBES = (8, 64, 512)  # after each of these many, the estimate is judged
-_SURE_EXCESS = 1000  # an estimate is this many times the true size less than once in as many tries
+_PROBES = (8, 64, 512)  # the size estimate is checked after each of these numbers of random probes
+_SURE_EXCESS = 1000  # by Markov's inequality, at most 1 estimate in 1000 is this many times too large
 
 
 class Tree(NamedTuple):
@@ -99,7 +99,10 @@ class _Grower:
         return line
 
     def grow(self) -> tuple[Tree, Entries]:
-        """A small tree is finished by the first slice, and needs no estimate."""
+        """Walk the whole tree.
+
+        A small tree is finished by the first slice, so its size is never estimated.
+        """
         tally, run = self._walk.tally, self._run
         if not self._advance():
             with run.progress.task("Building the game tree", self._estimate()) as task:
@@ -157,7 +160,7 @@ class _Grower:
             for seed in range(len(sizes), probes):
                 self._run.check_time()
                 self._refuse(kernels.probe(self._game, line, seed, size))
-                sizes.append(min(float(size[0]), 1e150))  # which can still be squared
+                sizes.append(min(float(size[0]), 1e150))  # capped so that its square does not overflow
             mean = float(np.mean(sizes))
             if mean > _SURE_EXCESS * self._most:
                 break
@@ -193,6 +196,6 @@ def _arrays(*kinds: str) -> list[Array]:
 
 
 def _resize(arrays: tuple[Array, ...], length: int) -> None:
-    """In place, so that a large array is never held twice."""
+    """Resize the arrays in place, so that a large array is never held twice."""
     for array in arrays:
         array.resize((length, *array.shape[1:]), refcheck=False)

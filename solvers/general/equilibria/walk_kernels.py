@@ -1,4 +1,4 @@
-"""Walk the tree of a two-sided game, depth first, in slices that Python can stop between."""
+"""Walk the tree of a two-sided game depth first, in slices, so that Python can check the clock."""
 
 from typing import NamedTuple
 
@@ -22,14 +22,14 @@ HISTORY = SEQUENCE + 2
 LEVEL = HISTORY + 4
 
 _SALT, _STIR = 0x2545F4914F6CDD1D, 0x5851F42D4C957F2D
-_OVERHEAD = 8  # rows' worth of work at each node, beside the rows of its children
+_OVERHEAD = 8  # the fixed work at each node, counted in rows
 
 
 class Line(NamedTuple):
     """The path from the root. A level's position is in its ROW, and its children are in the rows from BELOW on."""
 
     levels: Array
-    chances: Array  # of chance's moves down to each level
+    chances: Array  # the product of the probabilities of the chance moves down to each level
     rows: Array
     times: Array  # how many equal rows of chance each row stands for
     slots: Array  # a hash table with which to find equal rows
@@ -49,13 +49,13 @@ class Entries(NamedTuple):
 
 class Walk(NamedTuple):
     tally: Array
-    keys: Array  # the 128-bit history of each view
+    keys: Array  # a 128-bit hash of each view's history
     slots: Array  # a hash table of views by their keys, in which -1 is free
 
 
 @step
 def _hash(position: Array) -> tuple[int, int]:
-    """Two words. Both are sums, so the loop runs in vectors."""
+    """A two-word hash. Both words are sums, so the loop can be vectorised."""
     low = high = 0
     for word in range(len(position)):
         mixed = mix(plus(position[word], times(word + 1, _SALT)))
@@ -108,7 +108,10 @@ def _merge(rows: Array, repeats: Array, slots: Array, count: int) -> int:
 
 @routine
 def _expand(game: ListedKernels, line: Line, depth: int) -> int:
-    """List the distinct children of a level. Return the rows that the game wrote, or -1 if the position comes again."""
+    """List a level's children, merging equal rows of chance.
+
+    Return how many rows the game wrote, or -1 if the position repeats one on its path.
+    """
     level = line.levels[depth]
     position, children = line.rows[level[ROW]], line.rows[level[BELOW] : level[BELOW] + line.most_moves]
     level[COUNT] = level[TAKEN] = 0
@@ -231,9 +234,10 @@ def walk_on(
 
 @kernel
 def probe(game: ListedKernels, line: Line, seed: int, size: Array) -> int:
-    """Follow one random line, and leave in `size[0]` the nodes of a tree whose every line branched as it does.
+    """Follow one random line, and put in `size[0]` the size of a tree in which every line branches like it.
 
-    The mean of these is the true size (Knuth, "Estimating the efficiency of backtrack programs", 1975).
+    The mean of this estimate is the true size (Knuth, "Estimating the efficiency of backtrack programs",
+    1975).
     """
     size[0] = breadth = 1.0
     for depth in range(MOST_DEPTH):
