@@ -1,10 +1,10 @@
-"""Explore a game forwards, then back up results from its ends, one remoteness at a time.
+"""Retrograde analysis: explore a game forwards, then back up results from its ends, one remoteness at a time.
 
-A node is a class of symmetric positions. Moves are counted between the classes' members, not between
-classes, so that forward and backward counts agree with no search for duplicates.
+A node is a class of symmetric positions. Moves are counted between the members of classes, not between
+classes, so that the forward and backward counts agree without removing duplicates.
 
-A *level* is the nodes that are first met after so many moves. Where every move leads to the next level, as in most
-games of placing pieces, one pass from the last level to the first replaces the backing up.
+A *level* is the set of nodes first met after a given number of moves. If every move leads to the next level,
+as in most games of placing pieces, a single pass from the last level to the first replaces the backing up.
 """
 
 from typing import NamedTuple
@@ -26,7 +26,7 @@ from coupsur.solvers.general.position_set import (
 )
 from coupsur.solvers.scores import END, UNTIMED
 
-BATCH = 64  # children, whose places in the set are fetched together
+BATCH = 64  # the number of children whose slots in the position set are prefetched together
 
 
 class Nodes(NamedTuple):
@@ -144,7 +144,7 @@ def back_up(
     start: int,
     stop: int,
 ) -> None:
-    """Tell the parents of `decided[start:stop]`, and append those that this decides."""
+    """Pass the scores of `decided[start:stop]` to their parents. Append those that become decided."""
     for node in decided[start:stop]:
         kept = nodes.scores[node] + (-1 if nodes.scores[node] > 0 else 1)
         if kept < 0 and not alternating:

@@ -24,7 +24,7 @@ _MOVES_A_SLICE = 1 << 19
 
 
 def bytes_needed(rules: Rules, positions: int) -> int:
-    """The set and the nodes, and the copies made to grow and to sort them."""
+    """The peak memory of the set and the nodes, including the copies made to grow and to sort them."""
     return positions * (20 * rules.width + 44)
 
 
@@ -37,7 +37,7 @@ def least_images(rules: Rules, group: int, positions: Array) -> Array:
 
 
 def all_images(rules: Rules, positions: Array) -> Array:
-    """Indexed by position, symmetry and word."""
+    """Every symmetric image of each position, in an array indexed by position, symmetry and word."""
     if rules.max_images == 1:
         return positions[:, None]
     out = np.repeat(positions[:, None], rules.max_images, axis=1)
@@ -82,7 +82,7 @@ class Retrograde:
         return found
 
     def count(self, roots: Array, most: int) -> int:
-        """The classes that follow the roots. It stops soon after it has met more than `most`."""
+        """Count the classes reachable from the roots. Counting stops soon after it passes `most`."""
         self._explore(roots, most)
         return self._size
 
@@ -97,7 +97,10 @@ class Retrograde:
         return kernel(self._game, self._group, self._known, self._nodes, scratch, *arguments)
 
     def _grow(self, keys: Array, old: kernels.Nodes | None, headroom: int) -> int:
-        """Make room for as many keys again. Return how many may be held before the next growth."""
+        """Reallocate the set and the nodes with a larger capacity.
+
+        Return how many keys fit before the next growth.
+        """
         capacity = max(_FIRST_CAPACITY, 1 << (len(keys) + headroom).bit_length())
         what = f"the exhaustive solver has met {len(keys):,} positions, and going on"
         if capacity > MOST_POSITIONS:
@@ -139,7 +142,10 @@ class Retrograde:
                     waiting = [(start, stop) for start, stop in left if start < stop]
 
     def _keep(self, span: _Span, next_level: int) -> None:
-        """Keep a list of children. Once the lists are given up, only count each child's parents."""
+        """Keep a span's list of children while the game is layered and memory allows.
+
+        Otherwise drop the lists, and only count each child's parents.
+        """
         given_up = [span]
         with self._keeping:
             if self._is_layered:

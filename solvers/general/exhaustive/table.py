@@ -25,8 +25,8 @@ from coupsur.solvers.scores import END, UNKNOWN, UNTIMED
 from coupsur.solvers.storage.sorted_rows import SortedRows, distinct
 
 START = "start"
-_WORTH_STORING = 10_000  # positions, for a table that is not the start's
-_LISTING = threading.Lock()  # threads read a table's rows together, and the first of them lists its members
+_WORTH_STORING = 10_000  # a table other than the start's is stored only if it has this many positions
+_LISTING = threading.Lock()  # several threads may ask for rows at once, and only the first lists the members
 
 
 class GraphTable(Table):
@@ -51,7 +51,7 @@ class GraphTable(Table):
 
     @classmethod
     def of_tiers(cls, rules: Rules, tiers: Sequence[Tier], run: Run) -> Self:
-        """These tiers of the dense index, and all that they lead to."""
+        """A table of these tiers of the dense index, and of every position reachable from them."""
         sizes = [rules.tier_size(tier) or 0 for tier in tiers]
         for size, name in reversed(_stored_tiers(rules, run)):
             table = cls.stored(rules, name, run) if size >= sum(sizes) else None
@@ -64,7 +64,11 @@ class GraphTable(Table):
 
     @classmethod
     def of_start(cls, rules: Rules, run: Run) -> Self:
-        """Only the symmetries that keep the start are used, so every member of a class can be reached."""
+        """A table of the positions reachable from the start.
+
+        It is reduced only by the symmetries that leave the start unchanged, so that every member of a class
+        is reachable.
+        """
         if table := cls.stored(rules, START, run):
             return table
         root = words([rules.start])
