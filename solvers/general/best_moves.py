@@ -1,4 +1,4 @@
-"""The moves of many positions at once, and a best one of each, with no Python loop over them."""
+"""List the moves of many positions at once, and pick a best move for each, with no Python loop."""
 
 from collections.abc import Iterator
 
@@ -11,9 +11,8 @@ from coupsur.solvers.contract import Table
 from coupsur.solvers.general.calls import Kernels, bind
 
 _CHILDREN_AT_ONCE = 1 << 20
-_USUAL_MOVES = (
-    32  # of a position. A small buffer is reused by the allocator, and a large one is cleared each time
-)
+# Moves for each position. Kept small, since the allocator reuses a small buffer but clears a large one.
+_USUAL_MOVES = 32
 
 
 @kernel
@@ -35,7 +34,7 @@ def _list_children(
 
 
 def moves_of(rules: Rules, positions: Array) -> Iterator[tuple[Array, Array]]:
-    """Batches of moves: the row that each is played from, ascending, and the position that it leads to."""
+    """Yield batches of moves, as two arrays: each move's row in `positions`, ascending, and its child."""
     game, positions, done = bind(rules, "moves", "outcome"), np.ascontiguousarray(positions), 0
     room = min(_CHILDREN_AT_ONCE, _USUAL_MOVES * len(positions)) + len(rules.move_buffer())
     while done < len(positions):
@@ -56,7 +55,7 @@ def _first_greatest(parents: Array, scores: Array, best: Array) -> int:
 
 
 def best_of_each(parents: Array, scores: Array) -> Array:
-    """Of a batch of `moves_of`: for each position that has a move, the index of the first with the greatest score."""
+    """For each position in a batch from `moves_of`, the index of its first move with the greatest score."""
     best = np.empty(len(parents), np.int64)
     return best[: _first_greatest(parents, scores.astype(np.int64, copy=False), best)]
 

@@ -1,4 +1,4 @@
-"""A game's kernels as a solver's kernels hold them, by address, and the steps that all general solvers share."""
+"""A game's kernels bundled by address for solvers to call, and the steps that general solvers share."""
 
 from typing import NamedTuple
 
@@ -7,7 +7,7 @@ from coupsur.games.compiling.jit import Array, step
 from coupsur.games.compiling.signatures import SIGNATURES
 from coupsur.games.contract.rules import Rules
 
-IDENTITY = 1  # the group of symmetries that holds no other
+IDENTITY = 1  # the symmetry group that contains only the identity
 
 
 class Kernels(NamedTuple):
@@ -17,7 +17,7 @@ class Kernels(NamedTuple):
     images: int = 0
     evaluate: int = 0
     unmoves: int = 0  # 0 if the game has none
-    hero: int = -1  # the side that plays alone, where there are more than two
+    hero: int = -1  # with more than two sides, the one that plays against all the others
     turn_word: int = 0
     width: int = 1
     max_moves: int = 0
@@ -50,13 +50,13 @@ def compare(one: Array, other: Array) -> int:
 
 @step
 def allied(game: Kernels, one: Array, other: Array) -> bool:
-    """Whether one party is to move in both positions, as when two of the hero's opponents follow each other."""
+    """Whether the same party is to move in both positions, as when two opponents move in a row."""
     return game.hero >= 0 and (one[game.turn_word] == game.hero) == (other[game.turn_word] == game.hero)
 
 
 @step
 def canonical(game: Kernels, group: int, position: Array, images: Array) -> tuple[int, int]:
-    """Fill `images`. Return the row of the least, and how many distinct images there are.
+    """Fill `images`. Return the row of the least (the canonical form), and how many are distinct.
 
     `group` has a bit for each symmetry to use, and these must form a group.
     """

@@ -1,4 +1,4 @@
-"""Whether `auto` solves a game whole, or searches it."""
+"""Decide whether the method `auto` solves a game exhaustively or searches it."""
 
 import numpy as np
 
@@ -18,13 +18,14 @@ from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.storage.sorted_rows import sort_key
 
 _POSITIONS_A_SECOND = 200_000  # a cautious guess, for choosing a solver under a time limit
-_QUICK = 5_000_000  # positions that a game says it has. With more, a direct proof is far quicker than a table
+# Above this many positions, as the game reports them, a direct proof is far quicker than a table.
+_QUICK = 5_000_000
 _WALKERS, _MOST_STEPS, _MOST_MOVES = 1 << 15, 40, 10_000_000
-_DOUBT = 5  # collisions that are added to those seen, so that luck does not make a game look large
+_DOUBT = 5  # added to the collisions seen, so that a lucky run with few does not make a game look large
 
 
 def fits(rules: Rules, state: State, run: Run) -> bool:
-    """A game is solved whole unless that is too large a job, or a search is likely to be much quicker."""
+    """Whether to solve exhaustively: yes, unless the job is too large or a search is much quicker."""
     rules = rules.fitted(state)
     if (reach := rules.reach(state)) is None:
         return run.seconds is None and _fits_by_trial(rules, state, run)
@@ -39,7 +40,10 @@ def _can_be_proven(rules: Rules) -> bool:
 
 
 def _fits_by_trial(rules: Rules, state: State, run: Run) -> bool:
-    """Of a game that does not say how large it is. What holds for its start is taken to hold for later positions."""
+    """`fits` for a game that does not report its size, which is then estimated by exploring.
+
+    If the start fits, later positions are assumed to fit too.
+    """
     if _least_reach(rules, rules.start, run) <= SMALL:
         return True
     if _can_be_proven(rules):
@@ -60,7 +64,11 @@ def _least_reach(rules: Rules, state: State, run: Run) -> int:
 
 
 def _least_by_walking(rules: Rules, state: State) -> int:
-    """Play k random games at once. Among n positions they meet in about k²/2n pairs, or more if play is uneven."""
+    """Estimate a lower bound on the number of positions, by the birthday paradox.
+
+    Play k random games at once: among n positions, about k²/2n pairs of them collide, or more if some
+    positions are likelier than others.
+    """
     with paused():
         from coupsur.solvers.general.best_moves import moves_of
     luck, walkers, listed, least = np.random.default_rng(0), np.repeat(words([state]), _WALKERS, axis=0), 0, 0

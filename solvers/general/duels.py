@@ -1,8 +1,9 @@
-"""Games of two sides with extra turns or points, as games that the general solvers take.
+"""Wrap a two-sided game that has extra turns or points as a *duel*, which the general solvers can solve.
 
-Those solvers already let a party move several times running, for the sake of `multiplayer.py`. With two sides, each
-party is one side, so their scores are for the side to move. A game with points is won by a margin of at least
-`least`, lost by as much, and otherwise drawn: `margins.py` solves it for several values of `least`.
+Those solvers already let a party move several times in a row, as `multiplayer.py` needs. With two sides, each
+party is one side, so scores are for the side to move. In the duel of a game with points, a side wins if its
+margin is at least `least`, and any smaller margin is a draw. `margins.py` solves the duels for several values
+of `least`.
 """
 
 import copy
@@ -20,10 +21,13 @@ _MOVES, _OUTCOME, _IMAGES, _EVALUATE, _POINTS, _LEAST, _TURN_WORD = range(-7, 0)
 
 
 def duel(rules: Rules, least: int = 1) -> Rules:
-    """Only the table of the plain game, where `least` is 1, is stored."""
+    """The rules of the duel.
+
+    With points, its table is stored only if `least` is 1, which is the plain game.
+    """
     parties = copy.copy(rules)
     parties.hero, parties.unmoves, parties.traits = 0, None, Traits(extra_turns=True)
-    # Its tables are the game's own, whose identity covers the traits that are replaced here.
+    # The duel's tables are stored as the game's own, so keep the identity computed from the original traits.
     parties.identity = rules.identity  # type: ignore[method-assign]
     if traits_of(rules).points:
         kernels = [address_of(getattr(rules, name), SIGNATURES[name]) for name in _WRAPPED]
@@ -40,7 +44,11 @@ def duel(rules: Rules, least: int = 1) -> Rules:
 
 
 def needs_remoteness(rules: Rules) -> bool:
-    """A game with points has none to show. Only where it can cycle must its winner know the way to the end."""
+    """Whether the solver must find remoteness.
+
+    A game with points shows none, so it needs it only if play can cycle, where the winner must know how to
+    make progress.
+    """
     return rules.can_cycle or rules.outcome is not _outcome
 
 

@@ -22,11 +22,11 @@ _BYTES_A_TERM = 500  # for each of CP-SAT's workers, which has its own copy of t
 
 
 class ExactCover:
-    """`needs` says how often each item is to be covered, and each option lists the items that it covers.
+    """An exact cover problem: `needs` says how often to cover each item, and an option lists items.
 
     A caller may add constraints to `model`, in which `chosen` has a Boolean for each option. Any variable
-    that it adds must be settled by those, or a solution is listed once for each of that variable's values.
-    `check` is called often while the model is made, and may raise.
+    that the caller adds must be determined by `chosen`, or a solution is listed once for each value of that
+    variable. `check` is called often while the model is built, and may raise to stop it.
     """
 
     def __init__(
@@ -74,7 +74,7 @@ class ExactCover:
                 run.check_time()
         finally:
             relay.is_closed = True
-            while worker.is_alive():  # a stop that comes before the search has begun is lost
+            while worker.is_alive():  # repeat, since CP-SAT ignores a stop sent before its search begins
                 solver.stop_search()
                 worker.join(_POLL_SECONDS)
         if statuses not in ([cp_model.OPTIMAL], [cp_model.INFEASIBLE]):
@@ -82,7 +82,7 @@ class ExactCover:
 
 
 class _Relay(cp_model.CpSolverSolutionCallback):
-    """Pass solutions from the solver's thread to the caller's. None follows the last."""
+    """Pass solutions from CP-SAT's thread to the caller's. None marks the end."""
 
     def __init__(self, options: int) -> None:
         super().__init__()
@@ -111,7 +111,7 @@ def _solver(run: Run, every: bool, terms: int) -> cp_model.CpSolver:
     parameters.catch_sigint_signal = False  # or it would swallow Ctrl-C, and remove Python's handler
     parameters.enumerate_all_solutions = every
     workers = max(min(run.threads, run.room // (_BYTES_A_TERM * terms + 1)), 1)
-    parameters.num_workers = 1 if every else workers  # several workers lose solutions when they list
+    parameters.num_workers = 1 if every else workers  # with several workers, enumeration misses solutions
     parameters.max_memory_in_mb = max(run.memory >> 20, 1)
     parameters.cp_model_probing_level = 0
     parameters.symmetry_level = 0

@@ -13,15 +13,19 @@ from coupsur.solvers.grundy_contract import UNDEFINED, Grundy, NoGrundyValue
 from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.storage.sorted_rows import SortedRows, sorting_order
 
-# How many moves may be listed: for a value that is asked for, for others, and once that allowance is spent.
+# How many moves may be listed: for a value that the user asked for, for all other values together, and for
+# each further value once that allowance is spent.
 MOST_MOVES, _MOVES_UNASKED, _FEWEST_MOVES = 50_000_000, 2_000_000, 10_000
-_MOVES_A_POSITION = 2  # a low guess, by which a game that knows its size is given up at once
+_MOVES_A_POSITION = 2  # a low guess, used to reject at once a game whose reported size is too large
 _ABSENT = -2
 
 
 @kernel
 def _mex(graph: MoveGraph, order: Array, seen_by: Array, values: Array) -> None:
-    """`values` enter UNDEFINED, so a child that closes a cycle leaves all that lead to it so."""
+    """Give each node the least value that none of its children has.
+
+    `values` starts as UNDEFINED, so every node that leads to a cycle stays UNDEFINED.
+    """
     for node in order:
         is_defined = graph.results[node] == ONGOING or graph.results[node] == LOSS
         for child in graph.children[graph.starts[node] : graph.starts[node + 1]]:

@@ -22,15 +22,15 @@ from coupsur.solvers.general.exhaustive.table import GraphTable
 from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.scores import END, UNKNOWN, UNTIMED
 
-_PLY_BITS = 14  # as many as an `int32` leaves below the widest margin
+_PLY_BITS = 14  # the bits that an `int32` has to spare below the widest margin
 _MOST_PLIES = (1 << _PLY_BITS) - 1
 _SHARE_KEPT = 0.25
 
 
 def find_margins(scores_in: Callable[[int, Array], Array], count: int) -> Array:
-    """`scores_in(least, rows)` gives the scores of some of `count` positions in that duel.
+    """Find the margins of `count` positions. `scores_in(least, rows)` scores some rows in one duel.
 
-    A position whose winner is proven, but whose margin a limit left open, gets UNTIMED with the winner's sign.
+    If a position's winner is proven but a limit left its margin open, it gets UNTIMED with the winner's sign.
     """
     plain = scores_in(1, np.arange(count))
     signs = np.where(plain == UNKNOWN, 0, np.sign(plain))
@@ -59,7 +59,11 @@ class MarginEngine(Engine):
         self._solver, self._duels = solver, dict[int, Engine]()
 
     def _duel(self, least: int) -> Engine:
-        """The engines of other duels are kept while they fit a share of the memory, and the stalest go first."""
+        """The engine of one duel.
+
+        Those of other duels are cached within a share of the memory, and the least recently used are dropped
+        first.
+        """
         engine = self._duels.pop(least, None) or self._solver(duel(self.rules, least), self.run)
         while sum(its.held_bytes() for its in self._duels.values()) > self.run.room * _SHARE_KEPT:
             del self._duels[next(iter(self._duels))]
@@ -89,7 +93,8 @@ class MarginEngine(Engine):
         margin = int(self.scores([state])[0])
         with suppress(TimeUp):
             if abs(margin) < UNTIMED:
-                # The winner heads for the end at its margin. The other side draws the next duel up.
+                # A winner plays to win the duel at its margin. Any other side plays to draw the duel one
+                # point beyond the margin.
                 verdict = self._duel(margin if margin > 0 else 1 - margin).solve(state)
                 if verdict.score != UNKNOWN:
                     return Verdict(margin, verdict.best)
@@ -99,7 +104,7 @@ class MarginEngine(Engine):
         return self.solve(state)
 
     def choose(self, state: State, history: Sequence[State] = (), depth: int | None = None) -> State:
-        """A search that is held to a depth plays to win, by whatever margin."""
+        """Choose a move. A search limited to a depth plays only to win, and ignores the margin."""
         if depth is None:
             self.run.begin()
             if best := self.solve(state).best:
@@ -116,7 +121,10 @@ class MarginEngine(Engine):
 
 
 class MarginTable(Table):
-    """All the margins are found when the first is needed. Each duel is then solved once, read and let go."""
+    """A table of margins.
+
+    All are computed at the first probe: each duel is solved once, read, and then freed.
+    """
 
     def __init__(self, rules: Rules, plain: GraphTable, solve: Callable[[int], GraphTable]) -> None:
         super().__init__(rules)
@@ -124,7 +132,7 @@ class MarginTable(Table):
 
     @cached_property
     def _ranked(self) -> GraphTable:
-        """Each margin, shifted up, with the plies in which the winner gets it in the bits below."""
+        """A table with each margin in the high bits of the score, and the plies to win by it below."""
         keys, plain = self._plain.contents()
         plies = np.zeros(len(keys), np.int32)
 
@@ -141,7 +149,10 @@ class MarginTable(Table):
         return np.where(ranked == UNKNOWN, UNKNOWN, ranked >> _PLY_BITS)
 
     def move_scores(self, positions: Array, children: Array) -> Array:
-        """Ranks, with the sign of the margin. Of wins by as much the quickest is first, so that play makes progress."""
+        """Ranks of the moves, with the sign of the margin.
+
+        Among wins by the same margin the quickest ranks highest, so that play makes progress.
+        """
         turn, ranked = self.rules.turn_word, self._ranked.probe(children)
         margins = np.where(positions[:, turn] == children[:, turn], 1, -1) * (ranked >> _PLY_BITS)
         ranks = (margins << _PLY_BITS) - (ranked & _MOST_PLIES) * (margins > 0)

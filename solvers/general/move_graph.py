@@ -1,4 +1,4 @@
-"""The positions that can follow some, as numbered nodes, with every move between them."""
+"""The graph of the positions reachable from some roots, as numbered nodes with every move between them."""
 
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ from coupsur.solvers.runtime.run import Run
 
 _FIRST_CAPACITY = 1 << 10
 _MOVES_A_SLICE = 1 << 20
-_NEW, _OPEN, _DONE = range(3)  # a node, in the depth-first search
+_NEW, _OPEN, _DONE = range(3)  # the states of a node in the depth-first search
 
 
 class MoveGraph(NamedTuple):
@@ -24,13 +24,16 @@ class MoveGraph(NamedTuple):
     results: Array  # for the side to move, or ONGOING
     starts: Array  # the moves of node `n` are `children[starts[n] : starts[n + 1]]`
     children: Array
-    roots: Array  # the node of each position that it was made from
+    roots: Array  # the node of each root position
 
     def children_of(self, node: int) -> Array:
         return self.children[self.starts[node] : self.starts[node + 1]]
 
     def ordered(self) -> tuple[Array, bool]:
-        """The nodes, each after all its children unless play can cycle, and whether it can."""
+        """The nodes in depth-first postorder, and whether the graph has a cycle.
+
+        Without one, children precede parents.
+        """
         size = len(self.keys)
         order, stack, cursors = np.empty(size, np.int32), np.empty(size, np.int32), self.starts[:-1].copy()
         return order, _order(self.starts, self.children, np.zeros(size, np.int8), cursors, stack, order)
@@ -46,7 +49,10 @@ def _number(known: PositionSet, positions: Array, out: Array) -> None:
 def _expand(
     game: Kernels, group: int, known: PositionSet, graph: MoveGraph, moves: Array, images: Array, node: int
 ) -> int:
-    """Expand nodes from this one on, for a short while and as far as there is room. Return the next."""
+    """Expand nodes from `node` on, for one slice of work or until room runs out.
+
+    Return the next node to expand.
+    """
     stop = min(graph.starts[node] + _MOVES_A_SLICE, len(graph.children) - len(moves))
     while node < known.size[0] <= len(known.keys) - len(moves) and graph.starts[node] <= stop:
         position, start = known.keys[node], graph.starts[node]
@@ -84,7 +90,10 @@ def _order(starts: Array, children: Array, marks: Array, cursors: Array, stack: 
 
 
 def move_graph(rules: Rules, roots: Array, group: int, most_moves: int, run: Run) -> MoveGraph | None:
-    """None if there are more than `most_moves`. `group` has a bit for each symmetry by which to reduce."""
+    """Build the graph, or return None if it has more than `most_moves` moves.
+
+    `group` has a bit for each symmetry by which to reduce.
+    """
     game, moves = bind(rules, "moves", "outcome", "images"), rules.move_buffer()
     images = np.empty((rules.max_images, rules.width), np.int64)
     known = position_set(max(_FIRST_CAPACITY, 1 << (len(roots) + len(moves)).bit_length()), rules.width)

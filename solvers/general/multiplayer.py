@@ -1,7 +1,8 @@
-"""Games of more than two sides. A value is what one side, the hero, can force against all the others.
+"""Games of more than two sides. A value is what one side, the *hero*, can force against the rest.
 
-That makes one contest of two parties for each side. Inside a contest, outcomes and scores are for the
-party to move, which may move several times running. Outside, they are for the side to move, as its own hero.
+Each side thus has its own *contest* between two *parties*: the hero, and the coalition of the others. Inside
+a contest, outcomes and scores are for the party to move, which may move several times in a row. Outside, a
+score is for the side to move, in the contest where that side is the hero.
 """
 
 import copy
@@ -22,12 +23,12 @@ from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.scores import END, UNKNOWN, backed_up
 
 _OUTCOME, _WINNERS, _EVALUATE, _HERO, _TURN_WORD = range(-5, 0)  # added to the end of `data`
-_SIFTING_SHARE = 0.25  # of the time left after the search, to find which moves lose
+_SIFTING_SHARE = 0.25  # the share of the time left after the search that goes to finding the losing moves
 
 
 @kernel
 def _outcome(data: Array, position: Array) -> int:
-    """A first place that the hero shares is a draw."""
+    """The outcome for the party to move. If the hero shares first place, it is a draw."""
     if judge(data[_OUTCOME], data, position) == ONGOING:
         return ONGOING
     winners, hero = judge(data[_WINNERS], data, position), 1 << data[_HERO]
@@ -37,7 +38,7 @@ def _outcome(data: Array, position: Array) -> int:
 
 @kernel
 def _evaluate(data: Array, position: Array) -> int:
-    """The game judges for the side to move, so the hero is lent the move."""
+    """The game's `evaluate` is for the side to move, so call it with the hero temporarily given the move."""
     mover = position[data[_TURN_WORD]]
     position[data[_TURN_WORD]] = data[_HERO]
     guess = judge(data[_EVALUATE], data, position)
@@ -120,7 +121,7 @@ class SeveralSides(Engine):
     def _sifted(self, verdict: Verdict, children: list[State], scores: Array) -> list[State]:
         """The moves that win, else those that keep a proven draw, else those that do not lose within a round.
 
-        A slower loss takes all the others to work together, and to shun it costs more wins than it saves.
+        A slower loss needs all the other sides to cooperate, and avoiding it costs more wins than it saves.
         """
         if scores.max() > 0:
             is_kept = scores == scores.max()
@@ -145,7 +146,7 @@ class SeveralSides(Engine):
 
 
 class SidedTable(Table):
-    """A table for each side's contest. A position is read from that of the side to move."""
+    """One table for each side's contest. A position is looked up in the table of its side to move."""
 
     def __init__(self, rules: Rules, tables: Sequence[Table]) -> None:
         super().__init__(rules)

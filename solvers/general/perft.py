@@ -38,7 +38,10 @@ def _leaves(game: Kernels, depth: int, moves: Array, left: Array, stop: Array) -
 
 
 def perft(rules: Rules, state: State, depth: int, run: Run) -> list[tuple[Move, int]]:
-    """Each move, with the lines of exactly `depth` plies that it begins. A result of chance is one move."""
+    """Each move, with the number of lines of exactly `depth` plies that start with it.
+
+    In a game with chance, each distinct result of a chance event counts as one move.
+    """
     if depth > MOST_DEPTH:
         raise LimitError(f"perft looks at most {MOST_DEPTH:,} plies ahead")
     moves, rules = branches(rules, state), rules.fitted(state)
@@ -64,7 +67,11 @@ def _count_leaves(rules: Rules, roots: list[State], depth: int, run: Run) -> lis
 
 
 def _count_merged(rules: Rules, roots: list[State], depth: int, run: Run) -> list[int]:
-    """Lines of chance soon meet again, so each position is expanded once a ply, for all the lines that reach it."""
+    """Count lines in a game with chance.
+
+    They transpose often, so each ply expands a position only once, and carries the number of lines that reach
+    it.
+    """
     frontier: dict[State, Array] = defaultdict(lambda: np.zeros(len(roots), object))
     for number, root in enumerate(roots):
         frontier[root][number] += 1
@@ -82,5 +89,5 @@ def _count_merged(rules: Rules, roots: list[State], depth: int, run: Run) -> lis
 
 
 def _bytes_each(rules: Rules, roots: list[State]) -> int:
-    """Of one position and its counts, as Python's objects."""
+    """The approximate size of one position and its counts as Python objects."""
     return 300 + 40 * (rules.width + len(roots))

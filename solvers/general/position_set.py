@@ -1,4 +1,7 @@
-"""A set of positions that threads fill together. Each position gets the next free number, and keeps it."""
+"""A hash set of positions that threads fill concurrently.
+
+Each position gets the next free number, and keeps it.
+"""
 
 from typing import NamedTuple
 
@@ -16,7 +19,7 @@ from coupsur.games.compiling.jit import Array, kernel, step
 from coupsur.solvers.general.calls import compare, copy
 
 MOST_POSITIONS = 1 << 30
-_AHEAD = 16  # keys, whose slots are fetched before they are needed
+_AHEAD = 16  # how many keys ahead `index_keys` prefetches slots
 _FREE, _CLAIMED = 0, -1  # any other slot holds a position's number, plus one
 
 
@@ -42,7 +45,7 @@ def digest(position: Array) -> int:
 
 @step
 def locate(known: PositionSet, position: Array, add: bool) -> int:
-    """The position's number. One that is absent is added, or else is -1."""
+    """The position's number. An absent position is added if `add` is set, and otherwise gives -1."""
     return locate_from(known, digest(position), position, add)
 
 
@@ -80,7 +83,7 @@ def locate_from(known: PositionSet, slot: int, position: Array, add: bool) -> in
 
 @kernel
 def index_keys(known: PositionSet, start: int, stop: int) -> None:
-    """Give slots to distinct keys that were copied in."""
+    """Enter the keys from `start` to `stop` in the hash table. They must be in `keys`, and distinct."""
     for number in range(start, stop):
         fetch_slot(known, digest(known.keys[min(number + _AHEAD, stop - 1)]))
         slot = digest(known.keys[number])

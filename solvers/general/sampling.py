@@ -1,8 +1,8 @@
-"""Monte Carlo tree search, to choose a move among more than two sides. Nothing here is a value.
+"""Monte Carlo tree search, to choose a move in a game of more than two sides. It never decides a value.
 
-Alpha-beta has all the others play against the hero, who then nearly always seems lost. Here the others play at random.
-A *playout* runs to the end of the game, and its result rewards each node on its way. The hero plays by the PUCT rule
-inside the tree, and by the game's evaluation beyond it.
+Alpha-beta assumes that all the others play together against the hero, who then nearly always seems lost. Here
+the others play at random. A *playout* runs to the end of the game, and its result rewards each node on its
+path. The hero plays by the PUCT rule inside the tree, and by the game's evaluation beyond it.
 """
 
 import math
@@ -27,11 +27,11 @@ _MOST_PLIES = 1024  # a longer playout has no reward
 _SLICE = 1 << 13  # moves listed between two looks at the clock
 _VISITS_TO_EXPAND = 2
 _SHARED_FIRST = 0.1  # the reward for a first place that is shared. A win has 1
-_MOST_DEVIATION = 0.5  # of a reward
+_MOST_DEVIATION = 0.5  # the largest standard deviation that a reward from 0 to 1 can have
 _EXPLORATION = 3.0
 _FAVOUR = 0.25  # the share of the exploration that goes to the favourite move
 
-_ROOT, _OUTSIDE = 0, -1  # as a node; a playout is outside once it has left the tree
+_ROOT, _OUTSIDE = 0, -1  # node numbers; a playout is at _OUTSIDE once it has left the tree
 
 
 class _Game(NamedTuple):
@@ -52,21 +52,24 @@ class _Tree(NamedTuple):
     rewards: Array
     size: Array
     root_moves: Array  # the positions of the root's children, the favourite first
-    path: Array  # the nodes of the playout in hand, then its position and its moves
+    path: Array  # working space: the nodes of the current playout, its position and its moves
     position: Array
     moves: Array
 
 
 @step
 def _reward(game: _Game, end: Array) -> float:
-    """Where nobody wins, all share first place."""
+    """The hero's reward for a finished game. If nobody wins, all sides count as sharing first place."""
     winners, hero = judge(game.winners, game.data, end), 1 << game.hero
     return 1.0 if winners == hero else _SHARED_FIRST if winners & hero or not winners else 0.0
 
 
 @step
 def _favourite(game: _Game, moves: Array, count: int, start: int) -> int:
-    """The hero's best move by the evaluation. Of equals, the first from `start` on."""
+    """The hero's best move by the evaluation.
+
+    Ties go to the first move found, scanning round from `start`.
+    """
     best, most = start, -2.0 * END
     for offset in range(count):
         move = start + offset - count * (start + offset >= count)
@@ -74,7 +77,7 @@ def _favourite(game: _Game, moves: Array, count: int, start: int) -> int:
         if judge(game.outcome, game.data, child) != ONGOING:
             reward = _reward(game, child)
             guess = 0.0 if reward == _SHARED_FIRST else (2 * reward - 1) * END
-        else:  # the game judges for the side to move, so the hero is lent the move
+        else:  # `evaluate` is for the side to move, so give the hero the move for the call
             mover, child[game.turn_word] = child[game.turn_word], game.hero
             guess = judge(game.evaluate, game.data, child)
             child[game.turn_word] = mover
@@ -85,7 +88,10 @@ def _favourite(game: _Game, moves: Array, count: int, start: int) -> int:
 
 @step
 def _select(tree: _Tree, first: int, count: int, favourite: int) -> int:
-    """PUCT: the mean reward, and a bonus that shrinks with the visits. A new move is taken for an average one."""
+    """Pick a child by PUCT: its mean reward, plus a bonus that shrinks with its visits.
+
+    An unvisited child counts as average.
+    """
     visits, rewards = tree.visits[first : first + count], tree.rewards[first : first + count]
     total, earned = 1.0, 0.5
     for move in range(count):
@@ -101,7 +107,7 @@ def _select(tree: _Tree, first: int, count: int, favourite: int) -> int:
 
 @step
 def _first_child(tree: _Tree, node: int, count: int) -> int:
-    """Expand a node that is due. 0 if it has no children in the tree."""
+    """The node's first child, or 0 if it has none. The node is expanded first if it has had enough visits."""
     if node == _OUTSIDE:
         return 0
     is_due = not tree.first_child[node] and tree.visits[node] >= _VISITS_TO_EXPAND
@@ -113,7 +119,7 @@ def _first_child(tree: _Tree, node: int, count: int) -> int:
 
 @step
 def _playout(game: _Game, tree: _Tree) -> int:
-    """Return how many moves it listed."""
+    """Run one playout and back up its reward. Return the number of moves listed, as a measure of work."""
     position, moves, path = tree.position, tree.moves, tree.path
     move = _select(tree, _ROOT + 1, len(tree.root_moves), 0)
     node = _ROOT + 1 + move

@@ -1,4 +1,4 @@
-"""Play out a game of hand, speed or words, with a loop of its own."""
+"""Simulate a game of skill (dexterity, speed or words), using a loop that its family supplies."""
 
 from collections.abc import Callable
 from typing import Any, TypeAlias
@@ -34,7 +34,10 @@ class SkillSimulation(Simulation, SkillSolver):
     def __init__(
         self, rules: Rules, run: Run, sampling: Sampling, loop: Loop, usual: int, batch: int
     ) -> None:
-        """`usual` games are played unless the user says, and a `batch` of them ends soon."""
+        """`usual` is the default number of games.
+
+        `batch` is how many one call of `loop` plays, which should be quick.
+        """
         super().__init__(rules, run, sampling, _OwnPlayouts(loop, batch))
         self._usual = usual
 

@@ -21,7 +21,11 @@ from coupsur.solvers.scores import UNKNOWN
 
 
 class Exhaustive(Engine):
-    """Read the start's table where it is stored or small, and solve other positions as they come."""
+    """The exhaustive engine.
+
+    It uses the start's table if that is stored or small, and otherwise solves each position when it is asked
+    about.
+    """
 
     method = "exhaustive"
     ranks_draws = True
@@ -54,7 +58,7 @@ class Exhaustive(Engine):
                 scores[asked] = table.probe(words([states[index] for index in asked]))
 
     def _solve(self, roots: list[State]) -> GraphTable:
-        """A new table, which holds the first root or else is the start's."""
+        """Solve a new table: either the start's, or one that holds at least the first root."""
         rules = self.rules.fitted(roots[0])
         if rules is not self.rules:
             return GraphTable.of_roots(rules, words(roots[:1]), rules.reach(roots[0]), self.run)
@@ -83,7 +87,7 @@ def _as_solved(rules: Rules) -> Rules:
 
 
 def _solver_for(rules: Rules, run: Run, method: str, state: State) -> type[Engine]:
-    # A stored table has no margins, so it does not save a game with points from solving the others.
+    # A stored table has no margins, so a game with points would still have to solve its other duels.
     may_be_stored = not traits_of(rules).points or rules.can_cycle
     if method == "exhaustive" or (
         method == "auto"
@@ -103,7 +107,10 @@ def _is_stored(rules: Rules, state: State, run: Run) -> bool:
 
 
 def table(rules: Rules, tiers: Sequence[Tier] | None, run: Run) -> Table:
-    """With a dense index, the tiers asked for and those below them. Otherwise all that the start can reach."""
+    """A table of the tiers asked for and those below them, if the game has a dense index.
+
+    Otherwise, a table of every position reachable from the start.
+    """
     if len(rules.sides) > 2:
         contests = [contest(rules, side) for side in range(len(rules.sides))]
         return SidedTable(rules, [_graph_table(its, tiers, run) for its in contests])

@@ -20,7 +20,7 @@ from coupsur.solvers.scores import END, UNKNOWN, UNTIMED, backed_up, remoteness_
 
 _TRIMMING_ROUNDS = 8
 
-_Node = tuple[State, int]  # a class, and whose turn it is where a position does not say
+_Node = tuple[State, int]  # a symmetry class, and whose turn it is, for games whose positions do not say
 
 
 class Step(NamedTuple):
@@ -30,7 +30,10 @@ class Step(NamedTuple):
 
 
 class Strategy:
-    """A target is the class of positions that a chosen move leads to."""
+    """One side's strategy.
+
+    It maps each symmetry class that arises to a *target*: the class its move leads to.
+    """
 
     def __init__(
         self,
@@ -40,16 +43,16 @@ class Strategy:
         smallest: bool,
         require: Callable[[int], None] | None = None,
     ) -> None:
-        """`require` may refuse a number of rows, and hears of each ply's before its moves are chosen."""
+        """`require` gets the number of rows before each ply is chosen, and may raise to refuse it."""
         self._engine, self._walk, self._side, self._rules = engine, walk, side, walk.rules
         self._traits = traits_of(self._rules)
-        # A puzzle's strategy is one line. With no remoteness, another choice of winning moves might go round.
+        # A puzzle's strategy is one line. With no remoteness, another choice of winning moves might cycle.
         smallest = smallest and not (len(self._rules.sides) == 1 and self._rules.can_cycle)
         alternates = len(self._rules.sides) == 2 and not self._traits.reads_turn
         self._is_table = engine.method == "exhaustive" and alternates
         self._scores: dict[State, int] = {}
-        # Where play cannot cycle, any win will do, unless its margin counts.
-        # Elsewhere only the quickest surely make progress.
+        # If play cannot cycle, any winning move will do, unless the margin counts. If it can, only the
+        # quickest wins are sure to make progress.
         self._takes_any_win = smallest and not self._rules.can_cycle and not self._traits.points
         self._require = None if smallest else require  # the smallest has fewer rows than the first plan
         self._targets = self._plan(self._best)
@@ -73,7 +76,10 @@ class Strategy:
         return [Step(*move, self._scores[key]) for move, key in zip(moves.items(), keys, strict=True)]
 
     def _time_wins(self) -> None:
-        """Give each win the length of the longest game that the chosen moves allow. Best play follows a depth."""
+        """Set each win's remoteness to the longest game that the chosen moves allow.
+
+        If the walk has a depth limit, best play is assumed beyond it.
+        """
         rules, following, own = self._rules, dict[_Node, list[_Node]](), list[_Node]()
         turns = len(rules.sides) if rules.side_to_move(self._walk.root) is None else 1
         plies: dict[_Node, float] = {}
@@ -92,7 +98,7 @@ class Strategy:
                 self._scores[key] = int(max(END - plies[key, turn], UNTIMED))
 
     def _plan(self, choose: Choice) -> dict[State, State]:
-        """The target of each class that arises."""
+        """Walk the game with `choose`, and return the target of each class that arises."""
         targets: dict[State, State] = {}
         for ply in self._walk.plies(True, self._side, choose):
             states, children = [ply.states[i] for i in ply.chosen], [ply.children[i][0] for i in ply.chosen]
@@ -129,7 +135,11 @@ class Strategy:
         return each
 
     def _best(self, states: list[State], children: list[list[State]]) -> list[State]:
-        """A whole table is read in bulk. An opening book is short enough to rank its drawing moves too."""
+        """Choose a best move in each position.
+
+        A walk to the end reads the table in bulk. A walk with a depth limit is small enough to ask the engine
+        one position at a time, which also ranks drawing moves.
+        """
         if self._require:
             self._require(len(self._scores) + len(states))
         if self._is_table and self._walk.depth is None:
@@ -140,7 +150,7 @@ class Strategy:
         return [verdict.best for verdict in verdicts if verdict.best is not None]
 
     def _cheapest(self, states: list[State], children: list[list[State]]) -> list[State]:
-        """Cover the positions greedily, by the targets that add fewest replies for each position served."""
+        """Choose by greedy set cover: prefer targets that add fewest new replies per position served."""
         keys, classes = classes_of(self._rules, states), self._classes(children)
         served: dict[State, set[State]] = defaultdict(set)
         for key, targets, scores in zip(keys, classes, self._move_scores(states, children), strict=True):
@@ -171,7 +181,7 @@ class Strategy:
         ]
 
     def _trimmed(self, targets: dict[State, State]) -> dict[State, State]:
-        """Give up each target whose positions can all go to another that is in use."""
+        """Drop each target whose positions can all be redirected to other targets that are already in use."""
         for _ in range(_TRIMMING_ROUNDS if self._walk.depth is None else 0):
             users: dict[State, list[State]] = defaultdict(list)
             for key, target in targets.items():

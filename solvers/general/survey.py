@@ -1,4 +1,7 @@
-"""What a few random games show of a game's shape. It guides the choice of a solver, and no value rests on it."""
+"""Survey a game by playing a few random games.
+
+The result guides the choice of a solver, and never a value.
+"""
 
 import random
 from itertools import pairwise
@@ -10,19 +13,19 @@ import numpy as np
 from coupsur.games.contract.provenance import provenance_of
 from coupsur.games.contract.rules import ONGOING, Rules, as_states, words
 
-_SURVEY = "coupsur survey"  # the key in the game's own `vars`
+_SURVEY = "coupsur survey"  # the key under which the survey is cached in the rules' `vars`
 _GAMES, _MOST_PLIES, _MOST_MOVES = 12, 500, 50_000
-_GUESSED_MOVES = 6  # of each position of the first game
+_GUESSED_MOVES = 6  # how many moves of each position are evaluated, in the first game only
 
 
 class Survey(NamedTuple):
-    has_ended: bool  # every game did, and none could have come back to an earlier position
+    has_ended: bool  # every game ended, and no move could have repeated an earlier position
     varying: tuple[int, ...]  # for each word of a position, the bits that changed
     guess_step: float  # the usual difference between the evaluations of two moves, where they differ
 
 
 def always_ends(rules: Rules) -> bool:
-    """Whether the game promises not to cycle, or else is a user's that shows no sign of doing so."""
+    """Whether the game promises not to cycle, or is a user's game whose survey shows no cycle."""
     return not rules.can_cycle or (provenance_of(rules) is not None and survey_of(rules).has_ended)
 
 

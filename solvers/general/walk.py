@@ -1,4 +1,4 @@
-"""Visit the positions that can follow one, a ply at a time."""
+"""Visit the positions reachable from a root, breadth first, one ply at a time."""
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import count
@@ -15,7 +15,7 @@ from coupsur.solvers.general.best_moves import moves_of
 from coupsur.solvers.general.exhaustive.retrograde import EVERY_SYMMETRY, least_images
 from coupsur.solvers.runtime.run import Run
 
-MOST_MOVES = 10_000_000  # of one ply
+MOST_MOVES = 10_000_000  # the most moves in one ply
 _WORDS_AT_ONCE = 1 << 15
 
 # Given positions and the children of each, the child to go to.
@@ -26,13 +26,13 @@ class Ply(NamedTuple):
     number: int
     states: list[State]  # those met here for the first time
     children: list[list[State]]
-    chosen: list[int]  # the indexes of the states whose one child is a choice
+    chosen: list[int]  # the indexes of the states whose children were cut down to the chosen one
 
 
 def children_of(
     rules: Rules, states: Sequence[State], advice: str = "", check: Callable[[], None] = lambda: None
 ) -> list[list[State]]:
-    """`check` is called often, and may raise."""
+    """The children of each position. `check` is called often, and may raise to stop the work."""
     if rules.moves is None:  # a game of dice, which has few moves and no kernel that lists them
         return [rules.children(state) for state in states]
     every: list[State] = []
@@ -49,14 +49,14 @@ def children_of(
 
 
 def classes_of(rules: Rules, states: Sequence[State]) -> list[State]:
-    """A key for each position, which all its images share."""
+    """The canonical form of each position: a key that is equal for all its symmetric images."""
     if type(rules).class_of is not Rules.class_of or not states:
         return list(map(rules.class_of, states))
     return as_states(least_images(rules, EVERY_SYMMETRY, words(states)))
 
 
 def canonical_forms(rules: Rules, positions: Array) -> Array:
-    """`classes_of`, from one array to another."""
+    """The same as `classes_of`, but taking and returning arrays."""
     if type(rules).class_of is Rules.class_of:
         return least_images(rules, EVERY_SYMMETRY, positions)
     return words(classes_of(rules, as_states(positions))).reshape(positions.shape)
@@ -68,11 +68,15 @@ class Walk(NamedTuple):
     turn: int  # the side to move at the root
     run: Run
     depth: int | None
-    most: int  # positions
-    advice: str  # for a walk that passes a limit
+    most: int  # the most positions to visit
+    advice: str  # added to the error message if the walk passes a limit
 
     def plies(self, merge: bool, side: int | None = None, choose: Choice | None = None) -> Iterator[Ply]:
-        """Every move is followed, except that `side` plays what `choose` says. `merge` visits one image of each."""
+        """Yield each ply.
+
+        Every move is followed, except that `side` plays only what `choose` picks. With `merge`, only one
+        position of each symmetry class is visited.
+        """
         rules, frontier, visited = self.rules, [self.root], 0
         is_impartial, has_chance = rules.side_to_move(self.root) is None, traits_of(rules).chance
         seen: list[set[State]] = [set() for _ in (rules.sides if is_impartial and choose else [None])]
