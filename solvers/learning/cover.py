@@ -1,7 +1,8 @@
-"""Choose few diagrams, so that wherever the rule alone would fail, the player can leave one of them.
+"""Choose few diagrams, so that wherever the rule's other steps fail, the player can move to one.
 
-A greedy choice comes first. Local search then drops a few diagrams at random, repairs the list greedily, and keeps
-the result unless it is longer. Effort is counted in moves looked at, so every machine finds the same list.
+A diagram shows a position to leave to the opponent. A greedy choice comes first. Local search then drops a
+few diagrams at random, repairs the list greedily, and keeps the result if it is no longer (or, now and then,
+longer by one). Effort is counted in moves looked at, so every machine finds the same list.
 """
 
 from typing import NamedTuple
@@ -14,10 +15,10 @@ from coupsur.solvers.runtime.run import Run
 
 MOST_DIAGRAMS = 50_000
 
-_NO_LIST = MOST_DIAGRAMS + 1  # in place of a length
+_NO_LIST = MOST_DIAGRAMS + 1  # the length recorded while no list has been found
 _EFFORT_A_SLICE = 1 << 19
-_PATIENCE = 1_000_000  # the most effort that a list is worth, over the square of its length
-_EFFORT_A_TRY = 100  # over and above its moves
+_PATIENCE = 1_000_000  # the search stops once its effort reaches this times the square of the list's length
+_EFFORT_A_TRY = 100  # the fixed cost of a try, besides its moves
 _MOST_DROPPED = 3
 _UPHILL = 12  # one try in so many may keep a list that is longer by one
 _STAMP, _LUCK, _EFFORT, _LENGTH, _KEPT, _BEST = range(6)  # the words of `counters`
@@ -31,14 +32,19 @@ class Edges(NamedTuple):
 
 
 class CoverProblem(NamedTuple):
-    """A node is met as a turn, where the player is to move, or as a position that the player has left."""
+    """The game graph as a covering problem.
+
+    A node can be met in two roles: as a *turn*, where the player is to move, or as a position that the player
+    has *left* to the opponent.
+    """
 
     first_turns: Array
-    replies: Edges  # from a position that is left
+    replies: Edges  # from a position left, to the turns that the opponent's moves give
     options: Edges  # from a turn, to the safe positions that a diagram could show
     by_rule: Edges  # from a turn, to where the rule leads if no diagram is on offer
-    is_ruled: Array  # for a turn: whether there are such moves and all are safe, or the game is over
-    diagram: Array  # the number of the one that would show each position
+    # Whether a turn needs no diagram: `by_rule` has moves and all are safe, or the game is over.
+    is_ruled: Array
+    diagram: Array  # for each position, the number of the diagram that would show it
 
 
 class _Lists(NamedTuple):
@@ -46,7 +52,7 @@ class _Lists(NamedTuple):
     current: Array
     kept: Array
     best: Array
-    is_listed: Array  # this and the next three: for each diagram
+    is_listed: Array  # this array and the next three are indexed by diagram
     is_dropped: Array
     used: Array  # the stamp of the last pass that played it
     gain: Array
@@ -119,7 +125,7 @@ def _follow(problem: CoverProblem, lists: _Lists) -> int:
 
 @step
 def _choose(problem: CoverProblem, lists: _Lists, turn: int) -> int:
-    """The diagram that covers most turns for the fewest that it opens, give or take some luck. -1 if there is none."""
+    """The diagram with the best ratio of turns covered to turns opened, with some noise. -1 if none."""
     chosen, most = -1, -1
     for left in problem.options.ends[_span(problem.options, turn)]:
         opened, diagram = 0, problem.diagram[left]
@@ -137,7 +143,10 @@ def _choose(problem: CoverProblem, lists: _Lists, turn: int) -> int:
 
 @step
 def _cover(problem: CoverProblem, lists: _Lists, count: int) -> bool:
-    """List diagrams until these turns are covered. The gains are counted again after each share of them."""
+    """Add diagrams until the first `count` uncovered turns are covered, or return False if that fails.
+
+    The gains are counted afresh after each thirty-second of the turns.
+    """
     while count:
         for turn in lists.uncovered[:count]:
             for left in problem.options.ends[_span(problem.options, turn)]:
@@ -162,7 +171,7 @@ def _cover(problem: CoverProblem, lists: _Lists, count: int) -> bool:
 
 @step
 def _repair(problem: CoverProblem, lists: _Lists) -> int:
-    """Make the current list whole, drop the diagrams that are never played, and return its length."""
+    """Add diagrams until every turn is covered, drop those never played, and return the length."""
     while True:
         uncovered = _follow(problem, lists)
         if uncovered == 0:
@@ -182,7 +191,7 @@ def _repair(problem: CoverProblem, lists: _Lists) -> int:
 
 @step
 def _resume(lists: _Lists) -> None:
-    """Make the current list the kept one, less a few of its diagrams."""
+    """Reset the current list to the kept one, without a few diagrams picked at random."""
     kept, length = lists.kept[: lists.counters[_KEPT] % _NO_LIST], 0
     for diagram in lists.current[: lists.counters[_LENGTH]]:
         lists.is_listed[diagram] = False
@@ -236,7 +245,7 @@ class CoverSearch:
 
     @property
     def length(self) -> int:
-        """Of the best list so far. It is above MOST_DIAGRAMS if there is none."""
+        """The length of the best list so far, or more than MOST_DIAGRAMS if there is none."""
         return int(self._lists.counters[_BEST])
 
     def best(self) -> list[int]:

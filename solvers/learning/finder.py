@@ -1,4 +1,7 @@
-"""Find a rule for one side, the simplest kinds first, and replay it before it is given out."""
+"""Find a learnable rule for one side, trying the simplest kinds first.
+
+Check it by replay before returning it.
+"""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -31,9 +34,9 @@ from coupsur.solvers.registry import require_kind
 from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.selection import family_function
 
-MOST_MOVES = 12_000_000  # of a game that needs diagrams, or of the replay of a guess
-_MOVES_A_POSITION = 3  # a low guess, by which a game that knows its size is given up at once
-_MOST_HEAP_WORDS, _MOST_HEAP_PLIES = 100_000_000, 2000  # of rows that are replayed
+MOST_MOVES = 12_000_000  # the most moves in a game that needs diagrams, or in the replay of a candidate rule
+_MOVES_A_POSITION = 3  # a low guess, used to reject at once a game whose reported size is too large
+_MOST_HEAP_WORDS, _MOST_HEAP_PLIES = 100_000_000, 2000  # the largest game of heaps that is replayed
 _SMALL_ROWS = (4, 5, 6, 7)
 
 
@@ -41,13 +44,17 @@ class Finding(NamedTuple):
     side: int
     must_win: bool
     steps: Sequence[Step | Copycat]
-    positions: int  # in which the replay had the player to move
-    replayed_from: State | None  # the root, unless the game is too large and the rule has a proof of its own
+    positions: int  # how many positions with the player to move the replay visited
+    # The root, unless the game is too large to replay and the rule is proven by argument.
+    replayed_from: State | None
     group: int = IDENTITY  # the symmetries under which a diagram may be read
 
 
 def find_rule(rules: Rules, root: State, turn: int, side: int | None, run: Run) -> Finding:
-    """`turn` is the side to move. With no `side`, the rule is for the one that wins, or else for that one."""
+    """Find a rule for `side`, with `turn` to move at the root.
+
+    If `side` is None, the rule is for the winner, or in a drawn game for the side to move.
+    """
     _require_duel(rules)
     admit(rules, run, lambda: True)
     rules = rules.fitted(root)
@@ -102,7 +109,11 @@ def _nim_sum(rules: Heaps, root: State, turn: int, run: Run) -> Finding:
 
 
 def _winning_mirror(rules: Rules, root: State, turn: int, run: Run) -> Finding | None:
-    """The replay is its own proof, so the game may be too large to solve. One that can cycle could take long."""
+    """A mirror rule that wins, if there is one.
+
+    The replay alone proves it, so this works for games too large to solve. Games that can cycle are skipped,
+    since their replay could take long.
+    """
     with suppress(ReplayTooLong):
         for mirror in () if rules.can_cycle else mirrors(rules):
             for side in (1 - turn, turn):
@@ -121,7 +132,7 @@ def _tried(task: Assignment, side: int, steps: Sequence[Step], run: Run) -> Find
 
 
 def _plain_rules(rules: Rules, side: int) -> Iterator[list[Step]]:
-    """Those with no diagram."""
+    """The candidate rules that need no diagram, simplest first."""
     patterns, win, guard = [*mirrors(rules), *pairings(rules, side)], WinAtOnce(rules), Guard(rules)
     yield from ([pattern] for pattern in patterns)
     yield [win, guard]
@@ -130,8 +141,11 @@ def _plain_rules(rules: Rules, side: int) -> Iterator[list[Step]]:
 
 
 def _copycat(rules: Rules, root: State, turn: int, run: Run) -> Finding | None:
-    """A family's solver may define `copycat(rules, run)`, whose result gives the mirror, if there is one, under
-    which every move from a position can be answered with its image."""
+    """A rule that answers every move with its mirror image, if the game's family can prove one.
+
+    The family's solver may define `copycat(rules, run)`. That returns a function which gives, for a position,
+    the mirror under which every move can be answered with its image, or None.
+    """
     if not isinstance(rules, GridRules) or not (own := family_function(rules, "copycat")):
         return None
     mirror_of, named = own(rules, run), rules.board.named_symmetries
@@ -145,7 +159,7 @@ def _copycat(rules: Rules, root: State, turn: int, run: Run) -> Finding | None:
 
 
 def _solved(rules: Rules, root: State, turn: int, side: int | None, run: Run) -> Finding | None:
-    """None if the game is too large."""
+    """Solve the game and derive a rule from its values. Return None if the game is too large."""
     group = _plain_symmetries(rules)
     is_small = (rules.reach(root) or 0) * _MOVES_A_POSITION <= MOST_MOVES
     if not is_small or not (graph := move_graph(rules, words([root]), group, MOST_MOVES, run)):
@@ -169,7 +183,7 @@ def _solved(rules: Rules, root: State, turn: int, side: int | None, run: Run) ->
 
 
 def _used(steps: Sequence[Step], played: Replay) -> list[Step]:
-    """The steps and the diagrams that were played. To drop the others changes no move."""
+    """Keep only the steps and diagrams that the replay played. Dropping the others changes no move."""
     used = []
     for step, left in zip(steps, played.left, strict=True):
         if left and isinstance(step, Diagrams):
@@ -186,7 +200,7 @@ def _checked(played: Replay) -> Replay:
 
 
 def _plain_symmetries(rules: Rules) -> int:
-    """A bit for each symmetry that a reader can be told of: all the board's own, its left-right mirror, or none."""
+    """A mask of symmetries that are simple to explain: all the board's, its left-right mirror, or none."""
     if not isinstance(rules, GridRules) or rules.images is not grid_images:
         return IDENTITY
     board = rules.board

@@ -1,4 +1,4 @@
-"""Find the rule with the fewest diagrams, in a game that is solved whole."""
+"""Find the rule with the fewest diagrams, in a game that has been solved exhaustively."""
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cache, cached_property
@@ -19,16 +19,18 @@ from coupsur.solvers.learning.steps import Diagrams, Guard, Step, WinAtOnce, mir
 from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.scores import END
 
-LEARNABLE = 200  # diagrams: a longer list is one to look things up in
+LEARNABLE = 200  # a list of more diagrams than this is for looking up, not for learning
 
-# Moves looked at by the local search: for each rule, and then for the best. A small game needs far fewer.
+# The effort of the local search, in moves looked at: for the trial of each outline, and then for the best
+# one. A small game gets less, in proportion to its moves.
 _TRIAL_EFFORT, _FINAL_EFFORT, _EFFORT_A_MOVE = 20_000_000, 250_000_000, 4000
-_HOPELESS = 5000  # diagrams: a mirror does not shorten such a list
-_STEP_COST = 1  # in diagrams: what it is worth to spare the reader a step
+# With more diagrams than this, further outlines are not tried, since a mirror would not help.
+_HOPELESS = 5000
+_STEP_COST = 1  # an extra step in the rule counts as this many diagrams
 
 
 class _Outline(NamedTuple):
-    """The steps before the diagrams, which are always right, and those after them."""
+    """A rule without its diagrams: the steps before them, which are always right, and those after."""
 
     before: Sequence[Step]
     after: Sequence[Step]
@@ -72,7 +74,10 @@ class Lister:
         return [*outline.before, diagrams, *outline.after]
 
     def _in_order(self, nodes: list[int]) -> Sequence[Any]:
-        """By rank, else by counters, else as play first meets them, or in a long list as they are written."""
+        """Sort the diagrams for printing: by remoteness if ranked, or by counters if they are shapes.
+
+        Otherwise they come as play first meets them, or sorted by their notation if the list is long.
+        """
         nodes = sorted(nodes, key=lambda node: (self._scores[node] * self._is_ranked, node))
         keys: Sequence[Any] = self._keys_of(self._graph.keys[nodes])
         if self._reader:
@@ -104,7 +109,7 @@ class Lister:
                 yield _Outline(before, [mirror, guard])
 
     def _is_symmetric(self, step: Step) -> bool:
-        """Whether it says the same of all the positions that a node stands for."""
+        """Whether the step treats all the symmetric images of each position alike."""
         images = all_images(self._rules, self._graph.keys)
         used = (index for index in range(self._rules.max_images) if self._group >> index & 1)
         return all(np.array_equal(step.offers(images[:, index]), self._offers(step)) for index in used)
@@ -113,16 +118,16 @@ class Lister:
         self._run.check_time()
         parents, children = self._moves
         steps, size = [*outline.before, *outline.after], len(self._graph.keys)
-        level = np.full(size, len(steps), np.int8)  # the first step that would leave each position
+        level = np.full(size, len(steps), np.int8)  # for each position, the first step that would leave it
         for index, step in reversed(list(enumerate(steps))):
             level[self._offers(step)] = index
-        first = np.full(size, len(steps), np.int8)  # and the first that offers a move in each
+        first = np.full(size, len(steps), np.int8)  # for each position, the first step that offers a move
         np.minimum.at(first, parents, level[children])
         is_played = (level[children] == first[parents]) & (level[children] < len(steps))
         is_ruled = (first < len(steps)) | (self._graph.results != ONGOING)
         is_ruled[parents[is_played & ~self._is_safe[children]]] = False
         is_option = self._is_safe[children] & (first[parents] >= len(outline.before)) & self._makes_progress
-        if self._reader:  # where every shape is crossed out, there is nothing to draw
+        if self._reader:  # if all the shapes cancel in pairs, there is no diagram to draw
             is_option &= self._has_shapes[children]
         root = int(self._graph.roots[0])
         return CoverProblem(
@@ -143,13 +148,19 @@ class Lister:
 
     @cached_property
     def _twin(self) -> Array:
-        """For each node, the first that is the same game. Only these are given their moves."""
+        """For each node, the first node that has the same shapes, and so is the same game.
+
+        Only these keep their moves.
+        """
         keys = self._graph.keys
         return _numbered(self._reader.shapes(keys)) if self._reader else np.arange(len(keys), dtype=np.int32)
 
     @cached_property
     def _diagram(self) -> Array:
-        """A diagram has the number of the first node that it shows. All that it shows have one value."""
+        """For each node, the number of its diagram, which is that of the first node the diagram shows.
+
+        All the nodes of one diagram have the same value.
+        """
         return _numbered(self._keys_of(self._graph.keys)) if self._reader else self._twin
 
     @cached_property
@@ -167,7 +178,11 @@ class Lister:
 
     @cached_property
     def _makes_progress(self) -> Array | bool:
-        """For each move, whether it leaves a quicker loss than any from which the opponent could have come."""
+        """For each move, whether it makes progress.
+
+        The position that it leaves must be a quicker loss than every lost position from which the opponent
+        could have just moved.
+        """
         if not self._is_ranked:
             return True
         parents, children = self._moves

@@ -1,4 +1,4 @@
-"""Play a rule against every defence, with the game's moves and the rule's steps alone."""
+"""Check a rule by playing it against every defence, using only the game's moves and the rule's steps."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -17,7 +17,7 @@ from coupsur.solvers.learning.steps import Step, results_of
 from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.storage.sorted_rows import distinct
 
-_SAMPLED = 256  # positions of a ply, which give an estimate of its moves and may refute the rule
+_SAMPLED = 256  # positions sampled in each ply, to estimate its moves and to refute a bad rule early
 
 
 class ReplayTooLong(LimitError):
@@ -30,21 +30,25 @@ class Assignment(NamedTuple):
     rules: Rules
     root: State
     moves_first: bool
-    must_win: bool  # or else it must never lose, and play may go on for ever
-    # Which of some positions are unsafe to leave, if that is known. It only cuts short a replay that would fail.
+    must_win: bool  # if False, the rule only has to avoid losing, and play may go on for ever
+    # Marks the positions that are unsafe to leave, if values are known. It only cuts short a replay that
+    # would fail.
     is_unsafe: Callable[[Array], Array] | None = None
 
 
 class Replay(NamedTuple):
     fault: str | None = None  # how the rule fails, if it does
-    positions: int = 0  # in which the player was to move
-    left: Sequence[Sequence[State]] = ()  # for each step, the positions that it has left
+    positions: int = 0  # how many positions had the player to move
+    left: Sequence[Sequence[State]] = ()  # for each step, the positions that it left to the opponent
 
 
 def replay(
     task: Assignment, steps: Sequence[Step], run: Run, group: int = IDENTITY, most_moves: float = math.inf
 ) -> Replay:
-    """Follow every move that the rule allows, and every reply. `group` holds symmetries that no step can tell apart."""
+    """Follow every move that the rule allows, and every reply.
+
+    Positions are merged under the symmetries in `group`, which every step must respect.
+    """
     return _Replayer(task, steps, run, group, most_moves).play()
 
 
@@ -80,7 +84,7 @@ class _Replayer:
         return least_images(self._rules, self._group, np.ascontiguousarray(positions))
 
     def _unfinished(self, positions: Array, is_own: bool) -> Array:
-        """Those that are new, and in which play goes on."""
+        """Keep the positions that are new and unfinished. A finished one with the wrong result is a fault."""
         fresh = list(set(as_states(positions)) - self._met[is_own])
         self._met[is_own].update(fresh)
         positions = words(fresh).reshape(-1, self._rules.width)

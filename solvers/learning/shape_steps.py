@@ -26,7 +26,10 @@ class ShapeReader:
         return list(map(self._shapes, as_states(np.ascontiguousarray(positions))))
 
     def without_pairs(self, positions: Array) -> list[Shapes]:
-        """What a reader compares with the diagrams. Two equal shapes cancel out, but only lone ones in misère play."""
+        """The shapes to compare with the diagrams, after equal shapes cancel in pairs.
+
+        In misère play, only lone counters cancel.
+        """
         return [_without_pairs(its, not self.last_wins) for its in self.shapes(positions)]
 
 
@@ -41,7 +44,10 @@ def _without_pairs(shapes: Shapes, lone_only: bool = False) -> Shapes:
 
 
 def _is_balanced(shape: Shape) -> bool:
-    """Whether a half-turn keeps it, and no counter covers its centre. No run then meets its own image."""
+    """Whether the shape is unchanged by a half-turn and has no counter on its centre.
+
+    Then no run of counters overlaps its own image, so every move can be mirrored.
+    """
     height, width = extent(shape)
     is_covered = bool((height % 2 or width % 2) and (height // 2, width // 2) in shape)
     return not is_covered and normalised((-row, -column) for row, column in shape) == shape
@@ -56,12 +62,12 @@ class ShapeStep(CostlyStep):
 
 
 def lone_counters(reader: ShapeReader) -> Step:
-    """An odd number of lone counters, and nothing else."""
+    """The step that leaves an odd number of lone counters, and nothing else."""
     return ShapeStep("lone", reader, lambda shapes: len(shapes) % 2 == 1 and len(shapes[0]) == 1)
 
 
 def twins(reader: ShapeReader) -> Step:
-    """Shapes that pair off. In misère play, not lone counters only."""
+    """The step that leaves only pairs of equal shapes. In misère play, they must not all be lone counters."""
     return ShapeStep(
         "twins", reader, lambda shapes: _may_mirror(reader, shapes) and not _without_pairs(shapes)
     )

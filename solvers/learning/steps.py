@@ -1,4 +1,4 @@
-"""The steps of a rule. Each names some positions to leave to the opponent, and knows nothing of their values.
+"""The steps of a rule. Each step describes positions to leave to the opponent, without knowing their values.
 
 The player takes the first step that offers a move, and may play any of the moves that it offers.
 """
@@ -23,7 +23,8 @@ from coupsur.solvers.general.calls import Kernels, bind
 from coupsur.solvers.storage.sorted_rows import sort_key
 
 MIRRORS = ("half-turn", "left-right", "top-bottom", "diagonal", "anti-diagonal")
-# A board's quarter-turn swaps the two mirrors of each pair, so only the pair reads the same on every image of it.
+# A quarter-turn of the board swaps the two mirrors of each pair, so a rule that is to hold for every image of
+# a position must accept either.
 _EITHER = (("left-right", "top-bottom"), ("diagonal", "anti-diagonal"))
 
 
@@ -32,11 +33,14 @@ class Step(ABC):
 
     @abstractmethod
     def offers(self, positions: Array) -> Array:
-        """For each position, 0 unless the step would leave it. Of those on offer, only the greatest are played."""
+        """A priority for each position: 0 if the step would not leave it.
+
+        Only moves of the highest priority are played.
+        """
 
 
 class CostlyStep(Step):
-    """One that looks at each distinct position only once."""
+    """A step that is slow to evaluate, so it looks at each distinct position only once."""
 
     def offers(self, positions: Array) -> Array:
         _, examples, numbers = np.unique(sort_key(positions), return_index=True, return_inverse=True)
@@ -55,7 +59,7 @@ def _judge_all(game: Kernels, positions: Array, moves: Array, out: Array) -> Non
 
 
 def results_of(rules: Rules, positions: Array) -> Array:
-    """For the side to move in each position, or ONGOING."""
+    """The result of each position for its side to move, or ONGOING."""
     out = np.empty(len(positions), np.int8)
     _judge_all(bind(rules, "moves", "outcome"), np.ascontiguousarray(positions), rules.move_buffer(), out)
     return out
@@ -72,7 +76,7 @@ class WinAtOnce(Step):
 
 
 class Guard(CostlyStep):
-    """Any position in which the opponent has not won, and cannot win in one move."""
+    """Leave any position in which the opponent has not won, and cannot win in one move."""
 
     name = "guard"
 
@@ -87,7 +91,10 @@ class Guard(CostlyStep):
 
 
 class NimSumRule(Step):
-    """Bouton's rule, with its ending where the last taker loses."""
+    """Bouton's rule: leave a nim-sum of 0.
+
+    In misère play, once no heap exceeds 1, leave an odd number of heaps.
+    """
 
     name = "nim-sum"
 
@@ -101,7 +108,11 @@ class NimSumRule(Step):
 
 
 class Diagrams(CostlyStep):
-    """`keys_of` gives what a reader compares with them. If they `are_ranked`, the earliest on offer is played."""
+    """Leave a position that a diagram shows.
+
+    `keys_of` turns positions into keys to compare with the diagrams. If the diagrams are ranked, the earliest
+    that can be reached is played.
+    """
 
     name = "diagrams"
 
@@ -121,7 +132,11 @@ def _permuted(masks: Array, permutation: Permutation) -> Array:
 
 
 class MirrorRule(Step):
-    """A board that one of these symmetries keeps. It `swaps` the sides' pieces, or else minds only empty cells."""
+    """Leave a board that is symmetric under one of `symmetries`.
+
+    If `swaps` is set, each side's pieces must mirror the other's. Otherwise only the pattern of empty cells
+    must be symmetric.
+    """
 
     name = "mirror"
 
@@ -137,7 +152,7 @@ class MirrorRule(Step):
 
 
 class PairingRule(Step):
-    """Cells go in pairs, and wherever the opponent holds one, the player holds the other."""
+    """A pairing strategy: wherever the opponent holds one cell of a pair, the player holds the other."""
 
     name = "pairing"
 
@@ -162,7 +177,10 @@ class PairingRule(Step):
 
 
 class Copycat(NamedTuple):
-    """Answer each move with its image. It rests on an argument, and so is no `Step` that could be replayed."""
+    """Answer each move with its mirror image.
+
+    This is proven by argument and not by replay, so it is not a `Step`.
+    """
 
     symmetry: str
     opening: str | None  # the move with which the player begins
@@ -174,7 +192,7 @@ def _has_armies(rules: GridRules) -> bool:
 
 
 def _reflections(rules: Rules) -> dict[str, Permutation]:
-    """Those that the board allows, each once."""
+    """The mirrors that the board has, by name, without duplicates."""
     if not isinstance(rules, GridRules) or rules.board.size > MOST_CELLS:
         return {}
     named, identity = rules.board.named_symmetries, rules.board.symmetries[0]
@@ -190,7 +208,7 @@ def mirrors(rules: Rules) -> Iterator[MirrorRule]:
 
 
 def pairings(rules: Rules, side: int) -> Iterator[PairingRule]:
-    """Each cell with its mirror image, or with its neighbour in a row or in a column."""
+    """Candidate pairings: each cell with its mirror image, or with its neighbour in a row or in a column."""
     if not isinstance(rules, GridRules) or not _has_armies(rules):
         return
     points, at = rules.board.points, rules.board.at
