@@ -1,1 +1,1 @@
-"""Proofs of any game with values: strategies that the rules alone can check. docs/proofs.md gives the format."""
+"""Proofs of a game's value: strategies that the rules alone can check. docs/proofs.md has the format."""

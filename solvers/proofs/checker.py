@@ -10,7 +10,7 @@ from coupsur.solvers.proofs.goals import Goal
 from coupsur.solvers.proofs.referee import FAILS, GAVE_UP, Node, Referee
 from coupsur.solvers.runtime.run import Run
 
-MOST_SEARCHED = 1 << 24  # positions that the search from one position may make
+MOST_SEARCHED = 1 << 24  # the most positions that one search may generate
 
 _BATCH = 256  # searches between two reports of progress
 
@@ -18,9 +18,9 @@ _BATCH = 256  # searches between two reports of progress
 class Checker:
     def __init__(self, rules: Rules, state: State, run: Run) -> None:
         self._rules, self._state, self._run = rules.fitted(state), state, run
-        self.positions = 0  # that take a step
-        self.answers = 0  # moves given for a prover
-        self.searched = 0  # positions left to a search
+        self.positions = 0  # positions that have a step in the proof
+        self.answers = 0  # steps that give a move for the prover
+        self.searched = 0  # positions whose step is a search
 
     def check(self, goals: Sequence[Goal], strategies: Sequence[Any]) -> None:
         """Raise BadProof unless each strategy meets its goal."""
@@ -60,7 +60,11 @@ class Checker:
         self.searched += len(leaves)
 
     def _search(self, followed: walk.Walk, leaves: list[tuple[Node, int]]) -> int:
-        """`Run.map` returns nothing once it has set `stop`, so a search that is stopped confirms nothing."""
+        """Run the search from each leaf, and raise BadProof if one fails.
+
+        A search that was stopped is passed over, which is safe because `Run.map` never returns normally once
+        it has set `stop`.
+        """
         referee = Referee(self._rules, followed.referee.goal, self._run)
         for node, depth in leaves:
             found = referee.search(node, depth, MOST_SEARCHED)

@@ -13,7 +13,10 @@ from coupsur.games.contract.traits import MOST_MARGIN, traits_of
 
 
 class Goal(NamedTuple):
-    """The prover, who is the hero or else all the others, makes the game worth at least `least` to itself."""
+    """A claim that the *prover* can make the game worth at least `least` to itself.
+
+    The prover is the hero if `is_heros`, and otherwise all the other sides together.
+    """
 
     hero: int
     is_heros: bool
@@ -30,7 +33,7 @@ def goals_of(rules: Rules, hero: int, value: str, margin: int | None) -> list[Go
         if value == "draw" or margin is not None:
             raise BadProof("a puzzle is either won or lost, and has no margin")
         return [Goal(hero, True, 1) if value == "win" else Goal(hero, False, 0)]
-    # Some rules give one side what would be a draw.
+    # Under some rules, a game that would be drawn counts as a win for one side.
     level = "draw" if rules.endless_winner is None else "win" if rules.endless_winner == hero else "loss"
     if margin is not None:
         if not traits_of(rules).points:

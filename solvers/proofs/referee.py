@@ -17,10 +17,11 @@ from coupsur.games.contract.traits import traits_of
 from coupsur.solvers.proofs.goals import Goal
 from coupsur.solvers.runtime.run import Run
 
-Node: TypeAlias = tuple[State, bool]  # a position, and whether the hero is to move, which it may not say
+# A position, and whether the hero is to move, which the position may not record.
+Node: TypeAlias = tuple[State, bool]
 
-MOST_PLIES = 64  # of one search
-FAILS, GAVE_UP = -1, -2  # results of a search. One that succeeds gives the number of positions that it made
+MOST_PLIES = 64  # the greatest depth of one search
+FAILS, GAVE_UP = -1, -2  # results of a search; success is the positive number of positions generated
 
 _NONE = -1  # in place of an address or of a word
 
@@ -48,9 +49,12 @@ def _is_heros_turn(game: _Game, child: Array, was_heros: bool) -> bool:
 
 @step
 def _meets_goal(game: _Game, position: Array, is_heros_turn: bool, outcome: int) -> bool:
-    """Of a finished game. `outcome` is ONGOING if the side to move has no move."""
+    """Whether a finished game meets the goal.
+
+    `outcome` is ONGOING if it ended because the side to move has no move.
+    """
     if outcome == ONGOING and (game.winners != _NONE or game.points != _NONE):
-        return False  # such a game may leave no side without a move, so this end proves nothing
+        return False  # such a game must end through `outcome`, so being left with no move proves nothing
     if game.winners != _NONE:  # a first place that the hero shares is a draw
         winners, alone = judge(game.winners, game.data, position), 1 << game.hero
         worth = 1 if winners == alone else 0 if winners & alone or not winners else -1
@@ -64,7 +68,10 @@ def _meets_goal(game: _Game, position: Array, is_heros_turn: bool, outcome: int)
 
 @step
 def _drop_finished(game: _Game, children: Array, was_heros: bool) -> int:
-    """Keep the unfinished children, and count them. Return -1 if a finished one is what the side to move wants."""
+    """Move the unfinished children to the front, and return their number.
+
+    Return -1 if a finished child gives the side to move the result it wants.
+    """
     kept = 0
     for row in range(len(children)):
         child = children[row]
@@ -107,7 +114,8 @@ def _search(game: _Game, depth: int, most: int, rows: Array, frames: Array, stop
                     heros_turn[ply] = _is_heros_turn(game, rows[free], is_heros_turn)
                     continue
                 holds = is_provers_turn == (kept < 0)
-        # The position before has the same result if that suits its mover, or if this was its last move.
+        # Pass the result up while it is the one that the parent's mover wants, or this was the parent's last
+        # move.
         while ply > 0 and (holds == (heros_turn[ply - 1] == game.is_heros) or at[ply] + 1 == end[ply]):
             ply -= 1
         if ply == 0:
@@ -118,7 +126,10 @@ def _search(game: _Game, depth: int, most: int, rows: Array, frames: Array, stop
 
 
 class Referee:
-    """For one goal, on one thread. `rules` must be fitted to the position that is proven."""
+    """Applies the rules for one goal, on one thread.
+
+    `rules` must be fitted to the position that is proven.
+    """
 
     def __init__(self, rules: Rules, goal: Goal, run: Run) -> None:
         self.rules, self.goal, self._run = rules, goal, run
@@ -151,7 +162,11 @@ class Referee:
         return [(state, is_heros_turn) for state in states]
 
     def search(self, node: Node, depth: int, most: int) -> int:
-        """FAILS, or GAVE_UP past `most` positions or when stopped. Any positive number means that the goal is met."""
+        """Search from `node`.
+
+        A positive result means that the goal is met. Otherwise it is FAILS, or GAVE_UP if the search was
+        stopped or passed `most` positions.
+        """
         room = 1 + min(most, depth * len(self._moves)) + len(self._moves)
         if room > len(self._rows):
             self._run.require("this proof", memory=8 * room * self.rules.width * self._run.threads)

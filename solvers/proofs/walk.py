@@ -15,17 +15,17 @@ from coupsur.solvers.proofs.referee import MOST_PLIES, Node, Referee
 from coupsur.solvers.runtime.progress import Task
 from coupsur.solvers.runtime.run import Run
 
-MOST_POSITIONS = 2_000_000  # that take a step, in all the strategies of one proof
+MOST_POSITIONS = 2_000_000  # the most steps in all the strategies of one proof
 
-_MOST_SHOWN = 200  # moves of a line that fails
-_POSITIONS_BETWEEN_CHECKS = 1 << 12  # of the memory
+_MOST_SHOWN = 200  # the most moves shown of a line that fails
+_POSITIONS_BETWEEN_CHECKS = 1 << 12  # how often the memory is checked
 
 
 class Walk:
     def __init__(self, referee: Referee, root: State, run: Run) -> None:
         self.referee, self._root, self._run = referee, (root, True), run
-        self._parents: dict[Node, Node | None] = {}  # of every position that has taken a step
-        self._line: set[Node] = set()  # those from the root to the position in hand
+        self._parents: dict[Node, Node | None] = {}  # the parent of every position that has taken a step
+        self._line: set[Node] = set()  # the nodes on the path from the root to the current one
 
     def is_settled(self, node: Node) -> bool:
         """Whether a move to this position needs no further step."""
@@ -82,7 +82,10 @@ class Walk:
         return step
 
     def flaw(self, what: str, node: Node | None, then: Node | None = None) -> BadProof:
-        """Name the line that first led to `node`, and one more move to `then` if that is given."""
+        """The error for a flaw.
+
+        It names the line that first led to `node`, and the move on to `then` if that is given.
+        """
         line = [then[0]] if then else []
         while node is not None:
             line.append(node[0])

@@ -1,7 +1,7 @@
 """Write a proof of format 2 from any engine's answers.
 
-The writer follows the checker's own walk, and stops wherever the checker's own search is quick. So a wrong answer of
-the engine shows here, and no file is written that the checker would reject.
+The writer uses the checker's own walk, and stops wherever the checker's own search succeeds quickly. So a
+wrong answer from the engine is caught here, and no file is written that the checker would reject.
 """
 
 import json
@@ -22,11 +22,10 @@ from coupsur.solvers.proofs.referee import FAILS, MOST_PLIES, Node, Referee
 from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.scores import UNKNOWN
 
-MOST_LEFT_TO_CHECKER = 20_000  # positions that one search of the checker makes
+MOST_LEFT_TO_CHECKER = 20_000  # the most positions that one search of the checker may need
 
-_SHARE_IF_ENDLESS = (
-    20  # only a twentieth of that is tried where the strategy may play for ever, which no search shows
-)
+# The limit is divided by this if the strategy may play for ever, which no finite search can confirm.
+_SHARE_IF_ENDLESS = 20
 
 
 def write_proof(
@@ -101,21 +100,25 @@ class _Strategist:
         return states.index(best)
 
     def _depth_that_settles(self, node: Node) -> int:
-        """The least depth at which the checker's search is quick to meet the goal, or 0."""
+        """The least depth at which the checker's search meets the goal within its limit, or 0."""
         for depth in range(1, MOST_PLIES + 1):
             if (found := self._referee.search(node, depth, self._most_searched)) != FAILS:
                 return depth if found > 0 else 0
         return 0
 
     def _engines_move(self, node: Node, children: list[State]) -> State | None:
-        """A move that keeps the goal within reach, and nears it if play must end. None if a limit hides it."""
+        """The engine's move: one that keeps the goal within reach, and makes progress if play must end.
+
+        None if a limit stopped the engine first.
+        """
         state, is_heros_turn = node
         if len(children) == 1:
             return children[0]
         if is_heros_turn or len(self._rules.sides) == 2:
             verdict = self._engine.solve(state)
             return None if verdict.score == UNKNOWN else verdict.best
-        # One of several opponents would play for itself, so its moves are valued for the hero instead.
+        # With several opponents, each would play for itself, so score the moves for the hero and pick the
+        # worst.
         must_near = self._rules.can_cycle and not self._goal.allows_endless_play
         for batch in [children] if must_near else ([child] for child in children):
             scores = self._engine.scores_for(self._goal.hero, batch).astype(np.int64)
@@ -127,7 +130,11 @@ class _Strategist:
 
 @contextmanager
 def _own_clock(run: Run) -> Iterator[None]:
-    """With no time limit, the search of a vast game stops by itself after a while. Give each question that long."""
+    """Restart the clock for one question to the engine.
+
+    Without a time limit, the search of a very large game stops after a default time, and each question should
+    get all of that time.
+    """
     if run.seconds is not None:
         yield
         return
