@@ -1,1 +1,1 @@
-"""Whole strategies, worked out and replayed in arrays, however many positions they have."""
+"""Complete strategies, computed and replayed in arrays so that they scale to very many positions."""

@@ -1,4 +1,4 @@
-"""What whole strategies are made of: the moves chosen, and the sets of positions met on the way."""
+"""The types of complete strategies: the chosen moves, and the sets of positions met on the way."""
 
 import sys
 from abc import ABC, abstractmethod
@@ -9,7 +9,8 @@ from coupsur.games.compiling.jit import Array
 from coupsur.games.contract.errors import LimitError
 from coupsur.solvers.general.walk import Walk
 
-# A strategy of up to so many positions, with either side to move, has a best move in each and goes to the end.
+# A strategy with at most this many positions, counting both sides' turns, plays a best move in each and
+# continues to the end of the game.
 PLAIN_POSITIONS = 2_000_000
 
 
@@ -49,26 +50,28 @@ Chooser: TypeAlias = Callable[[Array], Choices]  # it leaves out the positions i
 
 
 class Playbook(NamedTuple):
-    """A strategy that has been walked and counted. Its rows may be made only as each batch is called."""
+    """A strategy that has been walked and counted.
+
+    Its rows may be produced lazily, as each batch is called.
+    """
 
     rows: int
     batches: Sequence[Callable[[], Choices]]  # threads may call several at once
     is_settled: bool = True  # whether every margin is proven
-    only_draws: bool = False  # whether its moves may let a win go
-    is_followed: Callable[[Array], Array] | None = (
-        None  # if it stops early: the children that it goes on from
-    )
+    only_draws: bool = False  # whether it only secures a draw, and so may miss a win
+    # For a strategy that stops early: which children it continues from.
+    is_followed: Callable[[Array], Array] | None = None
 
 
 class Marks(ABC):
-    """A set of positions, in which each stands for all its turns and reflections."""
+    """A set of positions up to symmetry: each member stands for all its turns and reflections."""
 
     @abstractmethod
     def __len__(self) -> int: ...
 
     @abstractmethod
     def add(self, positions: Array) -> Array:
-        """Return which of them are new. Threads may add at once."""
+        """Add the positions, and return a mask of those that are new. Threads may call this concurrently."""
 
     @abstractmethod
     def drain(self, work: Callable[[Array], None]) -> None:
@@ -79,4 +82,7 @@ class Marks(ABC):
 
     @abstractmethod
     def numbers(self, positions: Array) -> Array:
-        """From 0 to the size of the set, or -1 for a position that it lacks. Nothing may be added afterwards."""
+        """Each position's number, from 0 to below the size of the set, or -1 if absent.
+
+        Nothing may be added afterwards.
+        """

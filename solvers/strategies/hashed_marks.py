@@ -15,7 +15,7 @@ from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.strategies.contract import Marks
 
 _BATCH = 1 << 14  # positions
-_COPIES = 6  # of a position: in this set and the opponent's, as they grow, and in a row with its child
+_COPIES = 6  # copies held of a position: in both sides' sets, while they grow, and in a row with its child
 
 
 @kernel
@@ -25,7 +25,7 @@ def _locate_all(known: PositionSet, positions: Array, add: bool, out: Array) -> 
 
 
 class HashedMarks(Marks):
-    """`drain` gives the positions in the order and the orientation in which they first came."""
+    """`drain` yields the positions in the order and the orientation in which they were first added."""
 
     def __init__(self, rules: Rules, run: Run, is_drained: bool) -> None:
         self._rules, self._run, self._is_drained = rules, run, is_drained

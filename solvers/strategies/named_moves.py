@@ -1,7 +1,8 @@
-"""Play the moves that many rows name.
+"""Play the named move of each of many rows, without parsing every name.
 
-Most moves of one name change a position's words by the same amounts. So one is read, and the others are tried
-the same way, and kept only if they are legal and have that name.
+Moves with the same name usually change a position's words by the same amounts. So one example of each name is
+parsed, and its change is applied to the other rows. A result is kept only if it is a legal move with that
+name. The rest are tried again with new examples, and finally parsed one by one.
 """
 
 import numpy as np

@@ -1,4 +1,4 @@
-"""Pick the way to work out a strategy: its family's, in arrays, or position by position."""
+"""Choose how to compute a strategy: with its family's code, in arrays, or one position at a time."""
 
 import numpy as np
 
@@ -21,7 +21,8 @@ def playbook_for(engine: Engine, brief: Brief) -> Playbook:
         has_own_classes = brief.images and type(rules).class_of is not Rules.class_of
         if engine.method == "exhaustive" and not brief.smallest and not has_own_classes:
             return held_playbook(engine, brief)
-    if brief.room.rows < PLAIN_POSITIONS:  # no smallest strategy for a booklet is worth a longer walk
+    # Few rows are wanted, as for a booklet, so a longer walk would be wasted.
+    if brief.room.rows < PLAIN_POSITIONS:
         walk = walk._replace(most=PLAIN_POSITIONS)
     steps = Strategy(engine, walk, brief.side, brief.smallest, brief.room.require).steps(brief.images)
     brief.room.require(len(steps))

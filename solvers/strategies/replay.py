@@ -1,8 +1,9 @@
-"""Replay a strategy against every defence, with the game's rules and nothing from a solver or a table.
+"""Replay a strategy against every defence, using only the game's rules and nothing from a solver or a table.
 
-Each row claims a score for its side. It holds if, after its move, every line of the opponent's ends the game
-at least that well, or comes to a row that claims as much. A win in N plies must come to a quicker win, and a
-win with no count must not come round to itself. A loss claims nothing, but its row must still be answered.
+Each row claims a score for its side. The claim holds if, after the row's move, every line of the opponent's
+either ends the game at least that well or reaches a row that claims as much. A win in N plies must lead to a
+quicker win, and a win with no remoteness must not lead back to itself. A loss claims nothing, but every reply
+to its move must still have a row.
 """
 
 import threading
@@ -29,7 +30,7 @@ from coupsur.solvers.strategies.hashed_marks import HashedMarks
 NOTHING = -END  # the claim of a loss
 _SLICE = 1 << 12  # positions, whose replies stay in the processor's cache
 _AT_THE_ROOT = "where play starts. If it is for another side or another start, give --side or --from"
-_MOST_TURNS = 100  # that the opponents play in a row
+_MOST_TURNS = 100  # the most moves that the opponents may play in a row
 
 
 class Claims(NamedTuple):
@@ -38,15 +39,15 @@ class Claims(NamedTuple):
     positions: Array
     scores: Array
     children: Array | None = None  # after each row's move, which is legal
-    ends_here: Array | None = None  # the rows from which a search is to go on
+    ends_here: Array | None = None  # marks the rows where the strategy stops, and a search takes over
 
 
-Reader = Callable[[bool], Claims]  # told whether the moves are wanted
+Reader = Callable[[bool], Claims]  # reads one batch; the argument says whether to include the moves
 
 
 @kernel
 def _outcomes(game: Kernels, positions: Array, out: Array) -> None:
-    """Of positions that have no move."""
+    """The outcome of each position, given that it has no move."""
     for row in range(len(positions)):
         outcome = judge(game.outcome, game.data, positions[row])
         out[row] = LOSS if outcome == ONGOING else outcome
@@ -61,7 +62,7 @@ class Replay:
         self._own, self._answered = self._marks(side), self._marks(1 - side)
         self._searched: list[int] = []
         self._noting = threading.Lock()
-        self._links: list[Array] | None = None  # from row to row, where a win could go round in a circle
+        self._links: list[Array] | None = None  # edges between rows, kept only if a claimed win might cycle
 
     def _marks(self, side: int) -> Marks:
         module = family_of(self._rules).marks if self._rows > PLAIN_POSITIONS else None
@@ -86,7 +87,8 @@ class Replay:
         if len(seen) > 1:
             kind = np.min_scalar_type(len(seen))
             self._run.require("the replay", memory=len(self._own) * kind.itemsize)
-            self._codes = np.full(len(self._own) + 1, len(seen) - 1, kind)  # the last is for the number -1
+            # The extra last item is read for the number -1.
+            self._codes = np.full(len(self._own) + 1, len(seen) - 1, kind)
             self._each("Reading the values", readers, False, self._note)
         if self._rules.can_cycle and self._drawn <= 0 and any(0 < claim <= UNTIMED for claim in seen):
             self._links = [np.zeros((2, 0), np.int64)]
@@ -113,7 +115,10 @@ class Replay:
             self._run.map(read, readers)
 
     def _note(self, rows: Claims) -> None:
-        """A player may follow any row of a position, or of its images, so the least of their claims counts."""
+        """Record each position's claim.
+
+        A player may follow any row of the position or its images, so the least counts.
+        """
         numbers, codes = self._own.numbers(rows.positions), np.searchsorted(self._claims, rows.scores)
         with self._noting:
             np.minimum.at(self._codes, numbers, codes.astype(self._codes.dtype))
@@ -125,7 +130,7 @@ class Replay:
         if not is_played.all():
             worths[~is_played] = self._search(targets[~is_played])
         elif len(self._claims) == 1 and self._links is None and len(self._rules.sides) == 2:
-            # Where all rows claim the same, it is enough that one move to a position is followed.
+            # If all rows claim the same score, each target needs to be followed only once.
             is_played = self._answered.add(targets)
             is_played[~is_played] = ~self._answered.holds(targets[~is_played])
         played = np.flatnonzero(is_played)
@@ -152,14 +157,17 @@ class Replay:
         return np.full(len(children), not was_ours or len(self._rules.sides) == 1)
 
     def _worths(self, positions: Array, are_ours: Array, owners: Array, turns: int) -> Array:
-        """What the rows secure in each position. `owners` numbers the rows that play came from."""
+        """The score that the rows secure in each position.
+
+        `owners` holds the number of the row that led to each.
+        """
         if are_ours.all():
             return self._claimed(positions, owners)
         worths, theirs = np.empty(len(positions), np.int32), np.flatnonzero(~are_ours)
         if are_ours.any():
             worths[are_ours] = self._claimed(positions[are_ours], owners[are_ours])
         distinct = alike = theirs
-        if turns:  # the opponents move again, and may come to one position in many orders
+        if turns:  # the opponents move again, and may reach one position by several orders of moves
             keys = np.column_stack([positions[theirs], owners[theirs] * (self._links is not None)])
             examples, groups = distinct_rows(keys)
             alike = (distinct := theirs[examples])[groups]
@@ -169,7 +177,7 @@ class Replay:
         return worths
 
     def _least(self, positions: Array, owners: Array, turns: int) -> Array:
-        """The worst that an opponent's move can lead to."""
+        """For each position with an opponent to move, the worst score that its moves lead to."""
         self._run.check_time()
         if self._run.stop[0]:
             raise TimeUp("the replay was stopped")

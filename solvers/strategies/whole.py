@@ -19,11 +19,15 @@ _BATCH = 1 << 16  # rows
 
 
 class Outgrown(Exception):
-    """The strategy has more positions than the caller wanted held."""
+    """The strategy has more positions than the caller allowed in memory."""
 
 
 def follow(brief: Brief, choose: Chooser, own: Marks, theirs: Marks, note: Callable[[Choices], None]) -> int:
-    """Fill `own` with the positions in which the side is to move. `note` hears of the rows, which are counted."""
+    """Follow `choose` against every reply, and return the number of rows.
+
+    `own` is filled with the positions where the side is to move, and `note` is called with each batch of
+    rows.
+    """
     walk = brief.walk
 
     def answer(targets: Array) -> None:
@@ -44,7 +48,10 @@ def follow(brief: Brief, choose: Chooser, own: Marks, theirs: Marks, note: Calla
 
 
 def held_playbook(engine: Engine, brief: Brief, most: int | None = None) -> Playbook:
-    """The first of the best moves of each position, ply by ply, in memory. Past `most` positions, Outgrown."""
+    """A strategy held in memory, which plays the first best move of each position.
+
+    Raise Outgrown if it has more than `most` positions.
+    """
     walk, held = brief.walk, list[Choices]()
     own, theirs = HashedMarks(walk.rules, walk.run, True), HashedMarks(walk.rules, walk.run, False)
 
@@ -66,7 +73,7 @@ def playbook_of(held: list[Choices]) -> Playbook:
 
 
 def as_wanted(brief: Brief, chosen: Choices) -> Choices:
-    """Where images are wanted, each row is followed by its other distinct turns and reflections."""
+    """If the brief asks for images, follow each row with its other distinct turns and reflections."""
     if not brief.images:
         return chosen
     positions, children = (all_images(brief.walk.rules, its) for its in (chosen.positions, chosen.children))
