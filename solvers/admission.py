@@ -1,7 +1,7 @@
-"""Check a user's game before it is first solved, and its stored table before that is first read.
+"""Check a user's game before it is first solved, and check its stored table before it is first read.
 
-A broken promise that would spoil the values is refused. One that the solver can do without draws a warning, and
-the solver then does without it. docs/contract.md lists which is which.
+If the game breaks a promise of the contract in a way that would spoil the values, it is refused. If the
+solver can work without that promise, it warns and goes on. docs/contract.md lists which is which.
 """
 
 import hashlib
@@ -36,7 +36,10 @@ def admit(rules: Rules, run: Run, needs_unmoves: Callable[[], bool]) -> None:
 
 
 def check_promises(rules: Rules, needs_unmoves: Callable[[], bool] = lambda: True) -> None:
-    """Do nothing for a game of the catalogue, or for one that has passed already."""
+    """Test the promises of a user's game.
+
+    Catalogue games, and games that have already passed, are skipped.
+    """
     known = provenance_of(rules)
     if known is None or known.is_checked:
         return
@@ -59,7 +62,10 @@ def check_promises(rules: Rules, needs_unmoves: Callable[[], bool] = lambda: Tru
 
 
 def explain(inspection: Inspection, breach: Breach) -> str:
-    """The breach, and for a grid, the symmetries that it could name instead."""
+    """Describe the breach.
+
+    If a grid game claims a false symmetry, suggest a `symmetric` setting that holds.
+    """
     rules, text = inspection.rules, inspection.describe(breach)
     if (
         breach.promise != "symmetry"
@@ -85,7 +91,10 @@ def _do_without(breach: Breach, rules: Rules, known: Provenance) -> str:
 
 
 def _symmetries_of_start(inspection: Inspection) -> list[int]:
-    """The symmetries that keep the start, if none is false. The start's table is reduced by no others."""
+    """The symmetries that leave the start unchanged, or an empty list if any of them is false.
+
+    The start's table is reduced by these alone.
+    """
     images = inspection.rules.images_of(inspection.rules.start)
     kept = [number for number, image in enumerate(images) if image == inspection.rules.start]
     is_subgroup = 0 in kept and len(images) == inspection.rules.max_images and len(images) % len(kept) == 0
@@ -93,9 +102,11 @@ def _symmetries_of_start(inspection: Inspection) -> list[int]:
 
 
 def _only(kept: list[int], rules: Rules) -> Kernel:
-    """An `images` in which the kept symmetries hold their places, which stored tables record.
+    """Build an `images` kernel that uses only the `kept` symmetries.
 
-    They also fill the other places, each equally often, so that the size of a class comes out right.
+    Each kept symmetry stays in its own row, because stored tables record symmetries by number. The other rows
+    repeat the kept symmetries, each equally often, so that the size of a symmetry class still comes out
+    right.
     """
     filler, images = cycle(kept), rules.images
     rows = np.array([number if number in kept else next(filler) for number in range(rules.max_images)])
@@ -111,7 +122,10 @@ def _only(kept: list[int], rules: Rules) -> Kernel:
 
 
 def check_stored(rules: Rules, run: Run) -> None:
-    """Verify, once, a table with parts that are not known to come from the values that the kernels hold now."""
+    """Verify the stored table if some part may have been solved with other values frozen into the kernels.
+
+    A marker file records a pass, so each such table is verified only once.
+    """
     known = provenance_of(rules)
     if known is None or not rules.storable or str(run.store.folder) in known.checked_stores:
         return

@@ -12,7 +12,7 @@ from coupsur.games.contract.errors import InputError
 from coupsur.solvers.odds_contract import CONFIDENCE
 
 _TAIL = (1 - CONFIDENCE) / 2
-_SLOWEST, _FASTEST = 1e-9, 1e4  # the rates among which one is looked for
+_SLOWEST, _FASTEST = 1e-9, 1e4  # the range in which `rate` searches
 
 
 class Estimate(NamedTuple):
@@ -22,7 +22,10 @@ class Estimate(NamedTuple):
 
 
 def spread(errors: Array, freedom: int) -> Estimate:
-    """The standard deviation of normal errors with so many degrees of freedom. The interval is exact."""
+    """Estimate the standard deviation of normal errors that have `freedom` degrees of freedom.
+
+    The interval is exact, from the chi-squared distribution.
+    """
     if freedom < 1:
         raise InputError("one record shows no spread: give two or more")
     squares = float(np.sum(np.square(errors)))
@@ -32,7 +35,10 @@ def spread(errors: Array, freedom: int) -> Estimate:
 
 
 def log_normal(times: Array) -> tuple[Estimate, Estimate]:
-    """The median, by Student's t, and the standard deviation of the logarithm."""
+    """Fit a log-normal law.
+
+    Return its median, with Student's t interval, and the deviation of the logarithm.
+    """
     logs = np.log(times)
     deviation = spread(logs - logs.mean(), len(logs) - 1)
     half = special.stdtrit(len(logs) - 1, 1 - _TAIL) * deviation.figure / math.sqrt(len(logs))
@@ -40,7 +46,7 @@ def log_normal(times: Array) -> tuple[Estimate, Estimate]:
 
 
 def chance(hits: int, tries: int) -> Estimate:
-    """With the interval of Clopper and Pearson."""
+    """Estimate the probability of a hit, with the Clopper-Pearson interval."""
     if not tries:
         raise InputError("the records have no try")
     low = special.betaincinv(hits, tries - hits + 1, _TAIL) if hits else 0
@@ -49,7 +55,10 @@ def chance(hits: int, tries: int) -> Estimate:
 
 
 def rate(counts: Array, spans: Array, is_capped: Array) -> Estimate:
-    """Of a Poisson stream, where a count that is capped might have been higher. The interval is by likelihood ratio."""
+    """Estimate the rate of a Poisson process, with a likelihood-ratio interval.
+
+    A capped count is censored: the true count may have been higher.
+    """
     if is_capped.all():
         raise InputError(
             "every card got all its words, so the records show only that the player is fast. "

@@ -1,7 +1,8 @@
-"""What a solver of Grundy values offers.
+"""The interface of a solver of Grundy values.
 
-A game has them if it is impartial, always ends, and is won by whoever moves last. The value of a position is the
-least whole number that is the value of none of its children. The side to move loses exactly if it is 0.
+A game has Grundy values if it is impartial, always ends, and is won by whoever moves last. The value of a
+position is the least whole number that is not the value of any child (the mex). The side to move loses
+exactly when the value is 0.
 """
 
 from abc import ABC, abstractmethod
@@ -11,17 +12,20 @@ from coupsur.games.contract.errors import InputError
 from coupsur.games.contract.rules import Rules, State
 from coupsur.solvers.runtime.run import Run
 
-UNDEFINED = (
-    -1
-)  # in a column: play from the position can cycle, or can end otherwise than with the mover's loss
+# Marks a position in a column from which play can cycle, or can end in something other than a loss for the
+# side to move.
+UNDEFINED = -1
 
 
 class NoGrundyValue(InputError):
-    """The game, or the position, is not of the kind that has one."""
+    """The game or the position has no Grundy value."""
 
 
 class Grundy(ABC):
-    """Unless it `is_asked` for them, a solver gives only the values that cost next to nothing."""
+    """A solver of Grundy values.
+
+    Unless `is_asked` says that the user wants them, it gives only cheap ones.
+    """
 
     always_defined = True  # whether the rules are known to give every position a value
 
@@ -30,11 +34,14 @@ class Grundy(ABC):
 
     @abstractmethod
     def of(self, state: State, is_asked: bool) -> int | None:
-        """None only if it is not asked. Raise NoGrundyValue, or LimitError."""
+        """The position's Grundy value, or None if it is costly and was not asked for.
+
+        May raise NoGrundyValue or LimitError.
+        """
 
     @abstractmethod
     def has_column(self, is_asked: bool) -> bool:
-        """Whether the game's table has the column."""
+        """Whether the game's table gets a column of Grundy values."""
 
     @abstractmethod
     def column(self, positions: Array) -> Array:

@@ -1,6 +1,7 @@
 """Pick the solver of a game's Grundy values.
 
-A family's solver may define `grundy(rules, run)`, which gives None under rules that have no such values.
+A family's solver module may define `grundy(rules, run)`, which returns None if these rules have no Grundy
+values.
 """
 
 from contextlib import suppress
@@ -17,10 +18,10 @@ from coupsur.solvers.selection import family_function
 
 
 def grundy_for(rules: Rules, run: Run) -> Grundy | None:
-    """None for a game that is known beforehand to have no Grundy values."""
+    """The game's solver of Grundy values, or None if the rules alone show that it has none."""
     if len(rules.sides) != 2 or traits_of(rules).reads_turn:
         return None
-    if provenance_of(rules):  # a user's game, whose symmetries the values rely on
+    if provenance_of(rules):  # a user's game: the values rely on its symmetries, so check them
         with paused():
             load("admission").check_promises(rules)
     if own := family_function(rules, "grundy"):
@@ -39,7 +40,10 @@ def require_grundy(rules: Rules, solver: Grundy | None) -> Grundy:
 
 
 def cheap_grundy(solver: Grundy | None, state: State, is_lost: bool) -> dict[str, int | None]:
-    """The field of an answer: absent where there is no such value, and None where it would take long."""
+    """The `grundy` field of an answer.
+
+    It is absent if the position has no value, and None if the value is costly.
+    """
     if solver is None:
         return {}
     if is_lost and solver.always_defined:

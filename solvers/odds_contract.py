@@ -1,4 +1,4 @@
-"""What every solver offers for a game with chance or hidden information, whose positions have odds."""
+"""The interface of solvers that give odds, for games with chance or hidden information."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -10,29 +10,30 @@ from coupsur.solvers.contract import Basis
 from coupsur.solvers.runtime.run import Run
 
 EXACT = 1e-7  # the largest error bound with which a figure is called exact
-LEAST_EXPLOITABILITY = 1e-12  # that can be asked for: below it, rounding decides
+LEAST_EXPLOITABILITY = 1e-12  # the smallest target allowed: below it, rounding errors dominate
 CONFIDENCE = 0.95
 RANDOM = "random"  # the policy that every game with choices has
-MOST_GAMES = 10**10  # of one simulation
-LONGEST_GAME = 100_000  # moves, after which a game that is played out is counted as endless
+MOST_GAMES = 10**10  # the most games in one simulation
+LONGEST_GAME = 100_000  # a simulated game that reaches this many moves counts as endless
 
 Interval = tuple[float, float]
 
 
 class Sampling(NamedTuple):
-    """How to simulate, if it comes to that. Naming a policy asks for a simulation."""
+    """The options for a simulation, should one be needed. Naming a policy forces a simulation."""
 
     games: int | None = None
     seed: int = 0
     policy: Sequence[str] = ()  # one for all seats, or one for each
     is_open: bool = False  # solve each deal with every card known, in place of playing it
-    is_cap: bool = False  # the user did not ask for `games`, so a solver whose games are slow may play fewer
-    exploitability: float | None = None  # at which to stop looking for an equilibrium; it asks for one
-    simulates: bool = False  # play hidden information out under the policies, though an equilibrium may fit
+    is_cap: bool = False  # the user did not set `games`, so a slow solver may play fewer
+    exploitability: float | None = None  # the target for an equilibrium; setting it asks for one
+    # Simulate a game with hidden information even if an equilibrium could be computed.
+    simulates: bool = False
 
 
 class Sample(NamedTuple):
-    """How simulated figures were got, and their confidence intervals."""
+    """The size and seed of a simulation, and the confidence intervals of its figures."""
 
     games: int
     seed: int
@@ -46,7 +47,7 @@ class Outlook(NamedTuple):
     turns: float | None  # the mean, over the games that end
     error: float | None = None  # a bound on the error of each chance and margin, unless they are simulated
     sample: Sample | None = None
-    margins: Array | None = None  # each seat's mean, in a game with points; endless play counts as 0
+    margins: Array | None = None  # each seat's mean margin, in a game with points; endless play counts as 0
 
     @property
     def basis(self) -> Basis:
@@ -54,18 +55,18 @@ class Outlook(NamedTuple):
 
     @property
     def worths(self) -> Array:
-        """What each seat plays for."""
+        """Each seat's expected payoff: its margin in a game with points, and otherwise its `worth`."""
         return worth(self.ends) if self.margins is None else self.margins
 
 
 class OddsSolver(ABC):
     method: str
     is_sampled = False
-    policy: list[str] | None = None  # how each seat chooses, where any has a choice
-    reason: str | None = None  # why the figures are not exact, if that was hoped for
-    games: int | None = None  # of each sample, where that is known beforehand
-    advises = False  # whether its policy's choice is worth giving though the figures are not exact
-    adviser: str | None = None  # the policy that `choose` plays, where the figures are for a quicker one
+    policy: list[str] | None = None  # the name of each seat's policy, if the game has choices
+    reason: str | None = None  # why the figures are not exact, if an exact answer was tried or expected
+    games: int | None = None  # the number of games in each sample, if it is known beforehand
+    advises = False  # whether to recommend the policy's move even though the figures are not exact
+    adviser: str | None = None  # the policy that `choose` plays, if the figures come from a quicker policy
 
     def __init__(self, rules: Rules, run: Run) -> None:
         self.rules, self.run = rules, run
@@ -75,7 +76,10 @@ class OddsSolver(ABC):
 
     @abstractmethod
     def lengths(self, state: State) -> Array:
-        """The chance that the game ends after 0, 1, 2... turns, counting the one in hand. Empty if unknown."""
+        """The chance that the game ends after 0, 1, 2... turns, counting the current turn.
+
+        Empty if unknown.
+        """
 
     def covers(self, state: State) -> bool:
         return True
@@ -85,11 +89,11 @@ class OddsSolver(ABC):
         return self.advises
 
     def recalling(self, history: Sequence[State]) -> "OddsSolver":
-        """A solver for the last of these positions, whose players remember what they saw of the others."""
+        """A solver for the last position of `history`, whose players remember the earlier ones."""
         return self
 
     def choose(self, state: State) -> int:
-        """Which of the position's branches the policy takes. It sees only what the seat to move does."""
+        """The index of the branch that the policy takes. The policy sees only what the seat to move sees."""
         raise NotImplementedError
 
     def mix(self, state: State) -> Array | None:
@@ -97,16 +101,22 @@ class OddsSolver(ABC):
         return None
 
     def outlooks_after(self, state: State, children: Sequence[State]) -> list[Outlook]:
-        """The outlook after each of these moves, as the seat that makes it can judge."""
+        """The outlook after each of these moves, judged from what the seat that moves can see."""
         return list(map(self.outlook, children))
 
     def is_mistake(self, before: Outlook, after: Outlook, seat: int) -> bool:
-        """Whether the seat's choice has cost it something. Only exact odds can say so."""
+        """Whether the seat's choice lowered its expected payoff.
+
+        This is only ever claimed from exact odds.
+        """
         is_exact = before.basis == after.basis == "exact"
         return bool(is_exact and before.worths[seat] - after.worths[seat] > EXACT)
 
     def second_look(self, state: State, child: State) -> tuple[Outlook, Outlook] | None:
-        """Where a sample can judge a choice from what the mover saw: the outlooks after the advice and after it."""
+        """Compare the recommended move with the move to `child` by sampling, from what the mover could see.
+
+        Return the outlooks after the two moves in that order, or None if the solver cannot compare them.
+        """
         return None
 
     def is_blocked(self, state: State) -> bool:
@@ -123,7 +133,10 @@ class OddsSolver(ABC):
 
 
 def worth(ends: Array) -> Array:
-    """What each seat plays for in a game without points: its wins, and an equal share of the games that nobody wins."""
+    """Each seat's expected payoff in a game without points.
+
+    It is the seat's chance to win, plus an equal share of the games that nobody wins.
+    """
     seats = ends.shape[-1] - 2
     return ends[..., :seats] + ends[..., seats:].sum(axis=-1, keepdims=True) * share(seats)
 

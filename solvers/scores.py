@@ -35,9 +35,9 @@ def are_settled(scores: Array, has_points: bool) -> bool:
 
 
 def backed_up(children: Array, alternating: bool) -> Array:
-    """The score of each move for the side that plays it, from the score of the position that it leads to."""
+    """Turn the score of each child into the score of the move to it, for the side that plays it."""
     scores = -children if alternating else children
     scores = np.where(np.abs(scores) > UNTIMED, scores - np.sign(scores), scores)
-    if not alternating:  # a puzzle has no opponent who would delay, so a failure has no length
+    if not alternating:  # in a puzzle no opponent delays the end, so a loss has no remoteness
         scores = np.where(scores > 0, scores, -UNTIMED)
     return np.where(children == UNKNOWN, UNKNOWN, scores).astype(np.int32)

@@ -20,7 +20,7 @@ _GENERAL = "general.solver"
 
 
 def engine_for(rules: Rules, state: State, run: Run, method: str) -> Engine:
-    """An engine for any position of the game, chosen to suit this one."""
+    """An engine that can answer any position of the game. The method is chosen to suit `state`."""
     require_kind(rules, "value", state)
     if method not in METHODS:
         raise InputError(f"unknown method {excerpt(method)}: it is one of {', '.join(METHODS)}")
@@ -33,12 +33,15 @@ def engine_for(rules: Rules, state: State, run: Run, method: str) -> Engine:
 
 
 def search_for(rules: Rules, state: State, run: Run) -> Engine:
-    """The general alpha-beta search, which alone can stop at a given depth."""
+    """The general alpha-beta search. It is the only engine that can stop at a given depth."""
     return load(_GENERAL).engine(rules, state, run, "alpha-beta")
 
 
 def table_for(rules: Rules, tiers: Sequence[Tier] | None, run: Run) -> Table:
-    """A table that holds at least these tiers, or all of them: stored if it can be, else solved now."""
+    """A table that holds at least these tiers (all, if None).
+
+    It is read from the store, or else solved now.
+    """
     _admit(require_kind(rules, "value"), run, lambda: True)
     return _ask("table", rules, tiers, run)
 
@@ -57,7 +60,10 @@ def odds_solver_for(rules: Rules, state: State, run: Run, method: str, sampling:
 
 
 def has_equilibrium(rules: Rules) -> bool:
-    """Whether the general solver of equilibria serves the game: it has two sides, hides something and has no solver."""
+    """Whether the general equilibrium solver applies.
+
+    The game must have two sides and hidden information, and its family must have no solver of its own.
+    """
     is_listed = rules.moves is not None and family_of(rules).solver is None
     return is_listed and len(rules.sides) == 2 and traits_of(rules).hidden
 
@@ -68,7 +74,7 @@ def _seeks_equilibrium(rules: Rules, method: str, sampling: Sampling) -> bool:
 
 
 def check_exploitability(rules: Rules, method: str, target: float | None) -> None:
-    """Refuse a target that no solver could aim at."""
+    """Refuse an exploitability target that is out of range, or that does not apply to this game or method."""
     if target is None:
         return
     if len(rules.sides) != 2 or not traits_of(rules).hidden:
@@ -104,12 +110,15 @@ def admit_odds(rules: Rules, run: Run) -> Rules:
 
 
 def admit_tree(rules: Rules, run: Run) -> None:
-    """Check a game of either kind, whose moves are to be walked."""
+    """Check a user's game before its move tree is walked, whether the game has values or odds."""
     _admit(rules, run, lambda: False)
 
 
 def _admit(rules: Rules, run: Run, is_solved_whole: Callable[[], bool]) -> None:
-    """Every solver is chosen here, so no game of a user's reaches one unchecked."""
+    """Check a user's game.
+
+    Every choice of solver passes through here, so no such game is solved unchecked.
+    """
     if provenance_of(rules):
         load("admission").admit(rules, run, is_solved_whole)
 

@@ -1,4 +1,4 @@
-"""What a solver offers for a game that is answered under a model of its players."""
+"""The interface of solvers for games of skill, whose answers depend on a model of the players."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
@@ -14,9 +14,9 @@ ROUNDING = 1e-12  # the error bound of a closed form, or of a short sum
 
 
 class HeatMap(NamedTuple):
-    """What every aim is worth. Places are in mm."""
+    """The value of aiming at each point of a grid. Coordinates are in mm."""
 
-    name: str  # of its column in a table
+    name: str  # the name of the values' column in a table
     title: str
     xs: Array
     ys: Array
@@ -50,18 +50,21 @@ class SkillSolver(OddsSolver):
         return Advice()
 
     def grid_error(self, state: Any) -> float:
-        """How far a chance may be off, where it was worked out on a grid."""
+        """The discretisation error of the chances, if they were computed on a grid."""
         return 0.0
 
 
 def exactly(win: Sequence[float] | Array, turns: float | None = None, error: float = ROUNDING) -> Outlook:
-    """What the seats do not win is a tie."""
+    """An exact outlook from each seat's chance to win. The probability that is left over is a tie."""
     tie = 1 - float(np.sum(win))
     return Outlook(np.array([*win, tie if tie > error else 0.0, 0.0]).clip(0, 1), turns, error)
 
 
 def wants_exact(rules: Rules, method: str, sampling: Sampling, obstacle: str | None) -> bool:
-    """For a game that can be simulated. The `obstacle` says why it has no exact odds, if it has none."""
+    """Whether to solve exactly rather than simulate.
+
+    `obstacle` says why the game has no exact odds, if it has none.
+    """
     if obstacle and method == "exact":
         raise InputError(f"{rules.name} has no exact odds {obstacle}. Leave out --method to simulate it")
     return not (obstacle or method == "simulate" or sampling.policy)
