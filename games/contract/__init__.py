@@ -1,1 +1,1 @@
-"""What a game gives the solvers: its rules, traits and options, the errors, and the checker of its promises."""
+"""The contract between games and solvers: rules, traits, options, errors, and the checker of a game."""

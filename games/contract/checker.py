@@ -1,4 +1,4 @@
-"""Hold a game to what the solvers take on trust, on positions from seeded random play."""
+"""Check the promises that the solvers rely on, on positions drawn from seeded random play."""
 
 import random
 from collections import Counter
@@ -16,9 +16,10 @@ from coupsur.games.contract.rules import ONGOING, WIN, Rules, State, as_states, 
 from coupsur.games.contract.trait_checks import TraitChecks
 from coupsur.games.contract.traits import traits_of
 
-# For each position that is asked for. Work is counted and never timed, so a seed always finds the same.
+# The budget of work for each position requested. Work is counted, not timed, so that a seed always gives the
+# same findings.
 _PLIES, _ROWS_PLAYED, _ROWS_EXAMINED = 6, 2000, 150
-_MOVES_TRIED = 3  # of a position, where each takes long to check
+_MOVES_TRIED = 3  # moves sampled from a position, for the checks that are slow
 _NOTATION_EVERY, _MOST_NAMED = 8, 100  # notation is plain Python, and far slower than the kernels
 _RESULTS = {-1: "lost", 0: "drawn", 1: "won", ONGOING: "not over"}
 
@@ -31,7 +32,10 @@ class Breach(NamedTuple):
 
 
 class Inspection:
-    """`breaches` has the first of each kind that was found, those that spoil values first."""
+    """One check of a game.
+
+    `breaches` holds the first breach found of each kind. Those that would make values wrong come first.
+    """
 
     def __init__(
         self, rules: Rules, positions: int, seed: int = 0, waiting: Callable[[], None] = lambda: None
@@ -64,7 +68,7 @@ class Inspection:
         self.breaches = sorted(self._found.values(), key=lambda breach: not breach.spoils)
 
     def written(self, state: State) -> str:
-        """The position in the game's notation, or its words if that fails too."""
+        """The position in the game's notation, or its raw words if `write` fails."""
         with suppress(Exception):
             return str(self.rules.write(state))
         return str(state)
@@ -123,7 +127,8 @@ class Inspection:
             ):
                 self.false_symmetries.add(number)
                 self._breach("symmetry", state, f"its image '{self.written(image)}' {unlike}")
-        # Only un-moves are counted by the size of a class. Without them the values are right, if not the counts.
+        # The symmetries must form a group, identity first, only when the game has `unmoves`, which are
+        # counted by the size of a symmetry class. Otherwise the values stay right, though counts may not.
         other = self._chance.choice(images)
         if images[0] != state:
             self._breach("symmetry", state, "`images` does not list it first", self.rules.unmoves is not None)
@@ -132,7 +137,10 @@ class Inspection:
             self._breach("symmetry", state, problem, self.rules.unmoves is not None)
 
     def _unlike(self, number: int, image: State, result: int, orbits: list[list[State]]) -> str | None:
-        """How an image differs from the position that has this result, and children with these images."""
+        """Say how a symmetric image plays differently from its position, or return None if it does not.
+
+        `result` is the position's result, and `orbits` holds the images of each of its children.
+        """
         try:
             its_result, rows = self._caller.expand(image)
             children = as_states(rows)
@@ -170,7 +178,7 @@ class Inspection:
         except KernelFault as fault:
             self._breach("unmoves", fault.state, str(fault))
             return
-        # A false parent does harm only if play can reach it, which is known of those in the sample.
+        # A false parent does harm only if play can reach it. That is certain only for sampled positions.
         met = [parent for parent in parents if parent in self._graph]
         for parent in dict.fromkeys([*self._some(met), *self._some(parents)]):
             with suppress(KernelFault):
@@ -204,7 +212,7 @@ class Inspection:
         for name, times in Counter(name for name, _ in dict.fromkeys(moves)).items():
             if times > 1:
                 return f"{times} different moves have the name '{name}'"
-        # Reading one move may name them all.
+        # `read_move` may name every move to find one, so count that as work.
         self._caller.rows += 10 * len(children)
         for name, child in self._chance.sample(moves, min(len(moves), 1)):
             if (read := self.rules.read_move(state, name)) != child:
@@ -223,8 +231,8 @@ class Inspection:
         side_of = self.rules.side_to_move
         moves = [(state, child) for state, children in self._graph.items() for child in children]
         kept = [(state, child) for state, child in moves if side_of(state) == side_of(child) is not None]
-        # Values are negated at every move. That is still right where the side is never read or written,
-        # and where the last move of a game leaves it alone without seeming to give the mover a win.
+        # Solvers negate the value at every move. A move that keeps the turn is harmless in two cases: the
+        # game never reads or writes the side to move, or the move ends the game and its result is not WIN.
         is_idle = len(kept) == len(moves) and all(
             self._ignores_side(state) for state, _ in kept[:_MOST_NAMED]
         )

@@ -1,4 +1,4 @@
-"""Games that begin with a shuffle. A position of one has odds, and once every card is named, it has a value too."""
+"""Games that begin with a shuffle. A position has odds, and also an exact value once all cards are known."""
 
 from abc import abstractmethod
 
@@ -9,15 +9,18 @@ from coupsur.games.contract.rules import Rules, State, as_states, words
 
 
 class DealtRules(Rules):
-    """Such a game declares `chance`, which names a card when it is first needed. Its start is any deal."""
+    """Rules whose start stands for any deal.
+
+    They declare `chance`, which picks each card when it is needed.
+    """
 
     @abstractmethod
     def are_fixed(self, positions: Array) -> Array:
-        """For each position, whether no luck is left: every card is named, and none will be shuffled again."""
+        """For each position, whether no luck is left: all cards are known, and none will be shuffled."""
 
     @abstractmethod
     def completions(self, state: State, seeds: Array) -> Array:
-        """For each seed, the position with its unknown cards shuffled and named."""
+        """For each seed, the position with its unknown cards filled in by a shuffle."""
 
 
 def is_fixed(rules: Rules, state: State) -> bool:
@@ -25,7 +28,10 @@ def is_fixed(rules: Rules, state: State) -> bool:
 
 
 def completed(rules: Rules, state: State, seed: int) -> State:
-    """The position with every card named. From the start, it is the deal of the option `seed`."""
+    """The position with its unknown cards filled in.
+
+    From the start, this is the deal of the option `seed`.
+    """
     if not isinstance(rules, DealtRules):
         return state
     return as_states(rules.completions(state, np.array([seed], np.int64)))[0]

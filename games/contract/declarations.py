@@ -1,4 +1,4 @@
-"""Which kernels a game gives, and whether what it declares hangs together. No kernel is called."""
+"""Find which kernels a game defines, and check that its declarations are consistent. No kernel is called."""
 
 import inspect
 from typing import Any
@@ -21,7 +21,10 @@ from coupsur.games.contract.traits import CHANCE, MOST_SEATS, traits_of
 
 
 def kernel_signatures(definition: type[Rules]) -> dict[str, Any]:
-    """The kernels that a game of this class may give, the required one first. Those of a trait need that trait."""
+    """The signatures of the kernels that a game of this class may define, the required kernel first.
+
+    The kernel of a trait is included only if the game declares that trait.
+    """
     if issubclass(definition, ChanceRules):
         return CHANCE_SIGNATURES
     traits = traits_of(definition)
@@ -30,7 +33,7 @@ def kernel_signatures(definition: type[Rules]) -> dict[str, Any]:
 
 
 def unread_kernels(definition: type[Rules]) -> list[str]:
-    """A warning for each kernel of a trait that the game seems to give, without declaring the trait."""
+    """A warning for each kernel that the game seems to define without declaring the trait that uses it."""
     read = kernel_signatures(definition)
     return [
         f"`{name}` is never called, since the game does not declare `traits = coupsur.Traits({trait}=True)`."
@@ -49,7 +52,7 @@ def check_declarations(rules: Rules) -> None:
         faults = {
             f"a game has from 1 to {MOST_SEATS} sides": not 1 <= len(rules.sides) <= MOST_SEATS
         } | faults
-        # The family of one of our own games may play its policies.
+        # A built-in game needs no `pick`, because its family's solver may play the policies.
         faults["`policies` need `pick`"] = (
             bool(rules.policies) and rules.pick is None and not is_ours(type(rules))
         )
@@ -68,7 +71,7 @@ def _faults(rules: Rules) -> dict[str, bool]:
         "`traits` are declared in the class, and not in `setup`": traits != traits_of(kind),
         "a game has one side or two, unless it has chance or hidden information": not traits.is_uncertain
         and seats not in (1, 2)
-        and not is_ours(kind),  # one of our own may have a family that solves it for more
+        and not is_ours(kind),  # a built-in game may have a family solver for more sides
         "a game with points has two sides, unless it has chance or hidden information": traits.points
         and not traits.is_uncertain
         and seats != 2,

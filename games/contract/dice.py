@@ -1,4 +1,4 @@
-"""The contract in a form for dice, where every position has the same throws, and a move is played in place.
+"""The contract for dice games: every position has the same throws, and kernels play moves in place.
 
 A position is the seat to move, the stage, then the game's own words:
 
@@ -47,21 +47,24 @@ _STAGE_WORDS = {CHOOSE: "chooses", WON: "wins"}
 
 
 def dice(count: int = 1) -> dict[str, int]:
-    """The sums of so many fair dice, each with its number of ways, as `ChanceRules.throws` takes them."""
+    """The totals of `count` fair dice, each with its number of ways, in the form of `ChanceRules.throws`."""
     return dict(Counter(str(sum(faces)) for faces in product(range(1, 7), repeat=count)))
 
 
 class Race(NamedTuple):
-    """Seats that never meet, and play in turn. The first to finish its own game wins a race."""
+    """A game split into solo games that the seats play in turn.
 
-    alone: "ChanceRules"  # the game of one player, in which each race begins at `start`
-    states: Sequence[State]  # where each seat stands in it
+    The first seat to finish its own wins a race.
+    """
+
+    alone: "ChanceRules"  # the one-player game; each race begins at its `start`
+    states: Sequence[State]  # each seat's position in that game
     needed: Sequence[int]  # the races that each seat has still to win
-    starters: Sequence[int]  # the seat that starts the next race, by the winner of this one
+    starters: Sequence[int]  # for each possible winner of this race, the seat that starts the next
 
 
 class Contest(NamedTuple):
-    """Seats that never meet. Each plays its own game to the end, and the highest `score` there wins."""
+    """A game split into solo games. Each seat plays its own to the end, and the highest `score` wins."""
 
     alone: "ChanceRules"
     states: Sequence[State]
@@ -82,7 +85,7 @@ class ChanceRules(Rules):
     opening = THROW  # the stage at which a turn begins
 
     # Kernels, each a static method. Throws, choices and policies are numbered from 0, in the order above.
-    moves: Kernel = None  # these take its place
+    moves: Kernel = None  # unused: the kernels below replace it
     after_throw: Kernel  # (data, position, throw) -> what comes next
     after_choice: Kernel = None  # (data, position, choice) -> what comes next
     allowed: Kernel = staticmethod(any_choice)  # (data, position) -> a mask with a bit for each legal choice
@@ -93,7 +96,7 @@ class ChanceRules(Rules):
         self.width = len(self.start)
 
     def apart(self, state: State) -> Race | Contest | None:
-        """The game as separate games of one player, where nobody chooses and the seats never meet."""
+        """Split the game into one solo game per seat, if nobody has a choice and the seats never interact."""
         return None
 
     def score(self, state: State) -> int:
@@ -103,11 +106,17 @@ class ChanceRules(Rules):
     # Moves, from Python
 
     def misses_turn(self, state: State) -> bool:
-        """Whether the seat to move throws nothing. `after_throw` must then ignore its throw."""
+        """Whether the seat to move skips its throw.
+
+        `after_throw` must then ignore the throw that it is given.
+        """
         return False
 
     def name_choice(self, state: State, choice: int) -> str:
-        """The name of a choice in this position, where it is not always that of `choices`."""
+        """The name of a choice in this position.
+
+        Override it if the name is not always the one in `choices`.
+        """
         return self.choices[choice]
 
     def legal_choices(self, state: State) -> list[int]:
@@ -157,7 +166,7 @@ class ChanceRules(Rules):
         return [str(word) for word in words(state)[OWN:].tolist()]
 
     def read_own(self, texts: Sequence[str], seat: int, stage: int) -> State:
-        """The whole position. Raise InputError for texts that `write_own` could not give."""
+        """Build the whole position from the texts of `write_own`. Raise InputError if they are not valid."""
         if len(texts) != self.width - OWN or not all(re.fullmatch(r"-?[0-9]{1,18}", text) for text in texts):
             raise InputError(f"it needs {self.width - OWN} whole numbers")
         if stage == CHOOSE and not self.choices:
@@ -192,7 +201,7 @@ class ChanceRules(Rules):
         return next(move.name for move in self.branches(state) if move.child == child)
 
     def standard_move(self, text: str) -> str:
-        """Two dice may be given one by one, as 3+4."""
+        """Accept a throw of two dice typed die by die, as 3+4."""
         if text in self.throws or not (pair := re.fullmatch(r"([1-6])[+-]([1-6])", text)):
             return text
         low, high = sorted(map(int, pair.groups()))

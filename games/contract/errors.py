@@ -66,13 +66,16 @@ class WriteError(CoupsurError):
 
 
 def suggest(word: str, known: Iterable[str]) -> str:
-    """Return " Did you mean 'x'?" for a near miss, or nothing."""
+    """Return " Did you mean 'x'?" for a near miss, or an empty string."""
     near, are_close = nearest(word, known)
     return offer(near[:1], True) if are_close else ""
 
 
 def few_nearest(word: str, known: Collection[str], listing: str) -> str:
-    """What follows the refusal of an unknown name. Where none is close and all are few, `listing` opens their list."""
+    """The hint to add to an error about an unknown name: the nearest known names.
+
+    If none is close and there are only a few, the hint lists them all, after the words in `listing`.
+    """
     near, are_close = nearest(word, known)
     return (
         offer(near, are_close)
@@ -82,7 +85,10 @@ def few_nearest(word: str, known: Collection[str], listing: str) -> str:
 
 
 def nearest(word: str, known: Iterable[str]) -> tuple[list[str], bool]:
-    """The few names most like the word, and whether they are close. A name that holds the word is close too."""
+    """The few names most like the word, and whether they are close.
+
+    A name that contains the word is close.
+    """
     word, names = word[:_MOST_COMPARED], list(known)
     holding = sorted((name for name in names if len(word) > 2 and word in name), key=len)
     close = list(dict.fromkeys([*get_close_matches(word, names, _MOST_OFFERED), *holding]))
@@ -90,7 +96,7 @@ def nearest(word: str, known: Iterable[str]) -> tuple[list[str], bool]:
 
 
 def offer(names: Sequence[str], are_close: bool) -> str:
-    """Sentences that offer these names, each with a space before it."""
+    """The sentences that suggest these names to the user. Each begins with a space."""
     if not are_close:
         return f" The nearest names are {', '.join(names)}."
     others = " or ".join(f"'{name}'" for name in names[1:])

@@ -1,7 +1,8 @@
 """The moves of any game, each with its name, the position that it leads to, and its chance.
 
-A game gives its moves in one of two forms: `Rules.moves` lists them, and `ChanceRules` plays numbered throws and
-choices in place. Code that serves every game calls these functions, and never meets the difference.
+A game gives its moves in one of two forms: `Rules.moves` lists them, and `ChanceRules` plays numbered throws
+and choices in place. Code that serves every game calls these functions, so it need not know which form a game
+uses.
 """
 
 from collections import Counter
@@ -42,7 +43,7 @@ def _(rules: ChanceRules, state: State) -> list[Move]:
 
 @singledispatch
 def choice_names(rules: Rules, state: State) -> list[str]:
-    """The names of `branches` where a player chooses, which some games give without playing the moves."""
+    """The names of the legal choices, as in `branches`. Some games list them without playing the moves."""
     return list(rules.name_children(state, rules.children(state)))
 
 
@@ -53,7 +54,7 @@ def _(rules: ChanceRules, state: State) -> list[str]:
 
 @singledispatch
 def has_choices(rules: Rules) -> bool:
-    """False where it is known beforehand that chance makes every move."""
+    """Whether a player may ever have a choice. False if chance is known to make every move."""
     return True
 
 
@@ -64,13 +65,13 @@ def _(rules: ChanceRules) -> bool:
 
 @singledispatch
 def is_formality(rules: Rules, state: State) -> bool:
-    """Whether the seat to move only says what its cards oblige it to, so that `play` need not ask a person."""
+    """Whether the seat's cards dictate what it must announce, so that `play` need not ask the player."""
     return False
 
 
 @singledispatch
 def implied_moves(rules: Rules, state: State, text: str) -> list[str]:
-    """The moves that a typed word stands for here, with any before it that people leave unsaid."""
+    """The moves that a typed word stands for here, including earlier moves that players leave unsaid."""
     return rules.split_move(text)
 
 
@@ -91,7 +92,7 @@ def _(rules: ChanceRules, state: State, text: str) -> Move:
 
 @singledispatch
 def announce(rules: Rules, mover: str, move: Move) -> str:
-    """A line that tells the players of a move. `move` is as they may see it."""
+    """The line that announces a move to the players. `move` must hold only what they may see."""
     if move.name == UNSEEN:
         return f"{mover.capitalize()} moves unseen: {rules.write(move.child)}"
     return f"{mover.capitalize()}: {move.name}"
@@ -105,6 +106,6 @@ def _(rules: ChanceRules, mover: str, move: Move) -> str:
 
 
 def acting_seat(rules: Rules, state: State) -> int:
-    """The seat from whose side a position's odds are given: the one to move, or the first if chance is."""
+    """The seat for which a position's odds are given: the one to move, or the first at a chance move."""
     seat = rules.side_to_move(state)
     return 0 if seat is None or seat == CHANCE else seat

@@ -1,4 +1,4 @@
-"""A game's own account of a move, for `play`, where the move's name would tell the players nothing."""
+"""Let a game describe a move in its own words for `play`, when the move's name would say too little."""
 
 from functools import singledispatch
 
@@ -7,5 +7,8 @@ from coupsur.games.contract.rules import Rules, State
 
 @singledispatch
 def narration(rules: Rules, state: State, child: State) -> str | None:
-    """It must tell only what every seat sees. None leaves the move to `announce`, and an empty text passes over it."""
+    """Describe the move, revealing only what every seat sees.
+
+    Return None to leave the move to `announce`, or an empty string to say nothing about it.
+    """
     return None

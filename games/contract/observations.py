@@ -9,7 +9,7 @@ from coupsur.games.contract.traits import traits_of
 
 
 def common_view(rules: Rules, state: State, seats: Sequence[int]) -> State:
-    """The position, less whatever any of these seats cannot see."""
+    """The position with everything hidden that any one of these seats cannot see."""
     for seat in seats:
         state = observation(rules, state, seat)
     return state
@@ -17,7 +17,7 @@ def common_view(rules: Rules, state: State, seats: Sequence[int]) -> State:
 
 @singledispatch
 def is_written_whole(rules: Rules) -> bool:
-    """False where a position also holds what each seat remembers, and its notation leaves that out."""
+    """Whether the notation writes the whole position. False if it leaves out what each seat remembers."""
     return True
 
 
@@ -25,8 +25,8 @@ def is_written_whole(rules: Rules) -> bool:
 def seen_move(rules: Rules, state: State, move: Move, seats: Sequence[int]) -> Move:
     """The move as these seats all see it.
 
-    Another seat's choice is named from the two observations alone, so its name tells nothing that they do not.
-    A move of chance is never named, since its name may give away more than the position that follows.
+    Another seat's choice is named from the two observations alone, so that its name reveals nothing more. A
+    move of chance is never named, since its name may give away more than the position that follows.
     """
     if not traits_of(rules).hidden:
         return move
@@ -42,12 +42,15 @@ def seen_move(rules: Rules, state: State, move: Move, seats: Sequence[int]) -> M
 
 @singledispatch
 def turned_up(rules: Rules, before: State, after: State) -> str | None:
-    """Where both sides play at once: the name of the other side's unseen move, which this move shows to all."""
+    """In a game of simultaneous moves, the name of the other side's hidden move that this move reveals."""
     return None
 
 
 def _fitting_name(rules: Rules, before: State, after: State, seats: Sequence[int]) -> str:
-    """The one apparent move that leads to `after`. A word that no such move changes can only have been revealed."""
+    """The name of the only apparent move that leads from `before` to `after`, or else UNSEEN.
+
+    Words that no apparent move changes are not compared: if they differ, they have just been revealed.
+    """
     views = [(move.name, common_view(rules, move.child, seats)) for move in apparent_moves(rules, before)]
     changed = [word for word, old in enumerate(before) if any(view[word] != old for _, view in views)]
     names = {name for name, view in views if all(view[word] == after[word] for word in changed)}
@@ -55,7 +58,7 @@ def _fitting_name(rules: Rules, before: State, after: State, seats: Sequence[int
 
 
 def apparent_moves(rules: Rules, seen: State) -> list[Move]:
-    """The moves of an observation, taken as if it were a position. There are none if the game cannot take it so."""
+    """The moves of an observation, treated as a position. Empty if the game's code fails on it."""
     try:
         return branches(rules, seen)
     except (LookupError, ValueError, ArithmeticError):

@@ -1,4 +1,4 @@
-"""Rule options: their declaration, and the reading of what users give for them."""
+"""Declare a game's rule options, and parse the values that users give them."""
 
 import re
 from collections.abc import Callable, Mapping, Sequence
@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from coupsur.games.contract.errors import BadOption, InputError, excerpt, few_nearest, suggest
 from coupsur.games.contract.sides import side_called
 
-MOST_SIDE = 100  # more than any game takes, and still quick to lay out and refuse
+MOST_SIDE = 100  # the longest side of a board: beyond any game's limit, yet quick to build and reject
 
 
 @dataclass(frozen=True)
@@ -18,7 +18,7 @@ class Option:
     default: str | None
     help: str
     choices: tuple[str, ...] = ()
-    read: Callable[[str], str] | None = None  # checks any value outside `choices`, and respells it
+    read: Callable[[str], str] | None = None  # validates a value outside `choices`, and normalises it
     file: bool = False  # a value outside `choices` may name a file, whose text `read` is then given
     # The values outside `choices` that a sweep tries for `all`, given the values of the game's other options.
     listed: Callable[[Mapping[str, str]], Sequence[str]] | None = None

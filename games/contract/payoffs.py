@@ -1,4 +1,4 @@
-"""Who has won a finished game, and by how much."""
+"""Find the winner of a finished game, and the margin."""
 
 from coupsur.games.contract.rules import DRAW, LOSS, ONGOING, WIN, Rules, State, margins_of, words
 from coupsur.games.contract.traits import traits_of

@@ -1,4 +1,4 @@
-"""Draw the positions on which a game's promises are checked, by seeded random play from the start."""
+"""Sample the positions on which a game's promises are checked, by seeded random play from the start."""
 
 import random
 from collections.abc import Callable
@@ -10,12 +10,12 @@ from coupsur.games.contract.dice import ChanceRules
 from coupsur.games.contract.errors import CoupsurError
 from coupsur.games.contract.rules import DRAW, LOSS, ONGOING, WIN, Rules, State, as_states, words
 
-_LONGEST_GAME = 300  # plies, or a twentieth of the whole sample if that is more
-_SPARE_ROWS = 4096  # behind each buffer, where a helper that checks no index can overrun it without harm
+_LONGEST_GAME = 300  # plies before a game is abandoned, or a twentieth of the sample if that is more
+_SPARE_ROWS = 4096  # after each buffer, so that code without bounds checks can overrun it harmlessly
 
 
 class KernelFault(Exception):
-    """A kernel raised an error, or returned what it may not."""
+    """A kernel raised an error, or returned something that the contract forbids."""
 
     def __init__(self, promise: str, state: State, problem: str) -> None:
         super().__init__(problem)
@@ -23,14 +23,17 @@ class KernelFault(Exception):
 
 
 class Caller:
-    """Call a game's kernels with no trust in them. `rows` counts what they write, as a measure of the work."""
+    """Calls a game's kernels and checks their results.
+
+    `rows` counts the rows written, to measure the work.
+    """
 
     def __init__(self, rules: Rules) -> None:
         self.rules, self.rows = rules, 0
         self._buffers: dict[tuple[int, int], Array] = {}
 
     def listed(self, name: str, state: State) -> Array:
-        """The rows that `moves`, `unmoves` or `images` writes. They last until the next call."""
+        """The rows that `moves`, `unmoves` or `images` writes. The next call may overwrite them."""
         rules, limit = self.rules.fitted(state), "max_images" if name == "images" else "max_moves"
         kernel, most = getattr(rules, name), getattr(rules, limit)
         if (out := self._buffers.get((most, rules.width))) is None:
@@ -94,7 +97,10 @@ def _raised(name: str, state: State, error: Exception) -> Exception:
 def play(
     caller: Caller, plies: int, rows: int, chance: random.Random, waiting: Callable[[], None]
 ) -> dict[State, set[State]]:
-    """Play until so many plies or rows are spent. Return each position met, with the moves played from it."""
+    """Play at random until the budget of `plies` or of `rows` is spent.
+
+    Return each position visited, with the children that were played from it.
+    """
     graph: dict[State, set[State]] = {}
     longest, state, age = max(_LONGEST_GAME, plies // 20), caller.rules.start, 0
     for _ in range(plies):

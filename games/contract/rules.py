@@ -1,10 +1,11 @@
 """The contract between a game and the solvers.
 
-A position is `width` 64-bit words. Python holds it as a `State`, a tuple of unsigned numbers; kernels see
-the same bits as an `int64` row. A move is known by the position that it leads to.
+A position is `width` 64-bit words. Python holds it as a `State`, a tuple of unsigned numbers; kernels see the
+same bits as an `int64` row. A move is identified by the position that it leads to.
 
-Users subclass `Rules`, so a member that is added to it may meet one of theirs. That is why what serves every game is
-in functions, here and in the modules beside this one, and why the kernels of a trait are read only if it is declared.
+Users subclass `Rules`, so any member added to it could clash with a name of theirs. For that reason, helpers
+for all games are functions, here and in the neighbouring modules, and the kernels of a trait are read only if
+the game declares the trait.
 """
 
 import hashlib
@@ -46,7 +47,7 @@ class Move(NamedTuple):
 
 
 class Lines(NamedTuple):
-    """Many texts as one array of bytes. Each runs from its start to its end."""
+    """Many texts packed into one array of bytes. Text `i` is `content[starts[i]:ends[i]]`."""
 
     content: Array
     starts: Array
@@ -84,10 +85,10 @@ class Rules(ABC):
 
     name: ClassVar[str]
     options: ClassVar[tuple[Option, ...]] = ()
-    assumptions: ClassVar[tuple[str, ...]] = ()  # rulings that are guesses; the class docstring has the rules
+    assumptions: ClassVar[tuple[str, ...]] = ()  # rules that are guesses; the class docstring has the rest
     family: ClassVar[str | None] = None  # names the fast solver, if there is one
-    sides: tuple[str, ...] = ("first", "second")  # one name makes a puzzle
-    endless_winner: int | None = None  # the side to whom the rules give what would be a draw
+    sides: tuple[str, ...] = ("first", "second")  # a game with one side is a puzzle
+    endless_winner: int | None = None  # the side that wins, by the rules, what would otherwise be a draw
 
     traits = Traits()
     has_chance = False  # the same as `traits.chance`
@@ -103,16 +104,16 @@ class Rules(ABC):
     moves: Kernel  # (data, position, out) -> count
     outcome: Kernel = staticmethod(never_over)  # (data, position) -> WIN, DRAW, LOSS or ONGOING
     images: Kernel = staticmethod(only_itself)  # (data, position, out) -> count; a group, identity first
-    evaluate: Kernel = staticmethod(no_opinion)  # (data, position) -> a guess, which also orders moves
+    evaluate: Kernel = staticmethod(no_opinion)  # (data, position) -> a heuristic, which also orders moves
     unmoves: Kernel = None  # (data, position, out) -> count: every position with a move to this one
 
     # With more than two sides, a side that cannot move must pass, `to_move` is a tier column, and no kernel
     # relies on the length of `data`.
     winners: Kernel = None  # (data, finished position) -> a bit for each side that wins or shares first place
     turn_word = 0  # the word of a position that holds the side to move
-    hero: int | None = None  # in a solver's copy of such rules: the side that all the others play against
+    hero: int | None = None  # set in a solver's copy of the rules: the side that all the others play against
 
-    # The kernels of the traits. Where a policy chooses, it is handed the observation and never the position.
+    # The kernels of the traits. A policy is given only the seat's observation, never the full position.
     points: Kernel = None  # (data, finished position, seat) -> that seat's points
     observe: Kernel = None  # (data, position, seat): blank out, in place, what that seat cannot see
     pick: Kernel = None  # (data, observation, policy) -> which of the rows of `moves` to play
@@ -122,8 +123,8 @@ class Rules(ABC):
 
     tier_columns: tuple[str, ...] = ()
     start_reaches_all = False  # whether every arrangement of the pieces can arise
-    source_digest = ""  # of the files that define a user's game
-    storable = True  # False where `identity` cannot vouch for the rules
+    source_digest = ""  # a digest of the files that define a user's game
+    storable = True  # False if `identity` may miss something that the rules depend on
 
     def __init_subclass__(cls, **keywords: Any) -> None:
         super().__init_subclass__(**keywords)
@@ -142,7 +143,7 @@ class Rules(ABC):
 
     @abstractmethod
     def read(self, text: str) -> State:
-        """Raise UnreadablePosition or ImpossiblePosition."""
+        """Parse a position. Raise UnreadablePosition or ImpossiblePosition if the text is not one."""
 
     @abstractmethod
     def write(self, state: State) -> str:
@@ -179,7 +180,7 @@ class Rules(ABC):
         return text
 
     def why_illegal(self, state: State, move: str) -> str:
-        """The reason, ending in a full stop and a space."""
+        """Explain why the move is illegal, in text that ends with a full stop and a space."""
         return "the rules do not allow it. "
 
     def show(self, state: State) -> str:
@@ -187,15 +188,18 @@ class Rules(ABC):
         return self.write(state)
 
     def side_to_move(self, state: State) -> int | None:
-        """An index into `sides`, or None where the position does not say and both sides have the same moves."""
+        """The index in `sides` of the side to move.
+
+        It is None if the position does not record it, because both sides have the same moves.
+        """
         return state[self.turn_word] if traits_of(self).reads_turn else None
 
     def split_move(self, text: str) -> list[str]:
-        """The moves that a typed word stands for, where people write several as one."""
+        """Split a typed word into moves, for games whose players write several moves as one."""
         return [text]
 
     def read_many(self, lines: Lines) -> tuple[Array, Array]:
-        """Read what can be read quickly. Return the positions, and which of them were: `read` gets the rest."""
+        """Parse positions in bulk. Return them with a mask of the lines parsed; the rest go to `read`."""
         return np.zeros((len(lines.ends), self.width), np.int64), np.zeros(len(lines.ends), bool)
 
     def write_many(self, positions: Array) -> Sequence[str] | Array:
@@ -209,7 +213,7 @@ class Rules(ABC):
     # Moves, from Python
 
     def fitted(self, state: State) -> "Rules":
-        """The rules whose kernels take this position: these, unless positions vary in size."""
+        """The rules whose kernels take this position: `self`, unless positions vary in size."""
         return self
 
     def children(self, state: State) -> list[State]:
@@ -262,8 +266,8 @@ class Rules(ABC):
         return None
 
     def repetition(self, history: Sequence[State]) -> tuple[int | None, str] | None:
-        """If repeating has ended the game: the side that wins, and the rule."""
-        if traits_of(self).is_uncertain:  # luck or another guess can still end the game
+        """If repetition has ended the game, return the winner (None for a draw) and the rule that applies."""
+        if traits_of(self).is_uncertain:  # luck or a different guess can still end the game
             return None
         has_turns = self.side_to_move(history[-1]) is not None or len(self.sides) == 1
         if history[:: -1 if has_turns else -2].count(history[-1]) < 3:
@@ -273,15 +277,15 @@ class Rules(ABC):
     # Tiers and sizes
 
     def columns(self, positions: Array) -> dict[str, Array]:
-        """The game's own columns of a table, `tier_columns` among them."""
+        """The game's own table columns for these positions, including those of `tier_columns`."""
         return {}
 
     def tiers(self) -> list[Tier]:
-        """Every tier, where they are known before solving."""
+        """Every tier of the game, if they are known before solving."""
         return []
 
     def tier_size(self, tier: Tier) -> int | None:
-        """How many positions the tier's dense index numbers. None without an index."""
+        """The number of positions in the tier's dense index, or None if it has no such index."""
         return None
 
     def unrank(self, tier: Tier, indexes: Array) -> Array:
@@ -289,7 +293,10 @@ class Rules(ABC):
         raise NotImplementedError
 
     def endgame(self, state: State) -> list[Tier]:
-        """Dense tiers that a search from here may run into, smallest first. It solves those that it can afford."""
+        """The dense tiers that a search from here may reach, smallest first.
+
+        The search solves those that it can afford.
+        """
         return []
 
     def reach(self, state: State) -> int | None:
@@ -301,7 +308,7 @@ class Rules(ABC):
     def identity(self) -> dict[str, Any]:
         """All that a stored value depends on. Rules with equal identities share their tables."""
         identity = {"game": self.name, "rules": self.settings}
-        if self.source_digest:  # a user's game may also read its board from anywhere
+        if self.source_digest:  # the source is not enough: a user's game may read its board from elsewhere
             data = hashlib.sha256(self.data.tobytes()).hexdigest()
             if traits_of(self).reads_turn:
                 identity["traits"] = asdict(self.traits) | {"turn_word": self.turn_word}
@@ -315,7 +322,7 @@ class Rules(ABC):
 
 
 def margins_of(rules: Rules, state: State) -> list[int]:
-    """For each seat of a finished game with points, its own less the most that another seat has."""
+    """Each seat's margin in a finished game with points: its points minus the best of the other seats."""
     points = [int(rules.points(rules.data, words(state), seat)) for seat in range(len(rules.sides))]
     return [own - max(points[:seat] + points[seat + 1 :], default=0) for seat, own in enumerate(points)]
 

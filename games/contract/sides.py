@@ -1,4 +1,7 @@
-"""Know a side by any name that players give it. The books are French, so those names are read in every language."""
+"""Recognise a side by any name that players use.
+
+French names are always accepted, as the rule books are French.
+"""
 
 import re
 import unicodedata
@@ -42,7 +45,7 @@ _OTHER_NAMES = {
     "fox": ("renard",),
 }
 _FILLERS = {"le", "la", "les", "et"}
-_MOST_WORDS = 4  # les rouges et jaunes
+_MOST_WORDS = 4  # in the name of a side, as in "les rouges et jaunes"
 
 
 def side_called(sides: Sequence[str], text: str) -> int | None:
@@ -59,7 +62,7 @@ def side_called(sides: Sequence[str], text: str) -> int | None:
 
 
 def split_off_side(sides: Sequence[str], text: str) -> tuple[str, int] | None:
-    """The text before the name of a side that ends it, and that side."""
+    """If the text ends with the name of a side, return the text before the name, and the side's index."""
     for count in range(_MOST_WORDS, 0, -1):
         before, *words = text.rstrip().rstrip(",;").rsplit(maxsplit=count) or [""]
         if len(words) == count and (side := side_called(sides, " ".join(words).lstrip(",;"))) is not None:

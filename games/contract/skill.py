@@ -1,4 +1,7 @@
-"""Games of hand, speed or words. They have no moves to list, and their odds hold under a model of the players."""
+"""Games of dexterity, speed or words.
+
+They have no moves to list. Their odds come from a model of the players.
+"""
 
 import math
 import re
@@ -21,7 +24,7 @@ _SHORT_UNITS = {"degrees": ("°", "deg", "degree"), "per cent": ("%",)}
 
 @dataclass(frozen=True)
 class Measure:
-    """What the figures of an option stand for."""
+    """The unit and the range of an option's numbers."""
 
     unit: str
     least: float
@@ -35,7 +38,7 @@ class Measure:
         return f"a {'whole ' * self.is_whole}number{f' of {self.unit},' * bool(self.unit)} {span}"
 
     def one(self, text: str) -> str:
-        """Check one figure, which may be followed by its unit, and respell it."""
+        """Check one number, which may be followed by its unit, and return it in its standard spelling."""
         figure = math.nan
         if found := _FIGURE.fullmatch(text.strip().lower()):
             unit = found[2].strip()
@@ -54,7 +57,7 @@ class Measure:
 
 @dataclass(frozen=True)
 class SeatOption(Option):
-    """An option that takes one figure for all the seats, or one for each."""
+    """An option that takes one number for all the seats, or one for each."""
 
     measure: Measure = Measure("", 0, 0)
 
@@ -69,14 +72,18 @@ def one_figure(name: str, default: str | None, meaning: str, measure: Measure) -
 
 
 class Handicap(NamedTuple):
-    option: str  # a `SeatOption`
-    steps: Sequence[int]  # the figures that a seat may be given, from the easiest to the hardest
-    even: int  # the one that every seat has in a game without a handicap
-    total: int | None = None  # what the figures of all the seats must add up to, as when they share one pack
+    option: str  # the name of a `SeatOption`
+    steps: Sequence[int]  # the values that a seat may be given, from the easiest to the hardest
+    even: int  # the value that every seat has in a game without a handicap
+    total: int | None = None  # the required sum of all the seats' values, as when they share one pack
 
 
 class SkillRules(Rules):
-    """A state is a named tuple of the family's own, whose first field is the seat to move. No kernel takes it."""
+    """The base of games of skill.
+
+    Each family defines its state as a named tuple whose first field is the seat to move. The state is never
+    passed to a kernel.
+    """
 
     traits = Traits(chance=True)
     moves: Any = None
@@ -130,7 +137,7 @@ class SkillRules(Rules):
         return state[0]
 
     def result(self, state: State) -> int:
-        """A finished game is refused when it is read."""
+        """Always ONGOING, because `read` refuses a finished game."""
         return ONGOING
 
     def children(self, state: State) -> list[State]:

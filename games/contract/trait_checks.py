@@ -1,4 +1,7 @@
-"""The promises that come with a game's traits. A broken one would spoil the answers, so it raises KernelFault."""
+"""Check the promises that come with a game's traits.
+
+A breach would spoil the answers, so it raises KernelFault.
+"""
 
 from coupsur.games.contract.errors import CoupsurError
 from coupsur.games.contract.moves import branches
@@ -11,7 +14,7 @@ from coupsur.games.contract.traits import CHANCE, MOST_MARGIN, traits_of
 class TraitChecks:
     def __init__(self, caller: Caller) -> None:
         self._rules, self._traits = caller.rules, traits_of(caller.rules)
-        self._choices: dict[State, tuple[State, list[str]]] = {}  # by what the seat to move sees
+        self._choices: dict[State, tuple[State, list[str]]] = {}  # keyed by the mover's observation
 
     def check(self, state: State, children: list[State]) -> None:
         checks = {"turns": self._turns, "points": self._points, "observations": self._observations}
@@ -26,7 +29,10 @@ class TraitChecks:
                 raise KernelFault(promise, state, problem)
 
     def unlike(self, state: State, image: State) -> str | None:
-        """How an image differs in what the traits add: its margin, and which moves keep the turn."""
+        """Say how a symmetric image differs in its margin or in which moves keep the turn.
+
+        None if it does not.
+        """
         rules = self._rules
         if not self._traits.reads_turn or max(state[rules.turn_word], image[rules.turn_word]) >= len(
             rules.sides

@@ -1,10 +1,10 @@
-"""What a game has beyond two sides that alternate in the open."""
+"""Traits: how a game departs from two sides that alternate, with no luck and nothing hidden."""
 
 from dataclasses import dataclass
 from typing import Any
 
 CHANCE = 255
-"""In place of the seat to move: no player is to move, and chance picks one of the moves."""
+"""The value of the seat to move at a chance move: no player is to move, and one move is picked at random."""
 MOST_SEATS = 100
 MOST_MARGIN = 100_000  # points
 
@@ -16,7 +16,7 @@ class Traits:
     - `extra_turns`: a side may move several times running.
     - `points`: the kernel `points` scores a finished game, and each side plays for the widest margin.
     - `chance`: where the seat to move is CHANCE, every row that `moves` writes is equally likely.
-    - `hidden`: the kernel `observe` gives what a seat sees. To play at the same time is to play in turn, unseen.
+    - `hidden`: the kernel `observe` gives what a seat sees. Simultaneous moves are hidden turns.
     """
 
     extra_turns: bool = False
@@ -31,10 +31,13 @@ class Traits:
 
     @property
     def is_uncertain(self) -> bool:
-        """Whether luck or a guess bears on the result, so that a position has odds and no value."""
+        """Whether there is chance or hidden information, so that a position has odds and no value."""
         return self.chance or self.hidden
 
 
 def traits_of(rules: Any) -> Traits:
-    """Of a game or of its class. A game written for release 0.1.0 may use the name `traits` for its own ends."""
+    """The traits of a game or of its class.
+
+    A game written for release 0.1.0 may use the name `traits` for something else, so the type is checked.
+    """
     return rules.traits if isinstance(rules.traits, Traits) else Traits(chance=rules.has_chance)
