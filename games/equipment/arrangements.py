@@ -1,7 +1,7 @@
-"""A dense index of the ways to stand several kinds of pieces on a board, each kind on its own cells.
+"""A dense index of the ways to place several kinds of pieces on a board, each kind on its allowed cells.
 
-Cells that admit the same kinds form a zone. The index runs through the ways to share each kind's pieces
-among the zones, and within one of those, through a subset of each zone's free cells for each kind.
+Cells that allow the same kinds form a zone. The index has one block for each way to share the pieces among
+the zones. Within a block, it numbers the subset of each zone's free cells that each kind occupies.
 """
 
 from collections.abc import Iterator, Sequence
@@ -20,7 +20,7 @@ from coupsur.games.equipment.subsets import spread_over, unrank_subsets
 
 class Arrangements:
     def __init__(self, allowed: Sequence[int], counts: Sequence[int]) -> None:
-        """For each kind: the mask of the cells where it may stand, and how many pieces it has."""
+        """For each kind, `allowed` has the mask of its cells, and `counts` its number of pieces."""
         zones: dict[tuple[int, ...], int] = {}
         for cell in cells_of(reduce(or_, allowed)):
             admits = tuple(mask >> cell & 1 for mask in allowed)
@@ -36,7 +36,7 @@ class Arrangements:
         self.size = self._starts[-1]
 
     def unrank(self, indexes: Array) -> Array:
-        """A row for each index, which is below 2**63: the mask of each kind."""
+        """For each index, a row with the mask of each kind. Indexes are below 2**63."""
         masks = np.zeros((len(indexes), self._kinds), np.int64)
         starts = np.array([start for start in self._starts if start < 1 << 63], np.int64)
         blocks = np.searchsorted(starts, indexes, side="right") - 1
@@ -52,7 +52,7 @@ class Arrangements:
         return masks
 
     def _choices(self, shares: Sequence[Sequence[int]]) -> Iterator[tuple[int, int, int, int]]:
-        """Each kind and zone, the cells still free there, and how many of them the kind takes."""
+        """Yield each kind and zone, with how many cells are free there and how many the kind takes."""
         for zone, cells in enumerate(self._zones):
             room = cells.bit_count()
             for kind, share in enumerate(shares):
@@ -65,7 +65,7 @@ class Arrangements:
 
 
 def _shares(count: int, rooms: Sequence[int]) -> list[tuple[int, ...]]:
-    """Every way to split `count` pieces among zones that hold so many."""
+    """Every way to split `count` pieces among zones whose capacities are `rooms`."""
     if not rooms:
         return [] if count else [()]
     return [(n, *rest) for n in range(min(count, rooms[0]) + 1) for rest in _shares(count - n, rooms[1:])]

@@ -16,7 +16,7 @@ ACE, KING = 0, 12
 RED = 2  # the bit of a card that gives its colour
 CARDS_IN_A_PACK = 52
 GAP = 62  # a place whose card has gone
-UNKNOWN = 63  # a card that the asker cannot see
+UNKNOWN = 63  # a card that is not known, written ??
 
 NAMES = {4 * r + s: rank + suit for r, rank in enumerate(RANKS) for s, suit in enumerate(SUITS)}
 NAMES |= {GAP: ".", UNKNOWN: "??"}
@@ -68,7 +68,10 @@ def unknown_card(text: str) -> UnreadablePosition:
 
 
 def with_standard_cards(text: str) -> str:
-    """A move in which each card is spelt as we write it. The `1c` of a name such as `r1c2` is no ace."""
+    """Respell each card in a move in our notation.
+
+    The `1c` in a name such as `r1c2` is not read as an ace.
+    """
 
     def standard(found: re.Match[str]) -> str:
         is_in_a_name = found["rank"] == "1" and text[: found.start()][-1:].isalnum()

@@ -1,4 +1,4 @@
-"""The dark squares of a chequerboard. `a1` is dark, and a light square is no cell."""
+"""The dark squares of a chequerboard. `a1` is dark, and the light squares are not cells."""
 
 from coupsur.games.contract.errors import BadOption, InputError
 from coupsur.games.contract.options import rows_and_columns
@@ -23,7 +23,7 @@ class Chequerboard(Board):
         return super().marks_in(drawing)
 
     def _read_rank(self, r: int, row: str) -> str:
-        """People also draw the light squares, as empty."""
+        """Also accept a rank in which the light squares are drawn as empty cells."""
         if len(row) != self.width or set(row) & {NO_CELL, " "}:
             return super()._read_rank(r, row)
         if any(mark != EMPTY for c, mark in enumerate(row) if (r, c) not in self.at):

@@ -21,7 +21,7 @@ from coupsur.games.equipment.polyominoes import (
     regions,
 )
 
-# Squares of 64 cells, each without the four turns of one cell.
+# The 8x8 squares with four holes. Each entry gives one hole; quarter turns give the other three.
 HOLES = {"8x8-corners": (0, 0), "8x8-diagonals": (1, 1), "8x8-ring": (2, 2), "8x8-centre": (3, 3)}
 
 _TO_FILL, _OUTSIDE = "#1*@■█●", "0-·□"
@@ -50,7 +50,7 @@ class Figure:
         return tuple(product(*map(range, self.sides))) if self.drawn is None else self.drawn
 
     def name_point(self, point: Coordinates) -> str:
-        """`c4`, or in the second layer of a box `c4.2`."""
+        """The name of a point, such as `c4`, or `c4.2` in the second layer of a box."""
         *layer, row, column = point
         return f"{letters(column)}{self.sides[-2] - row}" + (f".{layer[0] + 1}" if layer else "")
 
@@ -111,7 +111,10 @@ def known_figure(text: str) -> Figure | None:
 
 
 def drawn_figure(text: str, pieces: Sequence[Piece], flips: bool) -> Figure:
-    """Read `#` to fill and `.` outside, or a position: `.` to fill and `_` outside. Letters are pieces."""
+    """Read a drawn figure, in which letters are pieces already placed.
+
+    Either `#` is a cell to fill and `.` is outside, or, as in a position, `.` is to fill and `_` is outside.
+    """
     names = "".join(piece.name.lower() for piece in pieces)
     symbols = "".join(dict.fromkeys("#." + names + _TICKS + _TO_FILL + _OUTSIDE))
     drawing = Drawing.read(text, symbols, filled=_TO_FILL + "".join(set(_TICKS).difference(names)))
@@ -140,7 +143,10 @@ def _points(rows: Sequence[str], wanted: str) -> list[Coordinates]:
 
 
 def _is_tick(tick: str, rows: Sequence[str], pieces: Sequence[Piece]) -> bool:
-    """A drawing in `x` alone shows a figure, unless it is one that the X pieces could draw."""
+    """Whether `tick` (`x` or `o`) marks the cells to fill, rather than the piece of that name.
+
+    It does if it is the only letter drawn, unless it could show copies of that piece in a larger set.
+    """
     if set(filter(str.isalpha, "".join(rows))) != {tick}:
         return False
     points = _points(rows, tick)

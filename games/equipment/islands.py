@@ -1,6 +1,6 @@
-"""The islands of a set of cells: the parts that hold together along rows and columns.
+"""Split a set of cells into islands: groups that are connected along rows and columns.
 
-The shape of an island is the same wherever it lies, and however it is turned or reflected.
+An island's shape is a canonical form: it does not change when the island is moved, turned or reflected.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -13,10 +13,10 @@ _CACHED = 1 << 17
 
 
 class Islands:
-    """Masks are Python's whole numbers, so a board may have any size."""
+    """Finds the islands on one board. Masks are Python integers, so the board may have any size."""
 
     def __init__(self, board: Board, are_joined: bool = True) -> None:
-        """Unless cells `are_joined`, each is an island."""
+        """If `are_joined` is false, every cell is an island of its own."""
         self._points = board.points
         self._beside = [
             mask_of(board.at[near] for dr, dc in ORTHOGONAL if (near := (r + dr, c + dc)) in board.at)
@@ -39,7 +39,7 @@ class Islands:
         return found
 
     def laid_out(self, island: int) -> tuple[Shape, list[int]]:
-        """The island's shape, and the cell that stands for each point of it."""
+        """The island's shape, and the board cell that corresponds to each point of the shape."""
         cells = list(_cells(island))
         shape, order = _canonical(normalised(self._points[cell] for cell in cells))
         return shape, [cells[index] for index in order]
@@ -64,7 +64,10 @@ def _cells(mask: int) -> Iterator[int]:
 
 @lru_cache(_CACHED)
 def _canonical(points: Shape) -> tuple[Shape, tuple[int, ...]]:
-    """The least of the orientations that are no taller than wide, and which of `points` each of its own is."""
+    """The canonical shape, and for each of its points the index of the matching one in `points`.
+
+    The canonical shape is the least of the orientations that are no taller than they are wide.
+    """
     images = [moved(points, motion) for motion in motions(2)]
     _, shape, image = min((extent(its := normalised(image)), its, image) for image in images)
     return shape, tuple(sorted(range(len(points)), key=image.__getitem__))
@@ -79,12 +82,12 @@ def in_order(shapes: Iterable[Shape]) -> tuple[Shape, ...]:
 
 
 def extent(shape: Shape) -> tuple[int, int]:
-    """Its rows and columns."""
+    """The number of rows and of columns that the shape spans."""
     return shape[-1][0] + 1, max(column for _, column in shape) + 1
 
 
 def is_straight(shape: Shape) -> bool:
-    """Of a shape as `shape_of` gives it, which lays a straight one along a row."""
+    """Whether a canonical shape is a straight line. `shape_of` lays such a shape along a row."""
     return shape[-1][0] == 0
 
 

@@ -1,9 +1,9 @@
-"""Compare words as people type them."""
+"""Normalise typed words, so that they can be compared."""
 
 import unicodedata
 
 
 def plain(text: str) -> str:
-    """In lower case and without accents, and with such marks as a no-break space in their ordinary form."""
+    """The text in lower case, without accents, and with characters such as a no-break space made ordinary."""
     marks = unicodedata.normalize("NFKD", text.lower())
     return "".join(mark for mark in marks if not unicodedata.combining(mark))

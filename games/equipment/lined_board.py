@@ -12,11 +12,14 @@ from itertools import pairwise
 from coupsur.games.equipment.board import Board, Point, letters
 
 _PITCH = 4
-_STROKES = {(0, 1): "-", (1, 0): "|", (1, 1): "\\", (1, -1): "/"}  # by step down and right
+_STROKES = {(0, 1): "-", (1, 0): "|", (1, 1): "\\", (1, -1): "/"}  # the stroke for each step (down, right)
 
 
 def show_with_lines(board: Board, marks: Sequence[str], links: Iterable[tuple[int, int]]) -> str:
-    """Two diagonals that cross are an X. If some link cannot be drawn, none is, lest it seem to be missing."""
+    """Draw the board with its links. Two diagonals that cross are an X.
+
+    If any link cannot be drawn, none is, because a partial drawing would suggest that the link is absent.
+    """
     courses = [_course(board, *sorted(link)) for link in links]
     if not all(courses):
         return board.show(marks)
@@ -36,7 +39,10 @@ def show_with_lines(board: Board, marks: Sequence[str], links: Iterable[tuple[in
 
 
 def _course(board: Board, first: int, last: int) -> list[Point]:
-    """The points of the grid along a link. Empty unless it keeps to a row, a column or a diagonal, over no cell."""
+    """The grid points along a link.
+
+    Empty if it passes over a cell, or is not on a row, column or diagonal.
+    """
     (r0, c0), (r1, c1) = board.points[first], board.points[last]
     length = max(r1 - r0, abs(c1 - c0))
     course = [(r0 + (r1 - r0) * n // length, c0 + (c1 - c0) * n // length) for n in range(length + 1)]

@@ -9,12 +9,12 @@ _INCREMENT, _FIRST, _SECOND = (
 )
 _RANDOM_BITS = 40
 _MOST_SHUFFLED = 64  # items
-SEEDS = 1 << 56  # of a shuffle
+SEEDS = 1 << 56  # the number of different seeds for a shuffle
 
 
 @step
 def below(counter: int, bound: int) -> int:
-    """A random number from 0 to `bound - 1`."""
+    """A random number from 0 to `bound - 1`, determined by `counter`."""
     word = times(counter, _INCREMENT)
     word = times(word ^ shift_right(word, 30), _FIRST)
     word = times(word ^ shift_right(word, 27), _SECOND)

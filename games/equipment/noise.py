@@ -1,4 +1,7 @@
-"""Continuous random numbers inside kernels. `luck[0]` counts those that were drawn, from a seed."""
+"""Continuous random numbers inside kernels.
+
+`luck[0]` is the state: a seed that goes up by one at each draw.
+"""
 
 import math
 
@@ -16,11 +19,11 @@ def one_of(luck: Array, count: int) -> int:
 
 @step
 def uniform(luck: Array) -> float:
-    """Strictly between 0 and 1."""
+    """A uniform random number strictly between 0 and 1."""
     return (one_of(luck, _STEPS) + 0.5) / _STEPS
 
 
 @step
 def normal(luck: Array) -> float:
-    """By the method of Box and Muller."""
+    """A standard normal random number, by the Box-Muller transform."""
     return math.sqrt(-2 * math.log(uniform(luck))) * math.cos(2 * math.pi * uniform(luck))

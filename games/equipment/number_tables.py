@@ -13,7 +13,7 @@ MILLIMETRES = {"mm": 1.0, "cm": 10.0, "m": 1000.0, "in": 25.4}
 DEGREES = {"degrees": 1.0, "deg": 1.0, "degres": 1.0, "°": 1.0}
 
 _HEADER_LINES = 30
-_NEAR_MISS = 0.85  # how like a known heading an unknown one may be
+_NEAR_MISS = 0.85  # an unknown heading this similar to a known one is taken for a misspelling
 _DELIMITERS = "\t;,| "
 _HEADING = re.compile(r"(.*?)(?:\s*[(\[]\s*(.*?)\s*[)\]])?")
 _NUMBER = re.compile(r"([+-]?(?:[0-9]+(?:[.,][0-9]+)*[.,]?|[.,][0-9]+)(?:e[+-]?[0-9]{1,2})?)\s*([^0-9]*)")
@@ -31,9 +31,9 @@ YES_OR_NO = dict.fromkeys(("yes", "y", "true", "oui", "vrai"), 1.0) | dict.fromk
 
 
 class Column(NamedTuple):
-    spellings: str  # its headings, in lower case and without accents. The first is its name
-    units: Mapping[str, float] = {}  # what each unit is worth in the first, which is the usual one
-    words: Mapping[str, float] = {}  # that stand for numbers
+    spellings: str  # its accepted headings, in lower case without accents; the first is its name
+    units: Mapping[str, float] = {}  # the size of each unit, measured in the first, which is the default
+    words: Mapping[str, float] = {}  # words that stand for numbers, such as yes and no
 
     @property
     def name(self) -> str:
@@ -41,7 +41,7 @@ class Column(NamedTuple):
 
 
 class NumberTable:
-    """`unread` has the headings of the columns that it was not told of."""
+    """A table read from text. `unread` lists the headings that match none of the given columns."""
 
     def __init__(self, text: str, columns: Sequence[Column], example: str) -> None:
         self._columns = {column.name: column for column in columns}
@@ -82,7 +82,7 @@ class NumberTable:
                 )
 
     def _refuse_mixed_units(self) -> None:
-        """Beside a column in cm, one that names no unit could be in cm as well as in mm."""
+        """Refuse a column of lengths with no unit beside one in, say, cm: it could be in cm or in mm."""
         lengths = [name for name in self._places if self._columns[name].units is MILLIMETRES]
         bare = [name for name in lengths if not self.has_unit(name)]
         for name in lengths if bare else ():
@@ -114,7 +114,7 @@ class NumberTable:
             if cells == header or re.match(r"\s*(#(\s|$)|//|```|[-+|:\s]{3,}$)", line):
                 continue
             if len(header) == 1 and re.fullmatch(r"[0-9]+,[0-9]+\D*", line.strip()):
-                cells = [line.strip()]  # with one column, a comma parts nothing
+                cells = [line.strip()]  # with one column, a comma is not a delimiter
             if any(cells[len(header) :]):
                 raise InputError(
                     f"line {number} has more cells than the header. If it has decimal commas, write them as dots"
@@ -139,14 +139,14 @@ class NumberTable:
         return bool(unit) or not any(cells[place][-1:].isdigit() for _, cells in self._rows)
 
     def numbers(self, name: str, usual: float | None = None) -> list[float]:
-        """In the column's usual unit. `usual` stands for an empty cell, or for all those of a missing column."""
+        """The column's numbers, in its default unit. `usual` replaces empty cells, or a missing column."""
         if name not in self:
             if usual is None:
                 raise InputError(f"the header has no column `{name}`")
             return [usual] * len(self._rows)
         column, texts = self._columns[name], [_SPACING.sub("", _plain(text)) for text in self.texts(name)]
         figures = [found[1] for text in texts if (found := _NUMBER.fullmatch(text))]
-        # A mark is known to be the decimal one where some figure of the column could not be in thousands.
+        # A dot or comma is known to be the decimal mark if, in some number, it cannot separate thousands.
         marks = {
             mark for figure in figures if not _GROUPED.fullmatch(figure) for mark in ".," if mark in figure
         }
@@ -182,7 +182,7 @@ def _number(text: str, column: Column, heading_unit: str, marks: set[str]) -> fl
 
 
 def _on_one_line(row: re.Match[str]) -> str:
-    """A cell may hold line breaks. They are put after its row, so that the later lines keep their numbers."""
+    """Move line breaks in quoted cells to the end of the row, so that later lines keep their numbers."""
     return row[0].replace("\n", " ") + "\n" * row[0].count("\n")
 
 

@@ -74,7 +74,10 @@ def put_last(position: Array, pile: int, word: int) -> None:
 
 @step
 def put_sorted(position: Array, pile: int, word: int) -> None:
-    """For a pile whose order does not matter, so that equal positions have equal words."""
+    """Insert a card in sorted order.
+
+    In a pile whose order is irrelevant, this keeps equal positions equal.
+    """
     index = 0
     while index < size(position, pile) and word_at(position, pile, index) < word:
         index += 1
@@ -105,7 +108,7 @@ def pass_to(position: Array, seat: int) -> None:
 
 @step
 def unnamed_cards(data: Array, position: Array) -> int:
-    """A bit for each card that an unknown one may be."""
+    """The mask of the cards that an unknown card could be."""
     cards = data[PACK]
     for place in range(CARDS, position[BOUNDS + MOST_PILES]):
         cards &= ~(1 << (position[place] & NUMBER))
@@ -114,7 +117,7 @@ def unnamed_cards(data: Array, position: Array) -> int:
 
 @kernel
 def namings(data: Array, position: Array, out: Array) -> int:
-    """The moves of chance: each card that the first unknown card that lies face up may be."""
+    """List the moves of chance: one for each card that the first unknown face-up card could be."""
     place, cards, count = _first_unnamed(position), unnamed_cards(data, position), 0
     while cards:
         copy_to(position, out[count])

@@ -1,7 +1,7 @@
 """Polyominoes: the named ones, a user's own, their orientations, and their placements on a set of points.
 
-A point is (row, column), or (layer, row, column) in a box. A shape is a sorted tuple of points that touches
-zero on every axis.
+A point is (row, column), or (layer, row, column) in a box. A shape is a sorted tuple of points, shifted so
+that the least coordinate on every axis is zero.
 """
 
 import re
@@ -163,7 +163,7 @@ def _named_pieces(text: str) -> list[Piece]:
     if len(text) > MOST_CHARACTERS:
         raise InputError(f"the pieces take at most {MOST_CHARACTERS:,} characters")
     listed = _BETWEEN_TERMS.sub("", text).upper()
-    # A file may list letters too. One that repeats a letter, and no more, draws a piece in it.
+    # A file may hold a list of letters too. If it has only letters and repeats one, it is a drawing.
     is_drawn = "\n" in text and listed.isalpha() and len(set(listed)) < len(listed)
     if _LIST.fullmatch(listed) and (not is_drawn or ("\n" not in text.strip() and len(set(listed)) > 1)):
         pieces = [_listed_piece(*term) for term in _TERM.findall(listed)]
@@ -196,7 +196,10 @@ def _listed_piece(name: str, drawing: str, copies: str) -> Piece:
 
 
 def _drawn_pieces(text: str) -> list[Piece]:
-    """Each joined group of cells is a piece. One that is drawn in a letter takes it as its name."""
+    """Read drawn pieces.
+
+    Each connected group of cells is a piece, named by the letter it is drawn in, if any.
+    """
     drawn = [
         (letter, normalised(region))
         for letter, rows in drawn_shapes(text)
@@ -204,7 +207,7 @@ def _drawn_pieces(text: str) -> list[Piece]:
     ]
     if not drawn:
         raise InputError("no piece is drawn: draw each in #, with an empty line between two")
-    if {letter for letter, _ in drawn} in ({"X"}, {"O"}):  # the marks of a spreadsheet, not names
+    if {letter for letter, _ in drawn} in ({"X"}, {"O"}):  # a lone X or O just marks cells; it is not a name
         drawn = [("", flat) for _, flat in drawn]
     free = [name for name in ascii_uppercase if all(name != letter for letter, _ in drawn)]
     names: dict[Shape, str] = {}

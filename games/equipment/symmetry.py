@@ -32,7 +32,7 @@ def permute(tables: Array, start: int, mask: int) -> int:
 
 @step
 def permute_bytes(tables: Array, start: int, mask: int, count: int) -> int:
-    """As `permute`, of a mask of `count` bytes. It has no branch that unrelated masks could mislead."""
+    """Like `permute`, for a mask of `count` bytes. No branch depends on the mask, so none is mispredicted."""
     image = 0
     for byte in range(count):
         image |= tables[np.uint64(start + byte * 256 + (mask >> 8 * byte & 255))]

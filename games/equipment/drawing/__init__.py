@@ -1,4 +1,4 @@
-"""The one reader of boards, figures and positions as people draw them. docs/drawings.md is its grammar."""
+"""Read boards, figures and positions as people draw them. docs/drawings.md gives the grammar."""
 
 from coupsur.games.equipment.drawing.cells import Spaces
 from coupsur.games.equipment.drawing.marks import BLANK, FILLED, NO_CELL, SHEET_ERROR, UNFILLED

@@ -1,4 +1,4 @@
-"""Cut the rows of a drawing into cells: tell the spaces that lay it out from those that are gaps."""
+"""Split the rows of a drawing into cells, deciding which spaces are only layout and which are gaps."""
 
 import re
 import textwrap
@@ -33,7 +33,10 @@ class Spaces(Enum):
 
 
 def cell_rows(lines: list[Line], spaces: Spaces, filled: str) -> list[str]:
-    """One character a cell for each line. Beside a mark of `filled`, those of UNFILLED are no cell."""
+    """Each line as a row of one character per cell.
+
+    If the drawing uses a mark of `filled`, the marks of UNFILLED stand for no cell.
+    """
     if spaces in (Spaces.GAPS, Spaces.HALVES):
         _refuse_two_blocks(lines)
     cells = [SEPARATOR.split(line.text) for line in lines]
@@ -49,7 +52,7 @@ def cell_rows(lines: list[Line], spaces: Spaces, filled: str) -> list[str]:
 
 
 def _refuse_two_blocks(lines: list[Line]) -> None:
-    """Blank lines may space the rows out. Between two blocks of rows, they may part two drawings."""
+    """Refuse two blocks of rows with a blank line between them, since they may be two drawings."""
     starts = [n for n, line in enumerate(lines) if line.is_apart or not n]
     blocks = [start for start, end in pairwise([*starts, len(lines)]) if end - start > 1]
     if len(blocks) > 1:
@@ -113,7 +116,10 @@ def _typed_rows(lines: list[Line], spaces: Spaces, filled: str) -> list[str]:
 
 
 def _refuse_odd_tail(lines: list[Line], rows: list[str], absent: set[str]) -> None:
-    """Marks for no cell end a row only to make it as long as others. Else `# . .` may be a remark."""
+    """Refuse a row whose ending, such as `# . .`, may be a remark.
+
+    Marks for no cell normally end a row only to pad it, so they are suspect in a row whose length is unique.
+    """
     lengths = list(map(len, rows))
     for line, row in zip(lines, rows, strict=True):
         is_odd = len(rows) > 1 and lengths.count(len(row)) == 1
@@ -124,7 +130,10 @@ def _refuse_odd_tail(lines: list[Line], rows: list[str], absent: set[str]) -> No
 def _refuse_doubtful_gaps(
     lines: list[Line], rows: list[str], absent: set[str], is_even: bool, has_pieces: bool
 ) -> None:
-    """Spaces are gaps, unless the drawing has another mark for those, or would be a rectangle without them."""
+    """Refuse a drawing whose spaces could be either gaps or layout.
+
+    They are in doubt if it also has another mark for gaps, or if it would be a rectangle without them.
+    """
     indents = [len(row) - len(row.lstrip()) for row in rows]
     lost_first_indent = len(rows) > 2 and len(set(indents[1:])) == 1 and indents[1] >= len(rows[0])
     has_whole_row = any(BLANK not in row.strip() for row in rows)

@@ -25,7 +25,7 @@ _LIST_ROW = re.compile(r"[\[{(]([^\[\]{}()]*)[\]})]")
 
 
 def drawn_lines(text: str, allowed: set[str]) -> list[Line]:
-    """A line for each row. In a spreadsheet, that includes the empty rows between others."""
+    """The lines that draw rows. In a spreadsheet, empty rows between others are included."""
     lines = _from_lists(_numbered(text), allowed)
     lines = _without_empty(without_remarks(lines, allowed))
     lines = _without_coordinates(_without_links(lines, allowed), allowed)
@@ -100,7 +100,8 @@ def _without_coordinates(lines: list[Line], allowed: set[str]) -> list[Line]:
         return rows
     pairs = list(zip(rows, labels, strict=True))
     if len(labels) == 1 or not foreign("".join(label[1] for label in labels), allowed):
-        # One number alone needs a ruler. Numbers that could be cells need one with no column for them.
+        # A single number is a row label only if there is a ruler (a line of column labels). Numbers that
+        # could be cells are labels only if the ruler has no column for them.
         cells = max(len(marks_of(line.text[label.end() :])) for line, label in pairs)
         if not rulers or (cells < len(marks_of(rulers[0].text)) and not foreign(labels[0][1], allowed)):
             return rows
@@ -136,7 +137,7 @@ def _without_titles(lines: list[Line], allowed: set[str]) -> list[Line]:
 
 
 def _is_title(line: Line, allowed: set[str], used: set[str]) -> bool:
-    """Words are a title, unless the marks of the rows below stand beside them."""
+    """Whether the line is a title. Raise InputError if it mixes words with the marks `used` in the rows."""
     text, odd = line.text.lower(), foreign(line.text, allowed).lower()
     if SHEET_ERROR.search(text) or sum(len(cell.strip()) == 1 for cell in SEPARATOR.split(text)) > 1:
         return False
@@ -167,7 +168,7 @@ def _is_drawn(token: str, allowed: set[str], used: set[str]) -> bool:
 
 
 def _ranks(line: Line) -> list[Line]:
-    """The rows of a drawing on one line."""
+    """Split a drawing that is written on one line, with `/` between ranks, into its rows."""
     ranks = line.text.rstrip(" \t,;").lstrip("\t,;").removesuffix("/").split("/")
     if not all(map(marks_of, ranks)):
         raise InputError(f"line {line.number} has an empty rank: draw a gap as a rank of _")

@@ -1,4 +1,4 @@
-"""The symbols of a drawing, its lines, and the error for a line that has two readings."""
+"""The symbols and lines of a drawing, and the error for an ambiguous line."""
 
 import re
 from typing import NamedTuple
@@ -37,7 +37,7 @@ def is_spaced(text: str) -> bool:
 
 
 def foreign(text: str, allowed: set[str]) -> str:
-    """The characters that could be no part of a drawing."""
+    """The characters of the text that cannot be part of a drawing."""
     return "".join(mark for mark in marks_of(text) if mark.lower() not in allowed and mark != "/")
 
 

@@ -1,4 +1,4 @@
-"""Say which marks of a drawing are pegs, which are empty holes, and which are no hole."""
+"""Decide which marks of a drawing are pegs, which are empty holes, and which are outside the board."""
 
 import re
 import textwrap
@@ -27,13 +27,13 @@ def read_pegs(text: str, spaces: Spaces) -> Drawing:
 
 
 def key_in(text: str) -> dict[str, str]:
-    """What a remark such as `# 1 = peg, 2 = empty, 0 = outside` says that each mark stands for."""
+    """The role of each mark, according to a legend such as `# 1 = peg, 2 = empty, 0 = outside`."""
     mark, text = rf"['\"`]?([{re.escape(_MARKS)}])['\"`]?", text.lower()
     for form in (
         rf"(?<![\w.]){mark}\s*[=:]\s*(?:an?\s+)?(?:{{}})\b",
         rf"\b(?:{{}})\s*[=:]\s*{mark}(?![\w.])",
     ):
-        # The first role that names a mark holds, since "no hole" ends as "hole" does.
+        # If several roles match a mark, the first in _ROLES wins, because "no hole" also matches "hole".
         roles = reversed(_ROLES.items()) if re.search("[=:]", text) else ()
         if key := {its: role for role, words in roles for its in re.findall(form.format(words), text)}:
             return key
@@ -41,7 +41,7 @@ def key_in(text: str) -> dict[str, str]:
 
 
 def peg_roles(drawing: Drawing, marks: list[str], key: dict[str, str]) -> dict[str, str]:
-    """PEG or HOLE for each of the marks that stand on holes. They come the most frequent first."""
+    """Assign PEG or HOLE to each mark that stands on a hole. `marks` has the most frequent first."""
     roles = {mark: key[mark] for mark in marks if key.get(mark) in (PEG, HOLE)}
     rest = [mark for mark in marks if mark not in roles]
     if len(marks) > 2 and rest:
@@ -60,7 +60,7 @@ def peg_roles(drawing: Drawing, marks: list[str], key: dict[str, str]) -> dict[s
 
 
 def peg_board(text: str) -> list[str]:
-    """A start in PEG and HOLE, or else only the holes, in `#`. Staggered rows are given in half cells."""
+    """Read a peg board: a start in PEG and HOLE, or the bare holes in `#`. Staggered rows use half cells."""
     drawing, key = read_pegs(text, Spaces.HALVES), key_in(text)
     marks = drawing.used(_MARKS)
     outside = [mark for mark in marks if key.get(mark) == NO_CELL] or _outside(drawing, marks, key)
@@ -97,7 +97,7 @@ def _outside(drawing: Drawing, marks: list[str], key: dict[str, str]) -> list[st
 
 
 def _fills_corners(rows: list[str], mark: str) -> bool:
-    """Whether several cells have the mark, and a path through it leads from a corner to each."""
+    """Whether the mark fills the corners: it occurs more than once, always connected to a corner."""
     width = max(map(len, rows))
     at = {(r, c): its for r, row in enumerate(rows) for c, its in enumerate(row.ljust(width))}
     left = {point for point, its in at.items() if its in (mark, BLANK)}

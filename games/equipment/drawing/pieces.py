@@ -14,7 +14,7 @@ _REMARK = re.compile(r"(?<![^\s,;])(#|//).*")
 
 
 def drawn_shapes(text: str) -> Iterator[tuple[str, list[str]]]:
-    """The letter, if any, and the rows of each drawing. An empty line or a remark stands between two."""
+    """Yield the letter, if any, and the rows of each shape. Empty lines and remarks separate the shapes."""
     numbered = enumerate(text.replace('"', "").splitlines())
     for is_drawn, group in groupby(numbered, lambda line: bool(marks_of(line[1]))):
         if is_drawn:

@@ -1,4 +1,4 @@
-"""Turn a drawing, as people type or save it, into rows of one character a cell, and give its marks their meaning."""
+"""Turn a drawing, typed or saved, into rows of one character per cell, and interpret its marks."""
 
 from typing import NamedTuple, Self
 
@@ -12,11 +12,14 @@ MOST_CHARACTERS = 100_000
 
 class Drawing(NamedTuple):
     lines: list[Line]  # where each row comes from
-    typed: list[str]  # the rows, each letter in the case that it was typed
+    typed: list[str]  # the rows, with upper and lower case as typed
 
     @classmethod
     def read(cls, text: str, symbols: str, spaces: Spaces = Spaces.GAPS, filled: str = "") -> Self:
-        """`symbols` are the marks allowed. Beside a mark of `filled`, those of UNFILLED are no cell."""
+        """Parse a drawing whose allowed marks are `symbols`.
+
+        If it uses a mark of `filled`, the marks of UNFILLED stand for no cell.
+        """
         if len(text) > MOST_CHARACTERS:
             raise InputError(f"a drawing holds at most {MOST_CHARACTERS:,} characters")
         allowed, ranks = set(symbols.lower() + NO_CELL), text.split("/")
@@ -29,7 +32,7 @@ class Drawing(NamedTuple):
     @classmethod
     def of(cls, lines: list[Line], symbols: str, spaces: Spaces, filled: str) -> Self:
         allowed = set(symbols.lower() + NO_CELL)
-        for line in lines:  # a stray mark is named before the spacing that it upsets
+        for line in lines:  # report a stray mark first, since it would also upset the spacing
             if stray := [
                 mark for mark in line.text if mark.lower() not in allowed and mark not in " \t,;-.01"
             ]:
@@ -42,24 +45,24 @@ class Drawing(NamedTuple):
 
     @property
     def rows(self) -> list[str]:
-        """In lower case and equally long, with BLANK wherever nothing was drawn."""
+        """The rows, in lower case and padded to one length, with BLANK wherever nothing was drawn."""
         width = max(map(len, self.typed))
         return [row.lower().ljust(width) for row in self.typed]
 
     def used(self, among: str) -> list[str]:
-        """Those of some marks that are drawn, the most frequent first."""
+        """The marks of `among` that the drawing uses, the most frequent first."""
         marks = "".join(self.typed).lower()
         return sorted((mark for mark in dict.fromkeys(among) if mark in marks), key=marks.count, reverse=True)
 
     def line_of(self, mark: str) -> Line:
-        """The first line that has a mark, in this case if any has."""
+        """The first line that contains the mark. A match of the same letter case is preferred."""
         pairs = list(zip(self.lines, self.typed, strict=True))
         return next(
             line for exact in (1, 0) for line, row in pairs if mark in (row if exact else row.lower())
         )
 
     def refuse_mixed(self, kin: str, meaning: str) -> None:
-        """Marks that all have one meaning would not be drawn side by side by someone who meant that."""
+        """Refuse a drawing that mixes the synonyms in `kin`: its author may mean different things."""
         if len(used := self.used(kin)) > 1:
             usual, odd = used[:2]
             raise two_readings(
@@ -70,7 +73,10 @@ class Drawing(NamedTuple):
             )
 
     def refuse_mixed_case(self, fix: str, any_capital: bool = False) -> None:
-        """`O` beside `o` may be another piece. Unless `any_capital`, one that opens a row is only a capital."""
+        """Refuse a letter that is drawn in both cases, since `O` beside `o` may mean another piece.
+
+        The first mark of a row is exempt, as it may just have been capitalised, unless `any_capital` is set.
+        """
         marks = "".join(row if any_capital else row.strip()[1:] for row in self.typed)
         for mark in sorted(set(marks)):
             if mark.isupper() and mark.lower() in marks:
@@ -79,11 +85,11 @@ class Drawing(NamedTuple):
                 raise two_readings(self.line_of(odd), one, "for something else", fix)
 
     def figure(self, filled: str = FILLED) -> list[str]:
-        """`#` for each cell, NO_CELL elsewhere, cropped."""
+        """The rows with `#` for each cell and NO_CELL elsewhere, cropped."""
         self.refuse_mixed(filled, "a cell")
         self.refuse_mixed(UNFILLED, "a gap")
         self.refuse_mixed("o0", "a cell")
-        if self.used("o"):  # a large ring may be a hole, but an x is a cell in either case
+        if self.used("o"):  # `O` beside `o` may mean a hole, whereas `X` and `x` are both cells
             self.refuse_mixed_case("Draw every cell in one mark, and a gap as .")
         return crop(["".join("#" if mark in filled else NO_CELL for mark in row) for row in self.rows])
 
@@ -103,9 +109,10 @@ def shape(text: str) -> list[str]:
 
 
 def setting(text: str, marks: str, spaces: Spaces = Spaces.GAPS) -> str:
-    """Read a start, on one line: pieces in these marks, `.` for an empty cell and NO_CELL for none.
+    """Read a start position, and return it on one line.
 
-    Where `#` is drawn, that is the empty cell, and `.` is none, as in a figure.
+    Pieces are drawn in `marks`, an empty cell as `.` and a gap as NO_CELL. If the drawing uses `#`, then `#`
+    is the empty cell and `.` is a gap, as in a figure.
     """
     drawing = Drawing.read(text, marks + ".#", spaces, filled="#")
     rows = drawing.rows

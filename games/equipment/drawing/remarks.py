@@ -1,4 +1,4 @@
-"""Tell the remarks of a drawing from its cells, when `#` may be either."""
+"""Separate a drawing's remarks from its cells, since `#` can open a remark or draw a cell."""
 
 import re
 from typing import NamedTuple
@@ -24,7 +24,7 @@ class _Doubt(NamedTuple):
     head: str
     hashes: str
     tail: str
-    lead: str  # what the tail has before its first word, or before its first character that is no mark
+    lead: str  # the part of `tail` before its first word, or its first character that is not a mark
     has_words: bool
 
     @property
@@ -35,7 +35,7 @@ class _Doubt(NamedTuple):
 
 
 def without_remarks(lines: list[Line], allowed: set[str]) -> list[Line]:
-    """The same lines, cut short. One that is all remark becomes empty."""
+    """The lines with their remarks removed. A line that is only a remark becomes empty."""
     lines = [line._replace(text=_SLASHES.sub("", line.text)) for line in lines]
     doubts = {n: doubt for n, line in enumerate(lines) if (doubt := _doubt(line.text, allowed))}
     if not doubts:
@@ -87,12 +87,12 @@ def _doubt(text: str, allowed: set[str]) -> _Doubt | None:
 
 
 def _is_word(text: str) -> bool:
-    """A size, or a word that happens to be spelled in the letters of pieces."""
+    """Whether the text is a size, or a real word that happens to be spelled in the letters of pieces."""
     return text[0].isdigit() or (len(set(text.lower())) > 2 and re.search("[aeiouy]", text) is not None)
 
 
 class _Rows:
-    """What is surely drawn, by which each doubtful line is judged."""
+    """The rows that are certainly part of the drawing. Each doubtful line is compared with them."""
 
     def __init__(self, rows: dict[int, str], allowed: set[str]) -> None:
         self._rows, self._allowed = rows, allowed
@@ -132,7 +132,10 @@ class _Rows:
         return True
 
     def _is_heading(self, n: int, lines: list[Line], doubt: _Doubt) -> bool:
-        """`## Title` could also be a row with a label, if it touches rows that may be as long."""
+        """Whether a line like `## Title` is a heading.
+
+        Next to rows of a like length, it may be a labelled row.
+        """
         touches = (n - 1 in self._rows and not lines[n].is_apart) or (
             n + 1 in self._rows and not lines[n + 1].is_apart
         )
@@ -141,7 +144,10 @@ class _Rows:
 
 
 def _refuse_frame(lines: list[Line], allowed: set[str]) -> None:
-    """A bar of `#` beside a remark, above rows of quite other lengths, may only frame the remark."""
+    """Refuse a first row of `#` that may only frame a remark.
+
+    It is suspect if it touches a remark, and no other row is near its length.
+    """
     rows = [n for n, line in enumerate(lines) if line.text.strip() and not foreign(line.text, allowed)]
     if not rows or set(bar := lines[rows[0]].text.strip()) != {"#"}:
         return
