@@ -19,7 +19,7 @@ Verdicts = Sequence[Mapping[str, Any]]  # the rows of a review
 
 
 def annotated(exchange: Exchange, history: Sequence[State], notes: Notes, verdicts: Verdicts) -> list[str]:
-    """The words of the moves that lead through these positions. A move's number is in one word with it."""
+    """The move text of a game, as a list of words to wrap. A move and its number form one word."""
     notes = {ply: list(its) for ply, its in notes.items()}
     for ply, verdict in enumerate(verdicts[: len(history) - 1], start=1):
         own = notes.setdefault(ply, [])
@@ -34,7 +34,7 @@ def annotated(exchange: Exchange, history: Sequence[State], notes: Notes, verdic
 
 
 def _line(exchange: Exchange, history: Sequence[State], notes: Notes, first: int, depth: int) -> list[str]:
-    """`first` is the number of plies before these."""
+    """The words of one line of play. `first` is the number of plies played before it."""
     words, is_broken = [word for note in notes.get(0, ()) for word in _comment(note)], True
     for ply, (state, child) in enumerate(pairwise(history), start=first):
         number = f"{ply // 2 + 1}{'...' if ply % 2 else '.'} " * (is_broken or ply % 2 == 0)
@@ -45,14 +45,15 @@ def _line(exchange: Exchange, history: Sequence[State], notes: Notes, first: int
             for note in own
             if not _STRENGTH.fullmatch(note)
         )
-        written = [word for remark in dict.fromkeys(remarks) for word in remark]  # a second review adds none
+        # Duplicates are dropped, so that a second review does not repeat the notes of the first.
+        written = [word for remark in dict.fromkeys(remarks) for word in remark]
         words += written
         is_broken = bool(written)
     return words
 
 
 def _variation(exchange: Exchange, state: State, note: str, ply: int, depth: int) -> list[str]:
-    """One that cannot be played in place of its move is kept as a comment."""
+    """The words of a variation. One that cannot be played from this position is kept as a comment."""
     line, *rest = split_games(note[1:-1])
     history, moves = [state], split_moves(line.main_line)
     if moves and depth < _MOST_NESTED and not any(its.main_line.strip() or its.notes for its in rest):

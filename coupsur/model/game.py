@@ -22,7 +22,7 @@ class Game:
     """A game under one choice of rules. Get one from `coupsur.game`."""
 
     def __init__(self, definition: Rules) -> None:
-        self.definition = definition  # the rules, as the game's class gives them
+        self.definition = definition  # the instance of `Rules` that defines the game
 
     @property
     def name(self) -> str:
@@ -94,7 +94,7 @@ class Position:
     game: Game
     """The game that it belongs to."""
     state: State
-    """The words that the game's kernels take."""
+    """The position as 64-bit words, the form that the game's kernels take."""
     _turn: int = field(default=0, compare=False)  # for games whose positions do not say who is to move
 
     def _seat(self) -> int:
@@ -135,12 +135,12 @@ class Position:
         return self.game.definition.show(self.state)
 
     def seen_by(self, side: str) -> str:
-        """The position as `str` writes it, less what this side cannot see."""
+        """The position as `str` writes it, without what this side cannot see."""
         rules = self.game.definition
         return rules.write(observation(rules, self.state, side_named(self.game, side)))
 
     def svg(self) -> str:
-        """A picture of the position, which is how it shows itself in Jupyter."""
+        """An SVG picture of the position. Jupyter displays the position with it."""
         from coupsur.render.positions import picture
 
         return picture(self.game.definition, self.state, caption=caption_of(self))
@@ -168,14 +168,20 @@ def caption_of(position: Position) -> str:
 
 
 def position_after(position: Position, child: State) -> Position:
-    """The position that a move leads to. Where the words do not say who is to move, the turn passes on."""
+    """The position after a move.
+
+    If the state does not record who is to move, the turn goes to the next side.
+    """
     sides = position.game.sides
     turn = sides.index(position.to_move) + 1 if position.to_move in sides else 0
     return Position(position.game, child, turn % len(sides))
 
 
 def with_cards_named(position: Position, seed: int) -> Position:
-    """The position with its unknown cards shuffled and named. That of a game without a deal stays as it is."""
+    """The position with its unknown cards filled in by a shuffle.
+
+    In a game without a deal, it is unchanged.
+    """
     return replace(position, state=completed(position.game.definition, position.state, seed))
 
 

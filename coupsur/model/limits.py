@@ -1,4 +1,4 @@
-"""The limits that every call accepts, and their reading."""
+"""The limits on time, memory and threads that every call accepts, and how they are parsed."""
 
 import math
 import os
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 MOST_THREADS = 1024
 
-# What holds the whole of a command to its limits. A call from Python has none.
+# The watch that enforces the limits over a whole command. It is None in a call from Python.
 command_watch: "ContextVar[Watch | None]" = ContextVar("command_watch", default=None)
 
 
@@ -70,7 +70,7 @@ def _cluster(scheduler: Any) -> "Cluster | None":
 
 
 def read_bytes(size: int | str) -> int:
-    """K, M, G and T are powers of 1024, however they are spelled."""
+    """Parse a memory size. K, M, G and T are powers of 1024, however they are spelled."""
     found = re.fullmatch(r"(\d{1,20}(?:\.\d+)?)\s*(?:([kmgt])i?)?[bo]?", str(size).strip().lower())
     if not found or not (amount := int(float(found[1]) * 1024 ** " kmgt".index(found[2] or " "))):
         raise InputError(f"cannot read the memory limit {excerpt(str(size))}: write it as 500MiB or 4GiB")

@@ -1,4 +1,4 @@
-"""The moves of a game in progress, checked against every rule, those that depend on history included."""
+"""A game in progress. Each move is checked against every rule, including those that depend on history."""
 
 from typing import Self
 
@@ -14,7 +14,7 @@ from coupsur.model.game import Position, position_after
 
 
 class Record:
-    """`positions` has the start and the position after each of `moves`."""
+    """A game in progress. `positions` holds the start, then the position after each of `moves`."""
 
     def __init__(self, start: Position) -> None:
         self.game = start.game
@@ -47,7 +47,7 @@ class Record:
 
     @property
     def winner(self) -> str | None:
-        """None in a draw, and while the game goes on."""
+        """The side that has won. None in a draw, and while the game goes on."""
         return (self._ending() or (None,))[0]
 
     @property

@@ -1,4 +1,4 @@
-"""Write a game, or the position that it has reached, in its field's own notation or in ours."""
+"""Write a game, or its current position, in a standard notation such as PDN or in our own."""
 
 import os
 from pathlib import Path
@@ -26,7 +26,7 @@ def notation_named(game: Game, name: str) -> str:
 
 
 def notation_of_file(game: Game, path: str | os.PathLike[str]) -> str:
-    """By its extension. A `.txt` file has the moves, as `review` reads them."""
+    """The notation that a file's extension implies. A `.txt` file holds the moves, as `review` reads them."""
     known = {f".{name}": name for name in _of_the_field(game)} | {".txt": "moves"}
     if (suffix := Path(path).suffix.lower()) not in known:
         raise InputError(f"cannot write {path}: a game of {game.name} is saved as {' or '.join(known)}")
@@ -39,7 +39,7 @@ def _of_the_field(game: Game) -> list[str]:
 
 
 def check_saving(game: Game, path: str | os.PathLike[str]) -> None:
-    """Fail now where `save` would."""
+    """Raise now the error that `save` would raise later for this path."""
     notation_of_file(game, path)
     check_writable(path)
 
@@ -54,7 +54,7 @@ def save_text(text: str, path: str | os.PathLike[str]) -> None:
 
 
 def transcribe(played: Transcript, notation: str, verdicts: Verdicts = ()) -> str:
-    """`notation` is one that `notation_named` gives."""
+    """The game as text in `notation`, which must be a name returned by `notation_named`."""
     record, exchange = played.record, exchange_of(played.record.game.definition)
     if notation in OWN or not exchange:
         return str(record.position) if notation == "position" else " ".join(record.moves)

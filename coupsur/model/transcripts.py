@@ -1,4 +1,4 @@
-"""Replay a game that was typed or saved: as a list or a table of moves, or in its field's own notation."""
+"""Replay a game that was typed or saved, as a list or table of moves or in a notation such as PDN."""
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
@@ -21,11 +21,11 @@ from coupsur.model.game import Position
 from coupsur.model.record import Record
 
 MOST_MOVES = 10_000
-MOST_COLLECTION_BYTES = 16 << 20  # of a file that may hold many games
+MOST_COLLECTION_BYTES = 16 << 20  # the size limit of a file that may hold many games
 _GAMES_SHOWN = 5
 
 File = str | os.PathLike[str] | None
-NumberedMove = tuple[int, str]  # its line, and its text
+NumberedMove = tuple[int, str]  # the line number and the text of a move
 
 
 @dataclass
@@ -37,7 +37,10 @@ class Transcript:
 
 
 def read_transcript(root: Position, typed: str | Iterable[str], file: File, number: int | None) -> Transcript:
-    """The only game that is given, or the one of that number. It begins at `root`, unless it says where."""
+    """Read the only game in the input, or game `number`.
+
+    It starts at `root` unless it gives its own start.
+    """
     if number is not None and (isinstance(number, bool) or not isinstance(number, int) or number < 1):
         raise InputError(f"the games of a file are counted from 1, so there is no game {number!r}")
     reader = _Reader(root, typed, file)
@@ -57,7 +60,7 @@ def read_transcript(root: Position, typed: str | Iterable[str], file: File, numb
 def read_transcripts(
     root: Position, typed: str | Iterable[str], file: File
 ) -> Iterator[Transcript | InputError]:
-    """Every game that is given, or why it cannot be read."""
+    """Yield each game in the input, or the error that kept it from being read."""
     reader = _Reader(root, typed, file)
     for number, game in enumerate(reader.games(), start=1):
         try:
@@ -189,7 +192,7 @@ class _Reader:
 
 
 def _listed(exchange: Exchange, game: WrittenGame) -> list[NumberedMove]:
-    """Where a game is given as a line for each position: those from the first on."""
+    """For a game written as one line per position, the numbered lines from the first position on."""
     lines = [(n, line.strip(' \t,;"')) for n, line in enumerate(game.main_line.split("\n"), start=game.line)]
     first = next((at for at, (_, line) in enumerate(lines) if exchange.is_listed(line)), len(lines))
     return [(number, line) for number, line in lines[first:] if line]
@@ -197,7 +200,7 @@ def _listed(exchange: Exchange, game: WrittenGame) -> list[NumberedMove]:
 
 @contextmanager
 def _placed(places: list[str], doubt: str = "") -> Iterator[None]:
-    """Say where a fault lies."""
+    """Prefix any InputError with its place, such as the file and the line, and append `doubt`."""
     try:
         yield
     except InputError as error:
