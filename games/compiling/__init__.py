@@ -1,1 +1,1 @@
-"""How kernels are compiled, cached and called. All that touches Numba's insides is here."""
+"""How kernels are compiled, cached and called. All code that uses Numba's internals is here."""

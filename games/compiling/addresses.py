@@ -25,10 +25,10 @@ def address_of(function: Kernel, signature: Any) -> int:
 
 
 def _emit_call(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    """For an intrinsic whose first argument is a kernel's address, and whose others are the kernel's."""
+    """Emit a call by address. The intrinsic's first argument is the address, and the kernel gets the rest."""
     convention, kinds, returned = context.call_conv, signature.args[1:], signature.return_type
     function = builder.inttoptr(args[0], convention.get_function_type(returned, kinds).as_pointer())
-    inline = ("alwaysinline",)  # which acts only where `inlining.py` has made the address a constant
+    inline = ("alwaysinline",)  # takes effect only if `inlining.py` has made the address a constant
     status, result = convention.call_function(builder, function, returned, kinds, args[1:], attrs=inline)
     with cgutils.if_unlikely(builder, status.is_error):
         convention.return_status_propagate(builder, status)

@@ -37,7 +37,10 @@ def shift_right(_: Any, word: Any, by: Any) -> Any:
 
 
 def _wrapping(instruction: str) -> Kernel:
-    """Numba tells LLVM that `*` and `+` never overflow. Where LLVM can see that one does, any value may come of it."""
+    """An arithmetic instruction that wraps on overflow.
+
+    Numba tells LLVM that `*` and `+` never overflow, so an overflow that LLVM can see may give any value.
+    """
 
     def emit(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
         return getattr(builder, instruction)(*args)
@@ -49,7 +52,10 @@ times, plus = _wrapping("mul"), _wrapping("add")  # modulo 2 ** 64, as hashes an
 
 
 def _with_bmi2(name: str, portable: Callable[[int, int], int]) -> Kernel:
-    """LLVM has no fallback for these: it would abort on a processor without them. Some others run them slowly."""
+    """A BMI2 instruction, or `portable` on a processor that lacks it or runs it slowly.
+
+    LLVM has no fallback for these instructions, and would abort.
+    """
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         if not has_fast_pext(context):
@@ -75,7 +81,7 @@ def _deposit(word: int, mask: int) -> int:
     return spread
 
 
-extract = _with_bmi2("pext", _extract)  # the word's bits under the mask, closed up
+extract = _with_bmi2("pext", _extract)  # the word's bits under the mask, packed into the low bits
 deposit = _with_bmi2("pdep", _deposit)  # the word's low bits, spread over the mask
 
 
@@ -105,7 +111,7 @@ def prefetch(_: Any, array: Any, index: Any) -> Any:
 
 @intrinsic
 def atomic_load(_: Any, array: Any, index: Any) -> Any:
-    """Read `array[index]` afresh, and see all that its writer wrote before it."""
+    """Read `array[index]` with acquire ordering: whatever its writer wrote earlier is then visible."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         pointer = item_pointer(context, builder, signature, args)
@@ -116,7 +122,7 @@ def atomic_load(_: Any, array: Any, index: Any) -> Any:
 
 @intrinsic
 def atomic_store(_: Any, array: Any, index: Any, value: Any) -> Any:
-    """Write `array[index]`, after all earlier writes."""
+    """Write `array[index]` with release ordering: earlier writes become visible first."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
         pointer = item_pointer(context, builder, signature, args)
@@ -136,7 +142,7 @@ def atomic_add(_: Any, array: Any, index: Any, amount: Any) -> Any:
 
 
 def _atomic(operation: str) -> Kernel:
-    """Combine `array[index]` with some bits, though other threads change the same word."""
+    """An intrinsic that atomically combines `array[index]` with some bits."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
         builder.atomic_rmw(operation, item_pointer(context, builder, signature, args), args[2], "monotonic")

@@ -1,4 +1,4 @@
-"""Keep a kernel's machine code on disk, so that no fault can have other code loaded in its place.
+"""Cache each kernel's machine code on disk, in a way that never loads the wrong code after a failure.
 
 Numba writes an index and then the code that it names. A kill or a full disk between the two, or two processes
 at once, would leave the index naming stale code. Here each signature has one file, under its own checksum.

@@ -1,4 +1,4 @@
-"""What Numba's compiler does, as seen from outside: when it works, what it imports, and how it fails."""
+"""Observe Numba's compiler: when it runs, what it imports, and why it fails."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -47,17 +47,17 @@ def before_compiling(tell: Callable[[], None]) -> None:
     """From now on, call this whenever a kernel has to be compiled, because the cache does not hold it."""
 
     def started(facts: dict[str, Any]) -> None:
-        is_kernel = facts["dispatcher"].targetoptions.get("nogil")  # and no helper of Numba's own
+        is_kernel = facts["dispatcher"].targetoptions.get("nogil")  # Numba's own helpers lack `nogil`
         if is_kernel and not str(facts["dispatcher"].py_func.__module__).endswith(
             ".inlining"
-        ):  # which is never cached
+        ):  # that module's code is never cached
             tell()
 
     event.register("numba:compile", _Listener(started))
 
 
 def finish_imports() -> None:
-    """Make the imports that Numba would otherwise make in the first call of a kernel, where they would be timed."""
+    """Import now what Numba would import at a kernel's first call, so that it is not timed there."""
     import_module("numpy.ma")
     entrypoints.init_all()
 

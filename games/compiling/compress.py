@@ -1,7 +1,7 @@
-"""Store some lanes of a vector end to end. Each vector set does this in its own way.
+"""Compress-store: write the chosen lanes of a vector contiguously. Each instruction set has its own form.
 
-LLVM has one intrinsic for all of them. It is slow without AVX-512, and gives wrong lanes on ARM with SVE, where
-LLVM 22 splits it wrongly (llvm-project pull request 215772).
+LLVM has one intrinsic for all of them. It is slow without AVX-512, and gives wrong lanes on ARM with SVE,
+where LLVM 22 splits it wrongly (llvm-project pull request 215772).
 """
 
 from collections.abc import Callable
@@ -16,7 +16,7 @@ from coupsur.games.compiling.emitting import emit_intrinsic, item_pointer
 from coupsur.games.compiling.processor import vector_set
 from coupsur.games.compiling.vectors import Vector, emit_lanewise
 
-WORDS = 8  # of the vector
+WORDS = 8  # the words in a vector
 _BYTE, _HALF, _WORD = (ir.IntType(bits) for bits in (8, 32, 64))
 
 
@@ -34,7 +34,7 @@ def _by_instruction(builder: Any, pointer: Any, words: Any, chosen: Any) -> None
 
 
 def _in_parts(size: int, store_part: Callable[[Any, Any, Any, Any], None]) -> Callable[..., None]:
-    """Take `size` words at a time. Each part is written over the spare lanes of the one before."""
+    """Compress `size` words at a time. Each part overwrites the unused lanes of the part before."""
 
     def emit(builder: Any, pointer: Any, words: Any, chosen: Any) -> None:
         for first in range(0, WORDS, size):
@@ -49,7 +49,7 @@ def _in_parts(size: int, store_part: Callable[[Any, Any, Any, Any], None]) -> Ca
 
 
 def _picks(builder: Any, kind: Any, chosen: Any) -> Any:
-    """The control of a shuffle of this kind of vector that brings the chosen words to the front, from a table."""
+    """Look up, in a constant table, the shuffle control that moves the chosen words to the front."""
     per_word, rows = _WORD.width // kind.element.width, []
     size = kind.count // per_word
     for lanes in range(1 << size):
@@ -80,7 +80,10 @@ _FORMS = {
 
 @intrinsic
 def store_chosen(_: Any, array: Any, start: Any, words: Any, chosen: Any) -> Any:
-    """Store the chosen ones of 8 words from `array[start]`. The rest of those 8 places may then hold anything."""
+    """Store the chosen lanes of 8 words from `array[start]` on.
+
+    The rest of those 8 places may hold garbage.
+    """
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
         _FORMS[vector_set(context)](

@@ -1,4 +1,4 @@
-"""Look inside a kernel, and make others from it. Numba calls the object that stands for a kernel a dispatcher."""
+"""Inspect kernels, and derive new ones from them. Numba calls the object that wraps a kernel a dispatcher."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -21,8 +21,8 @@ def is_loaded(function: Kernel) -> bool:
 def specialised(loop: Kernel, origin: Kernel, **steps: Kernel) -> Kernel:
     """A copy of `loop` that calls these steps in place of its globals of the same names.
 
-    The steps are made from the kernel `origin`. The copy has its own file in the cache for each module that an
-    origin comes from, and is compiled again when that module changes.
+    The steps are built from the kernel `origin`. The copy is cached separately for each module that defines
+    an `origin`, and is compiled again when that module changes.
     """
     copy = FunctionType(loop.py_func.__code__, loop.py_func.__globals__ | steps)
     copy.__qualname__ += "_" + origin.py_func.__module__.replace(".", "_")

@@ -7,7 +7,7 @@ from numba.core import cgutils
 
 
 def item_pointer(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    """For an intrinsic whose first two arguments are a flat array and an index."""
+    """A pointer to `array[index]`, in an intrinsic whose arguments begin with a flat array and an index."""
     array = context.make_array(signature.args[0])(context, builder, args[0])
     return builder.gep(array.data, [args[1]])
 

@@ -22,10 +22,11 @@ def _linked(context: Any, builder: Any, compiled: Any) -> Any:
 
 
 def inlined(solver: Kernel, game: Any, kernels: Mapping[str, Kernel]) -> Kernel:
-    """A kernel that takes the arguments of `solver` after the first, which is always `game`.
+    """Compile `solver` again with `game` fixed as its first argument. The new kernel takes the other
+    arguments.
 
-    `game` is a named tuple, and `kernels` has the kernel for each of its fields that is an address. `solver` must have
-    been called already. The new code is not kept on disk.
+    `game` is a named tuple, and `kernels` has the kernel for each of its fields that is an address. `solver`
+    must have been called already. The new code is not kept on disk.
     """
     (general,) = solver.overloads.values()
     returned, kinds = general.signature.return_type, general.signature.args

@@ -1,9 +1,9 @@
 """How kernels are compiled and cached.
 
-Kernels work on `int64` words throughout, because Numba turns a mix of signed and unsigned words into
-floats. They release the GIL, and count no references, so threads that share an array never contend
-for it. The price is that a kernel cannot allocate or assign one array to another: the caller passes
-every buffer.
+Kernels work on `int64` words throughout, because Numba turns a mix of signed and unsigned words into floats.
+They release the GIL, and do no reference counting, so threads that share an array never contend for its
+count. The price is that a kernel cannot allocate or assign one array to another: the caller passes every
+buffer.
 """
 
 import hashlib
@@ -23,11 +23,11 @@ from coupsur.games.compiling.code_cache import CodeCache
 
 Array: TypeAlias = np.ndarray[Any, Any]
 Kernel: TypeAlias = Any
-Sized: TypeAlias = Any  # an integer that a kernel casts to a NumPy type, which to Numba is an integer still
+Sized: TypeAlias = Any  # an integer that a kernel casts to a NumPy type; to Numba it is still an integer
 
 _ROOT = Path(__file__).parents[2]  # the folder that holds `games` and `solvers`
 _OWN_PACKAGES = ("coupsur.games.", "coupsur.solvers.")
-_HOME_OF_COPIES = "coupsur.games.compiling.snapshot"  # its copies of a user's functions belong to that module
+_HOME_OF_COPIES = "coupsur.games.compiling.snapshot"  # the module of the copies made of a user's functions
 _IMPORT = re.compile(r"\n *(?:from ([\w.]+) )?import (\((?:#.*|[^)#])*\)|.*)")
 
 
@@ -40,14 +40,18 @@ def is_ours(thing: Any) -> bool:
 def kernel(function: Callable[..., Any], also_reads: Path | None = None) -> Kernel:
     """Compile at the first call, and keep the machine code on disk.
 
-    `also_reads` is a source that goes into the code though the function's file does not import it.
+    `also_reads` is a source file that the cached code depends on, though the function's file does not import
+    it.
     """
     dispatcher = numba.njit(nogil=True, error_model="numpy", _nrt=False)(function)
     return _cached(dispatcher, Path(function.__code__.co_filename), *filter(None, [also_reads]))
 
 
 def routine(function: Callable[..., Any]) -> Kernel:
-    """A large kernel that others call. Numba would compile it again for each constant that they pass it."""
+    """Like `kernel`, for a large one that other kernels call.
+
+    Numba would otherwise compile it again for each constant argument that they pass.
+    """
     dispatcher = kernel(function)
     template = dispatcher.get_call_template
     dispatcher.get_call_template = lambda types, named: template(
@@ -65,14 +69,14 @@ def step(function: Callable[..., Any]) -> Kernel:
 def checked_kernel(function: Callable[..., Any], stamp: str) -> Kernel:
     """Compile a user's function: it may allocate, and an index out of bounds raises.
 
-    It is cached only under a `stamp`, which must vouch for its code and for every value that it freezes.
+    It is cached only under a `stamp`, which must cover its code and every outside value compiled into it.
     """
     dispatcher = numba.njit(nogil=True, boundscheck=True)(function)
     return _cached(dispatcher, Path(__file__), extra=stamp) if stamp else dispatcher
 
 
 def _cached(dispatcher: Kernel, *sources: Path, extra: str = "") -> Kernel:
-    """Key the disk cache on every source that the kernel imports. Numba looks at its own file only."""
+    """Key the disk cache on every source file that the kernel imports. Numba checks only the kernel's own."""
     with suppress(RuntimeError, OSError):  # no source file or nowhere to write: compile on each run
         dispatcher._cache = CodeCache(dispatcher.py_func, "".join(map(sources_digest, sources)) + extra)
     return dispatcher
@@ -80,7 +84,7 @@ def _cached(dispatcher: Kernel, *sources: Path, extra: str = "") -> Kernel:
 
 @cache
 def sources_digest(path: Path) -> str:
-    """Of a file, and of all our modules that it imports, directly or not."""
+    """A digest of a file and of all our modules that it imports, directly or indirectly."""
     digest, sources = hashlib.sha256(), [path]
     for source in sources:
         text, imported = _source(source)
@@ -91,7 +95,10 @@ def sources_digest(path: Path) -> str:
 
 @cache
 def _source(path: Path) -> tuple[bytes, list[Path]]:
-    """A file's text, and our files that it imports. Parsing it with `ast` would slow every command."""
+    """A file's text, and the files of ours that it imports.
+
+    A regex is used, as `ast` would slow every command.
+    """
     text, modules = path.read_bytes(), list[str]()
     for origin, listed in _IMPORT.findall("\n" + text.decode(errors="replace")):
         names = re.findall(r"([\w.]+)(?:\s+as\s+\w+)?", re.sub("#.*", "", listed))

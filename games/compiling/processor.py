@@ -1,4 +1,4 @@
-"""What the processor that a kernel is compiled for does well. Numba keys its cache on the same facts."""
+"""The features of the processor that a kernel is compiled for. Numba keys its cache on the same features."""
 
 from typing import Any
 
@@ -16,7 +16,7 @@ def has_fast_pext(context: Any) -> bool:
 
 
 def vector_set(context: Any) -> str:
-    """`avx512`, `avx2`, `neon` or `generic`. Every 64-bit ARM has NEON, and SVE is not asked for."""
+    """The instruction set: `avx512`, `avx2`, `neon` or `generic`. On 64-bit ARM it is NEON, never SVE."""
     if context.codegen().magic_tuple()[0].startswith(("aarch64", "arm64")):
         return "neon"
     return (

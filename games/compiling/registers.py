@@ -1,4 +1,4 @@
-"""How wide the processor's vectors are, for a kernel with too many live values to give each several registers."""
+"""The width of the processor's vector registers, for kernels that must fit each value in one."""
 
 from numba.core.registry import cpu_target
 

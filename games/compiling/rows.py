@@ -5,7 +5,7 @@ from coupsur.games.compiling.jit import Array, step
 
 @step
 def is_listed(out: Array, first: int, row: int) -> bool:
-    """Whether the row repeats one from `first` on."""
+    """Whether `out[row]` equals an earlier row, from `out[first]` on."""
     for earlier in range(first, row):
         differs = 0
         for word in range(out.shape[1]):

@@ -1,8 +1,9 @@
 """Take a snapshot of a user's kernels, with every value that Numba would freeze into their machine code.
 
-Numba reads globals, closures, defaults and attributes of modules once, as it compiles, and a helper that it has
-compiled keeps the values of that moment. So the user's functions are never compiled: private copies are, which
-hold copies of all that they read. The digests are taken in the same walk, and so describe exactly that code.
+Numba reads globals, closures, defaults and module attributes once, at compile time, and a compiled helper
+keeps those values. So this module never compiles the user's functions themselves. It compiles private copies,
+which hold their own copies of every value they read. The digests are computed during the copying, so they
+describe exactly the code that runs.
 """
 
 import builtins
@@ -26,7 +27,8 @@ from numba.extending import register_jitable
 from coupsur.games.compiling.jit import Kernel, checked_kernel, is_ours, sources_digest
 from coupsur.games.compiling.signatures import EVERY_SIGNATURE
 
-# Numba knows these modules and their functions by identity, so they are not copied. Ours has only fixed constants.
+# Numba recognises these modules and their functions by identity, so they are not copied. `coupsur` is safe to
+# list because its constants never change.
 _LIBRARIES = {"builtins", "cmath", "coupsur", "heapq", "math", "numba", "numpy", "operator", "random"}
 _PLAIN = (type(None), type(...), int, float, complex, str, bytes, np.dtype, numba.types.Type)
 
@@ -34,18 +36,19 @@ _compiled: dict[str, dict[str, Kernel]] = {}  # by `code_digest`
 
 
 class Snapshot:
-    """`digest` covers the bytecode and the values, and keys stored tables. `code_digest` keys the machine code,
-    so it adds what changes no result: the places of the files, NumPy's version and the source of our own helpers.
+    """Private copies of a user's kernels, with two digests of them.
 
-    `is_whole` is false if a kernel reads something that cannot be seen into, such as a C function.
+    `digest` covers the bytecode and the values, and keys stored tables. `code_digest` keys the machine code,
+    so it also covers things that change no result: file paths, NumPy's version and the source of our helpers.
+    `is_whole` is false if a kernel uses something that cannot be inspected, such as a C function.
     """
 
     def __init__(self, kernels: Mapping[str, FunctionType], has_source: bool) -> None:
-        """Only the code of a game that `has_source` files is kept on disk."""
+        """The machine code is cached on disk only if the game has source files (`has_source`)."""
         self._has_source, self.is_whole = has_source, True
         self._values, self._code = hashlib.sha256(), hashlib.sha256(np.__version__.encode())
         self._copies: dict[Any, tuple[int, Any]] = {}  # of functions and modules, numbered as they are met
-        self._attributes: set[str] = set()  # every name that any of the functions may ask of a module
+        self._attributes: set[str] = set()  # every name that a function might look up in a module
         self._helpers: list[FunctionType] = []
         self._signatures: dict[CPUDispatcher, list[Any]] = {}
         self.kernels = {}
@@ -59,7 +62,10 @@ class Snapshot:
         self.code_digest = hashlib.sha256(self._values.digest() + self._code.digest()).hexdigest()
 
     def compiled(self) -> dict[str, Kernel]:
-        """Code is kept, in this process and on disk, only under a key that vouches for all of it."""
+        """Compile the copies.
+
+        They are cached, in memory or on disk, only if the digest covers all they use.
+        """
         if self.is_whole and self.code_digest in _compiled:
             return _compiled[self.code_digest]
         for helper in self._helpers:
@@ -111,7 +117,11 @@ class Snapshot:
         return value
 
     def _note_provided(self, value: Any) -> None:
-        """A function of ours or of a library goes by its name. Where it lives may change between releases."""
+        """Add a function of ours or of a library to the digests.
+
+        Its name goes into `digest`. Its module may change between releases, so that goes only into
+        `code_digest`.
+        """
         self._note(value.__name__)
         home = getattr(value, "__module__", None) or "numpy"
         self._code.update(home.encode())
@@ -123,7 +133,10 @@ class Snapshot:
             self._helpers.append(value)
 
     def _copy_once(self, original: Any) -> Any:
-        """The copy is recorded before it is filled, since functions may call one another in a circle."""
+        """Copy a function or a module, once.
+
+        The copy is registered before it is filled, to allow recursion.
+        """
         if original in self._copies:
             self._note("again", self._copies[original][0])
             return self._copies[original][1]
@@ -146,7 +159,10 @@ class Snapshot:
         return copy
 
     def _blank(self, function: FunctionType) -> FunctionType:
-        """It belongs to this module, which Numba can import in any process that loads its code."""
+        """A copy of the function, without its globals and closure values.
+
+        The copy belongs to this module, which Numba can import in any process that loads the cached code.
+        """
         cells = tuple(CellType() for _ in function.__closure__ or ())
         defaults = tuple(map(self._copy, function.__defaults__ or ())) or None
         blank = FunctionType(function.__code__, {"__name__": __name__}, None, defaults, cells)
@@ -161,7 +177,7 @@ class Snapshot:
         for instruction in _instructions(code):
             if instruction.opname == "LOAD_GLOBAL":
                 names.add(instruction.argval)
-            elif instruction.opname in ("LOAD_ATTR", "LOAD_METHOD", "LOAD_CONST"):  # a text, for `getattr`
+            elif instruction.opname in ("LOAD_ATTR", "LOAD_METHOD", "LOAD_CONST"):  # for `getattr`
                 self._attributes |= {instruction.argval} if isinstance(instruction.argval, str) else set()
         self.is_whole &= "objmode" not in names
         visible = vars(builtins) | function.__globals__
@@ -174,7 +190,10 @@ class Snapshot:
         return blank
 
     def _fill_modules(self) -> bool:
-        """Copy the attributes that are wanted so far, and say whether there were any: they may want more."""
+        """Copy the module attributes needed so far.
+
+        Return whether there were any, as they may need others.
+        """
         wanted = [
             (module, number, copy, name)
             for module, (number, copy) in self._copies.items()
@@ -202,7 +221,7 @@ def _is_provided(value: Any) -> bool:
 
 
 def _is_overloaded(function: FunctionType) -> bool:
-    """Whether `numba.extending.overload` has given it another body. `register_jitable` keeps its own."""
+    """Whether `numba.extending.overload` has replaced the function's body. `register_jitable` does not."""
     bodies = [
         getattr(template, "_overload_func", None)
         for known, kind in builtin_registry.globals

@@ -32,7 +32,7 @@ def place_of(column: int) -> int:
 
 
 def _pointers(context: Any, builder: Any, signature: Any, args: Any, count: int, kind: Any) -> list[Any]:
-    """For arguments that begin with an array, an index in it, and an array of offsets from there."""
+    """Pointers to `array[index + offset]`, in an intrinsic whose arguments begin (array, index, offsets)."""
     base = item_pointer(context, builder, signature, args)
     table = context.make_array(signature.args[2])(context, builder, args[2]).data
     offsets = (builder.load(builder.gep(table, [cgutils.int32_t(n)])) for n in range(count))
@@ -63,7 +63,7 @@ def prefetch_rows(_: Any, codes: Any, column: Any, rows: Any) -> Any:
 
 @intrinsic
 def lower_rows(_: Any, least: Any, column: Any, rows: Any, tile: Any) -> Any:
-    """Lower each signed byte of the rows to the tile's. A row may be given more than once."""
+    """Replace each signed byte of the rows by its minimum with the tile's. A row may be listed twice."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
         pointers = _pointers(context, builder, signature, args, HEIGHT, _ROW)
@@ -77,7 +77,7 @@ def lower_rows(_: Any, least: Any, column: Any, rows: Any, tile: Any) -> Any:
 
 @intrinsic
 def raised(_: Any, tile: Any, floor: Any) -> Any:
-    """Raise each signed byte of each row to that of the vector `floor`."""
+    """The tile with each signed byte replaced by its maximum with the same lane of the vector `floor`."""
 
     def emit(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
         rows = cgutils.unpack_tuple(builder, args[0])
@@ -100,7 +100,7 @@ def transposed(_: Any, tile: Any) -> Any:
 
     def emit(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
         rows = cgutils.unpack_tuple(builder, args[0])
-        for _round in range(4):  # each rotates by one place the eight bits of a byte's row and column
+        for _round in range(4):  # each round rotates the 8 bits of a byte's (row, column) by one
             rows = [
                 _shuffled(builder, rows[row], rows[row + HEIGHT // 2], interleaving(first))
                 for row in range(HEIGHT // 2)

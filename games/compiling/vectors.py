@@ -1,6 +1,6 @@
 """Vectors of words inside kernels. They are LLVM's generic vectors, so any processor gives the same values.
 
-`&`, `|`, `^`, `+`, `-` and `<<` work lane by lane, and a plain number on the right stands for itself in every
+`&`, `|`, `^`, `+`, `-` and `<<` work lane by lane, and a plain number on the right is broadcast to every
 lane. Lanes compare as unsigned. A set of lanes is a word, with bit `n` for lane `n`.
 """
 
@@ -18,7 +18,7 @@ from numba.extending import intrinsic, lower_builtin, models, register_model
 from coupsur.games.compiling.emitting import emit_intrinsic, item_pointer
 from coupsur.games.compiling.jit import Array, Kernel
 
-LANES = 64  # of `load`, which are as many as a set can hold
+LANES = 64  # the width of `load`, and the most lanes that a set can hold
 CACHE_LINE = 64  # bytes
 _WORD = ir.IntType(64)
 
@@ -47,7 +47,7 @@ def _resized(builder: Any, number: Any, kind: Any) -> Any:
 
 
 def _spread(builder: Any, value: Any, kind: Any) -> Any:
-    """A vector as it is, or a number in every lane."""
+    """Broadcast a number to every lane. A vector is returned unchanged."""
     if value.type == kind:
         return value
     first = builder.insert_element(kind(None), _resized(builder, value, kind.element), cgutils.int32_t(0))
@@ -127,12 +127,12 @@ def filled(_: Any, like: Any, number: Any) -> Any:
 
 @intrinsic
 def numbered(_: Any, like: Any) -> Any:
-    """0, 1, 2 and so on."""
+    """A vector of the same kind as `like`, whose lanes are 0, 1, 2 and so on."""
     return like(like), lambda _c, _b, _s, args: args[0].type(list(range(like.width)))
 
 
 def _comparison(relation: str) -> Kernel:
-    """The set of lanes that stand in this relation to a number, or to the lanes of another vector."""
+    """An intrinsic that gives the set of lanes in this relation to a number, or to another vector's lanes."""
 
     def emit(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
         return _as_set(
@@ -159,7 +159,7 @@ def where(_: Any, chosen: Any, inside: Any, outside: Any) -> Any:
 
 @intrinsic
 def zeros_of(_: Any, lanes: Any) -> Any:
-    """All ones in each lane that is 0, and 0 in the others. Only AVX-512 makes a set of lanes as cheaply."""
+    """All ones in each lane that is 0, and 0 in the others. Without AVX-512 this is cheaper than `equal`."""
 
     def emit(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
         return builder.sext(builder.icmp_unsigned("==", args[0], args[0].type(None)), args[0].type)
@@ -188,16 +188,17 @@ def popcounts(_: Any, lanes: Any) -> Any:
 
 @intrinsic
 def lowests(_: Any, lanes: Any) -> Any:
-    """The index of each lane's lowest set bit, or the bits of a lane if it has none."""
+    """The index of each lane's lowest set bit, or the lane's width in bits if it is 0."""
     return lanes(lanes), lambda _c, builder, _s, args: emit_lanewise(
         builder, "cttz", *args, cgutils.false_bit
     )
 
 
 def _shift(instruction: str) -> Kernel:
-    """Shift each lane by that of another vector. A shift of a whole lane or more leaves any value in that lane.
+    """An intrinsic that shifts each lane by the same lane of another vector.
 
-    With `<<`, such a shift is undefined, and so is all that is computed from it.
+    A shift by the lane's width or more leaves an arbitrary value in that lane only. With `<<`, such a shift
+    is undefined, and so is everything computed from it.
     """
 
     def emit(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
@@ -213,7 +214,7 @@ shifted_up, shifted_down = _shift("shl"), _shift("lshr")
 
 @intrinsic
 def count_bits(_: Any, lanes: Any) -> Any:
-    """The set bits of all lanes together."""
+    """The total number of set bits in all the lanes."""
 
     def emit(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
         counts = builder.zext(emit_lanewise(builder, "ctpop", *args), ir.VectorType(_WORD, lanes.width))

@@ -29,10 +29,10 @@ def row_at(_: Any, words: Any, start: Any, width: Any) -> Any:
 
 @intrinsic
 def rows_at(_: Any, words: Any, start: Any, count: Any, width: Any) -> Any:
-    """`count` such rows, end to end."""
+    """A 2-D view of `count` rows of `width` words, from `words[start]` on."""
     return int64[:, ::1](int64[::1], int64, int64, int64), _emit_view
 
 
 def viewing(function: Callable[..., Any]) -> Kernel:
-    """A step that returns a view. Numba lets no kernel's function do that, so the step is pasted into its callers."""
+    """Compile a step that returns a view. Numba cannot return one from a kernel, so it inlines the step."""
     return njit(inline="always")(function)
