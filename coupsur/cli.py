@@ -20,7 +20,7 @@ _GRACE_SECONDS = 0.6
 
 
 def _interrupt(*_: Any) -> None:
-    """Unwind, but leave anyway if the compiler or a library is slow to let go."""
+    """Raise KeyboardInterrupt, and exit shortly after even if the compiler or a library holds it up."""
     leave = threading.Timer(_GRACE_SECONDS, os._exit, [INTERRUPTED])
     leave.daemon = True
     leave.start()
@@ -31,7 +31,7 @@ def main() -> None:
     atexit.register(gc.freeze)  # collecting Numba's objects at the exit would take a third of a short command
     if (
         sys.getfilesystemencoding() == "ascii" and not "".join(sys.argv).isascii()
-    ):  # accents came as raw bytes
+    ):  # restart in UTF-8 mode, because accents arrived as raw bytes
         os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     signal.signal(signal.SIGINT, _interrupt)
     gc.set_threshold(700, 10, 1000)  # a full collection walks all of Numba, and stops every thread for 0.1 s

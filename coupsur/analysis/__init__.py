@@ -1,1 +1,1 @@
-"""The questions that span many answers: batches, reviews, sweeps, puzzles and checks."""
+"""Analyses that involve many positions: batches, reviews, sweeps, puzzles and checks."""

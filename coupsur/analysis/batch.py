@@ -26,7 +26,7 @@ _PREPARED_AT_ONCE = 10_000
 def analyse_file(
     name: GameLike, path: str | os.PathLike[str], *, method: str = "auto", **limits: Unpack[Limits]
 ) -> "pd.DataFrame":
-    """A row for each position of a file. One that cannot be answered has its `error`, and no answer."""
+    """A row for each position of a file. A position that cannot be answered has only an `error`."""
     from coupsur.frames.columns import about, typed_frame
 
     analyst = analyst_for(game(name).start, start_run(limits), method)
@@ -53,7 +53,7 @@ def ask_each(
         raise InputError(f"{path} holds no position")
     analysts = {
         kind_of(analyst.rules, analyst.root.state): analyst
-    }  # a card game's positions are of both kinds
+    }  # a card game's positions may have odds or exact values
     while batch:
         kinds = {its: kind_of(analyst.rules, its.state) for _, its in batch if isinstance(its, Position)}
         for kind, example in {kind: its for its, kind in kinds.items()}.items():
@@ -65,7 +65,7 @@ def ask_each(
                 yield line, position
                 continue
             found: Found | CoupsurError
-            with analyst.run.question():  # which lasts while the caller asks more of the answer
+            with analyst.run.question():  # stays open while the caller uses the answer
                 try:
                     found = ask(analysts[kinds[position]].suited(position), position)
                 except LimitError as error:

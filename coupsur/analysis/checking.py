@@ -1,4 +1,4 @@
-"""Test a game against the contract, at length."""
+"""Check a game against the contract, on a large sample of positions."""
 
 from typing import Any, Unpack
 
@@ -16,7 +16,8 @@ from coupsur.solvers.runtime.run import Run
 def check(name: GameLike, *, sample: int = 10_000, seed: int = 0, **limits: Unpack[Limits]) -> dict[str, Any]:
     """Check a game's promises on up to `sample` positions of random play: fewer if they have many moves.
 
-    Return what `coupsur check GAME --json` prints, or raise BrokenPromise, which names each with a position.
+    Return what `coupsur check GAME --json` prints, or raise BrokenPromise, which names each broken promise
+    and a position that shows it.
     """
     found = check_report(game(name), sample, seed, start_run(limits))
     refuse_faults(found)
@@ -28,7 +29,7 @@ def check_report(chosen: Game, sample: int, seed: int, run: Run) -> dict[str, An
         raise InputError("a sample has at least one position, and its seed is not negative")
     rules = require_moves(chosen.definition)
     known = provenance_of(rules)
-    if known and known.is_checked:  # solving may have put its broken promises aside
+    if known and known.is_checked:  # solving may have disabled the parts that failed the check
         rules = game(type(rules), **rules.given).definition
     inspection = Inspection(rules, sample, seed, run.check_time)
     faults = [

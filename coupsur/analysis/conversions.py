@@ -32,11 +32,12 @@ def convert(
     number: int | Literal["all"] | None = None,
     ply: int | None = None,
 ) -> str:
-    """Write a position, a `Match`, a review, or the game of `moves` or `file`, in the notation that `to` names.
+    """Write a position, a `Match`, a review, or the game of `moves` or `file`, in the notation that `to`
+    names.
 
-    Draughts has `fen` and `pdn`, and Bagh-Chal `fen`, `pgn` and `obx`. Every game has our own `position` and `moves`.
-    `efg` is Gambit's format for the whole tree that follows the position, in a two-sided game with traits.
-    `number` chooses among a file's games, from 1, or is `all`. `ply` keeps only the first so many moves.
+    Draughts has `fen` and `pdn`, and Bagh-Chal `fen`, `pgn` and `obx`. Every game has our own `position` and
+    `moves`. `efg` is Gambit's format for the whole tree that follows the position, in a two-sided game with
+    traits. `number` chooses among a file's games, from 1, or is `all`. `ply` keeps only that many moves.
     """
     texts = []
     for text in converted(subject, to, moves, file, number, ply):
@@ -54,7 +55,7 @@ def converted(
     number: int | Literal["all"] | None,
     ply: int | None,
 ) -> Iterator[str | InputError]:
-    """Each game's text. Among `all` the games, one that is refused gives its error, and spoils no other."""
+    """Yield each game's text. With `number="all"`, a bad game yields its error and the others continue."""
     verdicts: Verdicts = ()
     games: Iterable[Transcript | InputError]
     if isinstance(subject, Record) or hasattr(subject, "attrs"):
@@ -90,7 +91,10 @@ def _notation(chosen: Game, name: str) -> str:
 
 
 def _tree(root: Position) -> str:
-    """A family may stand other rules in for its own, such as some whose chance deals whole hands."""
+    """The game tree from `root`, in Gambit's format.
+
+    A family may substitute other rules for the export, such as rules in which chance deals whole hands.
+    """
     rules, state, repeats_draw, run = root.game.definition, root.state, False, start_run({})
     if tree_game := family_function(rules, "tree_game"):
         rules, state, repeats_draw = tree_game(rules, state)
@@ -109,7 +113,7 @@ def joined(texts: Iterable[str], notation: str) -> str:
 
 
 def _holding_something(played: Transcript) -> Transcript:
-    """A file in which nothing was found must not pass for the start."""
+    """Refuse a file in which no game was found, which would otherwise be read as the start position."""
     record = played.record
     if played.source and not (record.moves or played.tags or record.position != record.game.start):
         raise InputError(f"{played.source} holds no move. A file of one position is given without --file")

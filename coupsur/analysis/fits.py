@@ -60,7 +60,7 @@ def fit_rows(name: GameLike, path: str | os.PathLike[str]) -> list[dict[str, Any
 
 
 def _players(table: NumberTable) -> dict[str | None, list[int]]:
-    """The rows of each. Case and spacing do not tell two names apart."""
+    """The row indexes of each player. Names that differ only in case or spacing are the same player."""
     if "player" not in table:
         return {None: list(range(len(table.lines)))}
     players: dict[str | None, list[int]] = {}

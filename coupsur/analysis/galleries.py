@@ -26,7 +26,7 @@ class Gallery:
     """The picture, as an SVG document."""
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the picture to a `.svg`, `.png` or `.pdf` file. A name that promises no kind of image gets SVG."""
+        """Write the picture to a `.svg`, `.png` or `.pdf` file. A name with no image extension gets SVG."""
         if (mimetypes.guess_type(path)[0] or "").startswith(("image/", "application/pdf")):
             save_picture(self.svg, path)
             return

@@ -1,4 +1,4 @@
-"""The graph of a game's positions, and its saving."""
+"""Build the graph of a game's positions, and save it."""
 
 import os
 from typing import Unpack
@@ -22,10 +22,12 @@ def graph(
     merge: bool = False,
     **limits: Unpack[Limits],
 ) -> nx.DiGraph:
-    """All that can follow a position, or only `depth` plies of it. With `side`, that side plays its strategy.
+    """The graph of all that can follow a position, or of `depth` plies. With `side`, that side plays its
+    strategy.
 
-    A node is a position's text, with its `ply`, and its `value` and `remoteness` or else its exact odds. An edge has
-    its `move`, and its `probability` if chance makes it. `merge` makes one node of a position's turns and reflections.
+    A node is a position's text, with its `ply`, and its `value` and `remoteness` or else its exact odds. An
+    edge has its `move`, and its `probability` if chance makes it. `merge` makes one node of a position's
+    turns and reflections.
     """
     return analyst_for(game(name).position(position), start_run(limits)).graph(depth, side, merge)
 

@@ -16,8 +16,8 @@ from coupsur.solvers.odds_contract import Sampling
 from coupsur.solvers.runtime.run import Run
 
 EVEN = 0.1  # the widest gap between two players' shares of the wins that counts as even: 55 % against 45 %
-_MOST_TIED = 0.5  # of the games. A game that nobody wins is no fair one
-_CLOSE = 0.04  # a gap at which the other players' figures are left alone
+_MOST_TIED = 0.5  # the largest share of drawn games in a fair handicap
+_CLOSE = 0.04  # once the gap is this small, the other players' values are left alone
 _MOST_PASSES, _NEIGHBOURS = 3, 4
 
 Figures = tuple[int, ...]
@@ -31,11 +31,12 @@ def handicap(
     seed: int = 0,
     **limits: Unpack[Limits],
 ) -> dict[str, Any]:
-    """The handicap that makes a game of hand, speed or words as even as it can be, as `coupsur handicap --json` has it.
+    """Find the handicap that makes a game of skill most even. Return what `coupsur handicap --json` prints.
 
-    `by` names the option to vary. Without it, the game's own are tried in turn until one is even. `handicap` is what
-    to give that option, `gap` is what is left between the best and the worst share of the wins, and `tried` has every
-    trial. Among more than two, players of one skill share a figure, and their chance is their mean.
+    `by` names the option to vary. By default the game's own handicaps are tried in turn, until one is even.
+    In the result, `handicap` is the value to give that option, `gap` is the remaining difference between the
+    best and the worst share of the wins, and `tried` lists every trial. With more than two players, those of
+    equal skill get the same value, and count by their mean chance.
     """
     chosen, run = game(name), start_run(limits)
     rules = require_skill(chosen.definition, "a handicap")
@@ -90,9 +91,10 @@ class _Trial(NamedTuple):
 
 
 class _Search:
-    """The strongest players are held back first, and if that is not enough, the weakest are helped.
+    """A search for the values of one handicap option, each found by bisection.
 
-    Among more than two, players of one skill get one figure. Each figure is found by bisection.
+    It holds back the strongest players first, and helps the weakest if that is not enough. With more than two
+    players, those of equal skill get the same value.
     """
 
     def __init__(self, chosen: Game, way: Handicap, run: Run, sampling: Sampling) -> None:
@@ -134,7 +136,10 @@ class _Search:
             self._look_around(now)
 
     def _look_around(self, now: _Trial) -> None:
-        """Steps are coarse, so two other figures in about the same ratio may be more even. Each trial must be quick."""
+        """Try neighbouring pairs of values. Steps are coarse, so a pair in a similar ratio may be more even.
+
+        `settle` does this only when the odds need no simulation.
+        """
         one, other = self._groups
         nearest = sorted(self.way.steps, key=lambda step: abs(step - now.figures[one[0]]))
         for step in nearest[1 : _NEIGHBOURS + 1]:
@@ -148,7 +153,7 @@ class _Search:
             return None
 
     def _levelled(self, now: _Trial, group: Sequence[int]) -> _Trial:
-        """The trial in which the group's chance is nearest to the mean of all."""
+        """Vary the group's value, and return the trial in which its chance is nearest the mean."""
 
         def excess(trial: _Trial) -> float:
             return (_chance(trial.odds, group) - fmean(trial.odds.win)) / (sum(trial.odds.win) or 1)
@@ -178,7 +183,7 @@ def _chance(odds: SkillOdds, group: Sequence[int]) -> float:
 def _bisected(
     steps: Sequence[int], tried: Callable[[int], _Trial | None], is_enough: Callable[[_Trial], bool]
 ) -> list[_Trial]:
-    """The trials on the way to the first step that is enough."""
+    """Bisect for the first step that satisfies `is_enough`. Return the trials made on the way."""
     low, high, trials = 0, len(steps), []
     while low < high:
         trial = tried(steps[middle := (low + high) // 2])
@@ -188,6 +193,6 @@ def _bisected(
 
 
 def _shared(weights: Sequence[int], total: int) -> Figures:
-    """Whole shares of the total, in about these proportions. The earlier ones get what is left over."""
+    """Split the total into whole numbers in about these proportions. The first shares get the remainder."""
     shares = [weight * total // sum(weights) for weight in weights]
     return tuple(share + (place < total - sum(shares)) for place, share in enumerate(shares))

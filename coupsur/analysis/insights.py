@@ -1,4 +1,4 @@
-"""Ready answers about a solved game, each a DataFrame that `coupsur.plot` or `coupsur.gallery` can draw."""
+"""Analyses of a solved game, each a DataFrame that `coupsur.plot` or `coupsur.gallery` can draw."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -32,7 +32,7 @@ from coupsur.solvers.registry import require_kind
 from coupsur.solvers.scores import END, UNTIMED
 
 MOST_SCANNED = 200_000_000  # positions
-_SCANNED_FOR_RECORDS = 5_000_000  # a larger tier gives only the longest position that it has on record
+_SCANNED_FOR_RECORDS = 5_000_000  # a larger tier is not scanned: its recorded longest is used
 _WIDEST_BAND = 8  # plies
 
 
@@ -72,15 +72,15 @@ def remoteness_spread(
 def longest_wins(
     name: GameLike, where: str | None = None, *, most: int = 10, **limits: Unpack[Limits]
 ) -> pd.DataFrame:
-    """The wins that take longest, no two of them images of each other, with a best `line` for each.
+    """The longest wins, each with a best `line`. No two are turns or reflections of each other.
 
     The first is the longest there is. A tier of over five million positions contributes only its own longest.
     """
     selection = _timed_selection(name, where, limits)
     rules, run = selection.game.definition, selection.run
     analyst = ValueAnalyst(selection.game.start, run, "auto", Sampling())
-    best: dict[State, tuple[int, State]] = {}  # by class
-    enough = most * max(rules.max_images, 24)  # positions, to hold so many classes
+    best: dict[State, tuple[int, State]] = {}  # by canonical form
+    enough = most * max(rules.max_images, 24)  # positions enough to hold `most` symmetry classes
     bounds = [(selection.filter.longest_win(count), count) for count in selection.solve()]
     for bound, count in sorted(bounds, key=lambda pair: (-pair[0], -(pair[1].longest or 0))):
         ranked = sorted(score for score, _ in best.values())
@@ -120,9 +120,10 @@ def longest_wins(
 def _longest_allowed(
     selection: ValueRows, count: Count, plies: range, enough: int
 ) -> Iterator[tuple[Array, Array]]:
-    """The longest wins of a tier that meet the condition, among these descending lengths.
+    """Yield a tier's longest wins that meet the condition. `plies` has the lengths to try, longest first.
 
-    The lengths are searched in bands, until one has any. Of a single length, `enough` positions will do.
+    Lengths are scanned in bands, until a band has a match. A band of one length stops after `enough`
+    positions.
     """
     found, widths = 0, chain([1, 1], repeat(_WIDEST_BAND))
     while plies and not found:

@@ -29,15 +29,15 @@ class Lesson:
     position: Position
     """Where play begins."""
     side: str
-    """Whose strategy it is."""
+    """The side that the strategy is for."""
     value: str
-    """`win` or `draw`: what that side gets at least, by following it."""
+    """`win` or `draw`: the result that the strategy guarantees to that side."""
     title: str
     """The heading of the sheet."""
     claim: str
     """The side and the value, in sentences."""
     terms: list[str] = field(repr=False)
-    """The sentences that explain the words of the steps."""
+    """The sentences that define the terms used in the steps."""
     steps: list[dict[str, Any]] = field(repr=False)
     """Each has a name, `step`, and a `text`. The player uses the first that allows a move."""
     diagram_list: list[dict[str, Any]] = field(repr=False)
@@ -47,7 +47,7 @@ class Lesson:
     replayed: str
     """What was replayed, in sentences."""
     basis: Basis
-    """Always `proof`: by the replay, or else by the argument that `replayed` gives."""
+    """Always `proof`: either the replay proves it, or the argument given in `replayed` does."""
     lang: str
     """The language of the texts."""
     seconds: float
@@ -77,7 +77,7 @@ class Lesson:
         return lesson_page(self.position.game.definition, self.to_dict())
 
     def _repr_html_(self) -> str:
-        """In a frame, so that the sheet's style does not reach the notebook."""
+        """The sheet in an iframe, so that its style does not affect the notebook."""
         return f'<iframe srcdoc="{escape(self.html())}" width="100%" height="600" style="border: 0"></iframe>'
 
 

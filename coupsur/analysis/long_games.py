@@ -1,4 +1,4 @@
-"""Search for long games, and keep the progress in a file from which a later search goes on."""
+"""Search for long games, and keep the progress in a file from which a later search can resume."""
 
 import json
 import math
@@ -21,13 +21,13 @@ from coupsur.solvers.selection import family_function
 USUAL_DEALS = 10_000_000
 
 _FORMAT = 1
-_KEPT = 10  # long games, and as many endless ones
+_KEPT = 10  # how many of the longest games are kept, and how many endless ones
 _SAVING_SECONDS = 1.0
 
 
 @dataclass
 class _Progress:
-    """What the file holds. The deals that have been played are the first so many of the seed."""
+    """The contents of the progress file. The first `deals` deals of `seed` have been played."""
 
     game: str
     rules: dict[str, str]
@@ -65,9 +65,9 @@ def longest(
 ) -> dict[str, Any]:
     """Search random deals of Chemise for the `longest` games, and for `endless` ones.
 
-    The search plays `deals` more deals, or until the `time` is up, or with neither, ten million. It saves its progress
-    in `file` every second and when it is stopped, and goes on from there if the file exists. What it finds depends only
-    on the `seed` and on the number of deals in all.
+    The search plays `deals` more deals, or plays until the `time` is up. If neither is given, it plays ten
+    million. It saves its progress in `file` every second and when it is stopped, and goes on from there if
+    the file exists. What it finds depends only on the `seed` and on the number of deals in all.
     """
     chosen, run = game(name), start_run(limits)
     if (searcher := family_function(chosen.definition, "long_games")) is None:
@@ -80,7 +80,7 @@ def longest(
         check_writable(file)
     progress, listed = _resumed(chosen, file, seed)
     search = searcher(chosen.definition, run, progress.seed)
-    for deal in listed:  # a figure is never taken from the file on trust
+    for deal in listed:  # replay each deal, rather than trust the file's figures
         progress.add(search.judged(deal))
     wanted = deals or (USUAL_DEALS if run.seconds is None else None)
     batches = wanted and math.ceil(wanted / search.batch)
@@ -107,7 +107,10 @@ def longest(
 def _resumed(
     chosen: Game, file: str | os.PathLike[str] | None, seed: int | None
 ) -> tuple[_Progress, list[State]]:
-    """How far the search has come, and apart from that, the deals that it has kept."""
+    """Read the progress file.
+
+    Return the progress with empty lists, and separately the deals that it lists.
+    """
     if file is None or not is_file(path := os.path.expanduser(file)) or not (text := read_text(path)).strip():
         return _Progress(chosen.name, chosen.rules, seed or 0), []
     try:

@@ -1,4 +1,4 @@
-"""Perft by name."""
+"""Perft: count the leaves of a game's move tree, to check its move generator."""
 
 from typing import Any, Unpack
 
@@ -12,7 +12,7 @@ from coupsur.solvers.general import perft as solver
 def perft(
     name: GameLike, depth: int, position: str | Position | None = None, **limits: Unpack[Limits]
 ) -> dict[str, Any]:
-    """The leaves of the move tree after exactly `depth` plies: `nodes` in all, and `moves` by first move."""
+    """Count the move tree's leaves after exactly `depth` plies: `nodes` in all, `moves` by first move."""
     root, run = game(name).position(position), start_run(limits)
     if depth < 0:
         raise InputError(f"the depth cannot be negative, as {depth} is")

@@ -35,7 +35,7 @@ def verify_proof(
 ) -> dict[str, Any]:
     """Return what the file proves, as `coupsur verify --proof FILE --json` prints it, or raise BadProof.
 
-    A proof names its game. Where that is a game of your own, give it too, with the rules of the proof.
+    A proof names its game. If that is a game of your own, pass it as `name`, with the proof's options.
     """
     run, content = start_run(limits), read_content(path, MOST_BYTES)
     try:
@@ -45,7 +45,8 @@ def verify_proof(
     with paused():
         given = _given_rules(path, proof, name)
     try:
-        # Only the catalogue is asked, and no option names a file: a proof cannot have anything read or run.
+        # Look the game up only in the catalogue, and read no option as a file name, so that a proof cannot
+        # cause a file to be read or run.
         rules = given or _catalogue_rules(proof)
         require_kind(rules, "value", state := rules.read(proof["position"]))
         side, counts = (_check_tree if proof["format"] == 1 else _check_strategies)(rules, state, proof, run)
@@ -74,7 +75,10 @@ def _invalid(path: str | os.PathLike[str], error: Exception) -> BadProof:
 def _given_rules(
     path: str | os.PathLike[str], proof: dict[str, Any], name: "GameLike | None"
 ) -> Rules | None:
-    """The game that the user passed, or None for the catalogue's. No text of a proof reaches a user's options."""
+    """The rules that the user passed, or None to use the catalogue's.
+
+    The proof's options are only compared with those of a user's game, never passed to it.
+    """
     options = "".join(f" -r {shlex.quote(f'{key}={value}')}" for key, value in proof["rules"].items())
     named = excerpt(proof["game"] + options, 400)
     if name is None:
@@ -117,7 +121,7 @@ def _check_tree(rules: Rules, state: State, proof: dict[str, Any], run: Run) -> 
 def _check_strategies(
     rules: Rules, state: State, proof: dict[str, Any], run: Run
 ) -> tuple[int, dict[str, Any]]:
-    """As `_check_tree`. Where both sides have the same moves, only the proof says who is to move."""
+    """Like `_check_tree`. If the position does not record the side to move, the proof's claim is used."""
     side = rules.sides.index(proof["to_move"]) if proof["to_move"] in rules.sides else None
     if side is None or rules.side_to_move(state) not in (side, None):
         raise BadProof(f"{excerpt(proof['to_move'])} is not the side to move in its position")

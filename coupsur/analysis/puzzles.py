@@ -1,4 +1,4 @@
-"""Puzzles: positions in which one move alone wins. They are drawn at random, or ranked by difficulty."""
+"""Puzzles: positions with exactly one winning move. They are drawn at random, or ranked by difficulty."""
 
 import os
 from pathlib import Path
@@ -30,17 +30,21 @@ def puzzles(
     seed: int = 0,
     **limits: Unpack[Limits],
 ) -> pd.DataFrame:
-    """Positions with several moves, of which one alone wins: `best_move`. Drawn at random; `most=None` gives all."""
+    """A random sample of positions with several moves, of which only `best_move` wins.
+
+    `most=None` gives all.
+    """
     return ValueRows(game(name), where, start_run(limits), most, seed, has_one_win).frame()
 
 
 def hardest_puzzles(
     name: GameLike, where: str | None = None, *, most: int = 12, seed: int = 0, **limits: Unpack[Limits]
 ) -> pd.DataFrame:
-    """Numbered puzzles, the greatest `difficulty` first, each with its `line`. No two are images of each other.
+    """Numbered puzzles, the greatest `difficulty` first, each with its `line`. No two are symmetric images.
 
-    Those are preferred in which the winner has two turns or more, one move alone wins at each (`unique`), and the
-    first is not the `obvious` capture. Others fill the list. A large table is sampled, from `seed`.
+    A puzzle is preferred if the winner has two turns or more, only one move wins at each (`unique`), and the
+    first move is not the `obvious` capture. Other puzzles fill the rest of the list. A large table is
+    sampled, using `seed`.
     """
     chosen, run = game(name), start_run(limits)
     rules = chosen.definition

@@ -1,4 +1,4 @@
-"""What each kind of record is, and how it gives a player's skill: landing points, flicks, times, words and counts."""
+"""Estimate a player's skill from each kind of record: landing points, flicks, times, words and counts."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
@@ -26,10 +26,10 @@ _WIDEST_FLICK = 90  # degrees from its aim
 
 
 class Records:
-    """The rows of a table that are one player's."""
+    """The rows of a table that belong to one player."""
 
     def __init__(self, table: NumberTable, rows: Sequence[int], columns: dict[str, Array]) -> None:
-        """`columns` keeps those that have been read, for all the players."""
+        """`columns` is a cache of the parsed columns, shared by all the players."""
         self.table, self._rows, self._columns, self.notes = table, list(rows), columns, list[str]()
 
     def __len__(self) -> int:
@@ -53,7 +53,7 @@ class Records:
         return counts
 
 
-Fit = dict[str, Estimate]  # by the option that each is for
+Fit = dict[str, Estimate]  # an estimate for each option, by name
 
 
 def _throws(records: Records, rules: Any) -> Fit:
@@ -121,7 +121,7 @@ def _flicks(records: Records, rules: Any) -> Fit:
         "this flick goes away from its aim. `x` and `y` are measured from where the disc stood, and not from the aim",
     )
     fit = {"skill": fitting.spread(swerves, freedom)}
-    if "x" in records:  # a disc slides as far as the square of its speed
+    if "x" in records:  # a disc's slide is proportional to the square of its speed
         fit["speed-error"] = fitting.spread(100 * np.log(np.abs(ways / aims)) / 2, freedom)
     return fit
 
@@ -129,7 +129,7 @@ def _flicks(records: Records, rules: Any) -> Fit:
 def _times(records: Records, rules: Any) -> Fit:
     slips = records.count("slip", 0)
     records.require(slips <= 1, "`slip` is yes or no")
-    times = records.column("time", np.nan)  # a slip may have none
+    times = records.column("time", np.nan)  # a slip may have no time
     records.require(~np.isnan(times) | (slips == 1), "`time` is empty: fill it in, or remove the row")
     unit = (
         ""
@@ -165,7 +165,7 @@ def _chances(records: Records, rules: Any) -> Fit:
 
 class Kind(NamedTuple):
     columns: Sequence[Column]
-    example: str  # of a header
+    example: str  # an example of a header
     fit: Callable[[Records, Any], Fit]
 
 

@@ -31,10 +31,11 @@ def verify_strategy(
     position: str | Position | None = None,
     **limits: Unpack[Limits],
 ) -> dict[str, Any]:
-    """Replay a strategy's file against every defence, by the rules alone. Return what it secures, or raise BadProof.
+    """Replay a strategy's file against every defence, by the rules alone. Return what it secures, or raise
+    BadProof.
 
-    A Parquet file names its own game, side and start. Any other needs the game, and `position` unless it is the
-    usual start. Its side is by default the one to move in its first row.
+    A Parquet file names its own game, side and start. For other formats, pass the game, and `position` unless
+    play begins at the usual start. `side` defaults to the side to move in the first row.
     """
     file = open_strategy(path, (run := start_run(limits)).check_time)
     facts, chosen = file.facts, _game_of(path, file.facts, name)
@@ -74,7 +75,7 @@ def _claims(reader: ClaimReader, part: Part, with_moves: bool) -> Claims:
 
 
 def _first_mover(root: Position, parts: Sequence[Part], unit: str, default: int) -> int:
-    """The side to move in the first row, where a position says."""
+    """The side to move in the first row, or `default` if the position does not record it."""
     rules = root.game.definition.fitted(root.state)
     for part in parts[:1]:
         for state in as_states(ClaimReader(rules, 0, unit).claims(part(False).iloc[:1], False).positions):
@@ -83,7 +84,10 @@ def _first_mover(root: Position, parts: Sequence[Part], unit: str, default: int)
 
 
 def _game_of(path: str | os.PathLike[str], facts: dict[str, Any], name: "GameLike | None") -> Game:
-    """Only the catalogue is asked for a game that the file names, so a file cannot have anything read or run."""
+    """The game of a strategy file.
+
+    Its name is looked up only in the catalogue, so the file cannot run code.
+    """
     given, rules = None if name is None else game(name), facts.get("rules")
     if not isinstance(facts.get("game"), str) or not isinstance(rules, dict):
         if given is None:

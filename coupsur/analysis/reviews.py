@@ -21,7 +21,7 @@ from coupsur.solvers.selection import family_function
 if TYPE_CHECKING:
     import pandas as pd
 
-GAMES_A_POSITION = 2000  # where the odds are simulated
+GAMES_A_POSITION = 2000  # games per position, if the odds are simulated
 
 
 def review(
@@ -45,7 +45,7 @@ def review(
 
 
 class Review:
-    """`found` is the object that `coupsur review --json` prints. A time limit is for the whole review."""
+    """The review of one game, under one time limit. `found` is what `coupsur review --json` prints."""
 
     def __init__(self, played: Transcript, run: Run, hidden: bool = False) -> None:
         self.record = played.record
@@ -71,7 +71,7 @@ class Review:
 
 
 def _is_vast_deal(start: Position) -> bool:
-    """Whether it is a deal, face up, that may be too large for the search that it goes to."""
+    """Whether this is a fully known deal that may be too large for its solver to finish."""
     rules, state = start.game.definition, start.state
     is_vast = family_function(rules, "is_vast") if family_function(rules, "engine") else is_too_large
     return is_fixed(rules, state) and bool(is_vast and is_vast(rules, state))
@@ -80,7 +80,8 @@ def _is_vast_deal(start: Position) -> bool:
 def _judged(record: Record, analyst: Analyst) -> dict[str, Any]:
     run, rows = analyst.run, []
     with run.question() as spent, run.progress.task("Reviewing moves", len(record.moves)) as task:
-        for ply in range(len(record.moves), 0, -1):  # from the end, whose positions help to solve the others
+        # Go backwards, since solving later positions helps with the earlier ones.
+        for ply in range(len(record.moves), 0, -1):
             run.begin()
             played = {"ply": ply, "side": record.positions[ply - 1].to_move, "move": record.moves[ply - 1]}
             rows.append(played | analyst.judge(record, ply) | {"position": str(record.positions[ply])})

@@ -47,7 +47,7 @@ def remove_tables(name: str, tables: TablesFolder = None) -> list[str]:
     store, rows = Store(tables), table_rows(tables)
     try:
         names = {name, catalogue.find(name).load()().identity()["game"]}  # games may share their tables
-        implied = catalogue.implied_rules(name).items()  # `checkers` spares the tables of other draughts
+        implied = catalogue.implied_rules(name).items()  # removing `checkers` keeps other draughts tables
     except UnknownGame:
         names, implied = {name}, dict[str, str]().items()
     chosen = [

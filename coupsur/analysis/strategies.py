@@ -30,9 +30,9 @@ _ROOMS = {
     ".html": Room(MOST_ROWS, f"which is all that a booklet takes. {_SHORTER}"),
     ".xlsx": Room(EXCEL_ROWS, f"which is all that Excel takes. {_SHORTER}"),
 }
-_WORTH_AN_ESTIMATE = 1 << 18  # rows
+_WORTH_AN_ESTIMATE = 1 << 18  # the size of an export, in rows, is estimated first above this
 _MOST_SAMPLED, _LEAST_STEP = 64, 4  # parts
-_SAMPLED_ROWS = 2000  # of each
+_SAMPLED_ROWS = 2000  # rows sampled from each part
 
 
 def strategy(
@@ -49,11 +49,11 @@ def strategy(
     """A row for each position that can arise when `side` follows the table and the opponent plays anything.
 
     A row stands for all the turns and reflections of its position, unless `images` is set. `smallest` picks
-    moves that keep the table short, and `depth` stops after that many plies. `side` is by default the one to move.
-    `remoteness` is the longest that the game can last under the table's own moves.
+    moves that keep the table short, and `depth` stops after that many plies. `side` is by default the one to
+    move. `remoteness` is the longest that the game can last under the table's own moves.
 
-    With hidden information, a row is one `move` of an information set, and its `probability` in an equilibrium.
-    `exploitability` says how near to one is near enough.
+    With hidden information, a row is one `move` of an information set, and its `probability` in an
+    equilibrium. `exploitability` sets how close to an exact equilibrium is close enough.
     """
     analyst = _analyst(game(name).position(position), start_run(limits), exploitability)
     return analyst.strategy(side, images, smallest, depth)
@@ -95,10 +95,10 @@ def export_strategy(
 ) -> dict[str, Any]:
     """Write a strategy in a format of `export_table`, or as a booklet in `.html`. Return what was written.
 
-    The rows are counted first, and then streamed. A file that the disk has no room for is refused unwritten.
+    The rows are counted first, and then streamed. If the disk has no room for the file, nothing is written.
     """
     is_booklet, run = Path(out).suffix.lower() == ".html", start_run(limits)
-    language(lang)  # an unknown one is refused before any solving
+    language(lang)  # refuse an unknown language before any solving
     suffix = ".html" if is_booklet else checked_suffix(out, also=".html")
     root = game(name).position(position)
     with replacing(out) as draft:
@@ -128,7 +128,10 @@ def estimate_strategy(
     exploitability: float | None = None,
     **limits: Unpack[Limits],
 ) -> dict[str, Any]:
-    """Count the `rows` of a strategy, and give the `estimated_bytes` of a file with this ending. None is written."""
+    """Count a strategy's `rows`, and give the `estimated_bytes` of a file with this ending.
+
+    Nothing is saved.
+    """
     suffix, run = checked_suffix(f"strategy.{ending.lstrip('.')}"), start_run(limits)
     found = _analyst(game(name).position(position), run, exploitability).strategy_rows(
         side, images, smallest, depth, ANY_ROOM
@@ -150,7 +153,10 @@ def _announce(found: StrategyRows, draft: Path, run: Run) -> None:
 
 
 def _estimated_bytes(found: StrategyRows, scratch: Path, run: Run) -> int:
-    """Write some of the parts, evenly spread. Only Parquet packs a long run of rows better than a short one."""
+    """Estimate the file's size by writing an evenly spaced sample of its parts.
+
+    Only Parquet compresses long runs of rows better than short ones, so only it is given whole parts.
+    """
     most = None if scratch.suffix.lower() == ".parquet" else _SAMPLED_ROWS
     step = max(len(found.parts) // _MOST_SAMPLED, _LEAST_STEP if len(found.parts) > _LEAST_STEP else 1)
     rows = write_batches(run.ahead(lambda part: part()[:most], found.parts[::step]), scratch, found.facts)

@@ -54,7 +54,7 @@ def sweep_rows(
     run: Run,
     keep: Callable[[dict[str, Any]], None] = lambda _: None,
 ) -> list[dict[str, Any]]:
-    """The objects that `coupsur sweep --json` prints. `keep` is given each as it ends, unless on a cluster."""
+    """The rows that `coupsur sweep --json` prints. `keep` gets each row once solved, except on a cluster."""
     base = game(name).definition
     lists = {key: [each] if isinstance(each, str | int) else list(each) for key, each in vary.items()}
     kept = kept_options(base, lists)
@@ -80,7 +80,7 @@ def sweep_rows(
 
 @contextmanager
 def _named_if_slow(variant: Mapping[str, Any], number: int, total: int, run: Run) -> Iterator[None]:
-    """Rows are shown only at the end, and a solver's own progress does not say which one it is on."""
+    """Tell the user which row is being solved, if it is slow. The rows are printed only at the end."""
     which = " ".join(f"{key}={value}" for key, value in variant.items())
     advice = " A time limit, which is for each row, would leave it open and go on." * (run.seconds is None)
     timer = threading.Timer(
@@ -96,7 +96,10 @@ def _named_if_slow(variant: Mapping[str, Any], number: int, total: int, run: Run
 def _rows_of_own_game(
     name: GameLike, position: str | None, run: Run, options: Sequence[dict[str, str]]
 ) -> list[dict[str, Any]]:
-    """Each variant is made here and sent whole, since a worker's files and environment may differ from ours."""
+    """Sweep a user's game on a cluster.
+
+    Each variant is built here and sent whole, since a worker's files and environment may differ from ours.
+    """
     rows: dict[int, dict[str, Any]] = {}
     places: list[int] = []
 
@@ -112,7 +115,7 @@ def _rows_of_own_game(
                 places.append(place)
                 yield packed, given
 
-    tasks = list(parcels()) if len(options) == 1 else parcels()  # a task that is alone has a whole worker
+    tasks = list(parcels()) if len(options) == 1 else parcels()  # a single task gets a whole worker
     for index, row in run.stream(partial(_row_of_parcel, position), tasks):
         rows[places[index]] = row
     return [rows[place] for place in range(len(options))]
@@ -134,7 +137,7 @@ def _solved(
         with run.question():
             root = make().position(position)
             return {"rules": root.game.rules} | analyst_for(root, run).sweep_row(root)
-    except Overrun as overrun:  # the next row has a solver of its own
+    except Overrun as overrun:  # safe to go on: the next row uses a new solver
         return _refusal(options, overrun.error)
     except (InputError, LimitError) as error:
         return _refusal(options, error)

@@ -41,7 +41,7 @@ def table_batches(
     seed: int = 0,
     **limits: Unpack[Limits],
 ) -> Iterator[pd.DataFrame]:
-    """The rows of `table`, however many, in DataFrames of up to 65,536."""
+    """The rows of `table` in DataFrames of up to 65,536 rows, so that a table of any size can be read."""
     return filter(len, _rows(name, where, sample, seed, limits).batches())
 
 

@@ -45,7 +45,7 @@ def array_batches(
     moves: MoveForm = "mask",
     **limits: Unpack[Limits],
 ) -> Iterator[dict[str, np.ndarray[Any, Any]]]:
-    """The rows of `arrays`, however many, in batches of up to 65,536."""
+    """The rows of `arrays` in batches of up to 65,536, so that a table of any size can be read."""
     rows = _rows(name, where, sample, seed, moves, limits)
     return rows.run.lending(rows.in_batches())
 
@@ -59,7 +59,7 @@ def export_arrays(
     moves: MoveForm,
     limits: Limits,
 ) -> dict[str, Any]:
-    """`numpy.load` reads a whole array at a time, so a file need hold no more than the memory does."""
+    """Write a `.npz` file. It is built in memory, since `numpy.load` must hold each whole array anyway."""
     with replacing(out) as draft, draft.open("wb") as file:
         rows = _rows(name, where, sample, seed, moves, limits)
         found: dict[str, Any] = rows.whole()

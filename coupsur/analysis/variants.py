@@ -28,7 +28,10 @@ class _Value(NamedTuple):
 def variants_of(
     base: Rules, lists: Mapping[str, Sequence[Any]], fixed: Mapping[str, str], kept: Mapping[str, str]
 ) -> list[Variant]:
-    """`kept` has the options of `base` that still hold. Files are read here, since a worker may not have them."""
+    """Every combination of the option values in `lists`.
+
+    `kept` has the options of `base` that still apply. Files are read here, since a worker may not have them.
+    """
     if both := set(lists) & set(fixed):
         raise InputError(f"option '{min(both)}' is both fixed and varied")
     lists = {**lists, **{key: [value] for key, value in fixed.items() if _wants_all(base, key, value)}}
@@ -51,7 +54,7 @@ def _read(base: Rules, key: str, value: Any) -> dict[str, str]:
 
 
 def _wants_all(base: Rules, key: str, value: Any) -> bool:
-    """An option's own value `all` keeps its meaning."""
+    """Whether the value asks for every value of the option. It does not if `all` is itself a valid value."""
     if str(value).strip().lower() != ALL or key not in (option.name for option in base.options):
         return False
     try:
@@ -78,7 +81,7 @@ def _values(base: Rules, key: str, written: Sequence[Any]) -> list[_Value] | Opt
 def _combinations(
     base: Rules, columns: Mapping[str, list[_Value] | Option], fixed: dict[str, str], kept: Mapping[str, str]
 ) -> Iterator[Variant]:
-    """What an option lists may depend on the others, as a board's holes do, so those options vary last."""
+    """Yield the variants. Options whose values depend on the others, as a board's holes do, vary last."""
 
     def every(option: Option, listed: Sequence[str] = ()) -> list[_Value]:
         return [_Value(text, {option.name: text}) for text in (*listed, *option.choices)]

@@ -29,8 +29,9 @@ def verify(
 ) -> dict[str, Any]:
     """Check every checksum, then that each stored value and remoteness follows from the position's moves.
 
-    `sample` checks the values of only so many positions, drawn at random. `repair` solves again the parts that
-    are damaged. Return what `coupsur verify GAME --json` prints, or raise DamagedTable if a fault remains.
+    `sample` checks the values of only that many positions, drawn at random. `repair` solves again the parts
+    that are damaged. Return what `coupsur verify GAME --json` prints, or raise DamagedTable if a fault
+    remains.
     """
     found = table_report(game(name), sample, seed, repair, start_run(limits))
     refuse_faults(found)

@@ -1,4 +1,4 @@
-"""`solve` and `odds`: the two questions on one position."""
+"""`solve` and `odds`: the two questions that can be asked about one position."""
 
 import os
 from collections.abc import Sequence
@@ -33,19 +33,20 @@ def solve(
 ) -> Solution:
     """Find the value of a position, a best move and a best line. The position is the start by default.
 
-    With no `time`, the search of a game that is too large to prove stops after 10 s, with an `estimate`.
-    With more than two sides, the value is what the side to move can force against all the others.
-    A game with chance or hidden information gets `Odds` instead; call `odds` to have them under their own type.
-    A game of hand, speed or words gets `SkillOdds`, with where to aim or what to play.
-    A deal in which every card is named is solved face up. Two sides with hidden information get an equilibrium where
-    the game's tree fits, and `exploitability` says how near to one is near enough.
+    With no `time`, the search of a game that is too large to prove stops after 10 s, with an `estimate`. With
+    more than two sides, the value is what the side to move can force against all the others.
+
+    A game with chance or hidden information gets `Odds` instead; `odds` returns the same with the right type
+    hint. A game of hand, speed or words gets `SkillOdds`, with where to aim or what to play. A deal in which
+    every card is named is solved face up. A two-sided game with hidden information gets an equilibrium if its
+    tree is small enough, and `exploitability` sets how close to an exact equilibrium is close enough.
 
     For solitaire, `count` adds the number of solutions, `shortest` gives a line of the fewest moves, and
-    `fewest_pegs` settles how few pegs can be left, however long that takes. An impartial game that the last mover
-    wins has a `grundy` value, which is None where it would take long, unless `grundy` asks for it.
+    `fewest_pegs` settles how few pegs can be left, however long that takes. An impartial game that the last
+    mover wins has a `grundy` value, which is None where it would take long, unless `grundy` asks for it.
 
-    `proof` names a file to write, which `coupsur.verify_proof` checks. Where the proof would be too large, the
-    error is `ProofTooLarge`, and its `solution` is the answer.
+    `proof` names a file to write, which `coupsur.verify_proof` checks. Where the proof would be too large,
+    the error is `ProofTooLarge`, and its `solution` is the answer.
     """
     root = root_of(game_or_position, position)
     check_exploitability(root.game.definition, method, exploitability)

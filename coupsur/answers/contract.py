@@ -1,7 +1,7 @@
 """What every kind of game offers to the play loop, the review, the batch, the sweep and the explorer.
 
-Those are each written once, against `Analyst`. An analyst stands between them and one solver: it knows what that
-solver's figures mean, and turns them into an `Answer`, rows and sentences.
+Each of those is written once, against the `Analyst` interface. An analyst wraps one solver, and turns that
+solver's figures into an `Answer`, rows and sentences.
 """
 
 import os
@@ -32,9 +32,9 @@ Row: TypeAlias = dict[str, Any]
 
 
 class Analyst(ABC):
-    """It serves `root` and all that can follow. Nothing is solved until it is asked a question."""
+    """Answers questions about `root` and the positions that can follow it. It solves nothing until asked."""
 
-    file_columns: ClassVar[tuple[str, ...]] = ()  # those that a batch has even if no position is answered
+    file_columns: ClassVar[tuple[str, ...]] = ()  # a batch has these even if no position is answered
 
     def __init__(self, root: Position, run: Run, method: str, sampling: Sampling) -> None:
         self.root, self.game, self.rules = root, root.game, root.game.definition
@@ -44,7 +44,7 @@ class Analyst(ABC):
 
     @abstractmethod
     def answer(self, position: Position, extras: Mapping[str, Any] = {}) -> "Answer":
-        """`extras` are further questions that only some solvers take, such as `count`."""
+        """Solve one position. `extras` are further questions that only some solvers take, such as `count`."""
 
     @abstractmethod
     def move_rows(self, position: Position) -> list[Row]:
@@ -55,7 +55,7 @@ class Analyst(ABC):
 
     @abstractmethod
     def worth(self, row: Row) -> str:
-        """A few words on one of the `move_rows`."""
+        """A few words on what the move in one of the `move_rows` is worth."""
 
     @abstractmethod
     def status(self, position: Position, rows: Sequence[Row]) -> str:
@@ -64,11 +64,11 @@ class Analyst(ABC):
     # Many positions
 
     def prepare(self, positions: Iterable[Position]) -> None:  # noqa: B027
-        """Hear of many positions before each is `suited` and answered."""
+        """Receive a batch of positions in advance, so that the solver can share work among them."""
 
     @abstractmethod
     def suited(self, position: Position) -> "Analyst":
-        """An analyst for any position of the game, which shares what has been solved where it can."""
+        """An analyst that can answer this position, reusing what has been solved where possible."""
 
     @abstractmethod
     def sweep_row(self, position: Position) -> Row: ...
@@ -87,7 +87,7 @@ class Analyst(ABC):
     def strategy_rows(
         self, side: str | None, images: bool, smallest: bool, depth: int | None, room: "Room"
     ) -> "StrategyRows":
-        """As `strategy`, for one that may be too large to hold."""
+        """Like `strategy`, but in parts, for a strategy that may be too large for memory."""
         from coupsur.frames.strategy_rows import StrategyRows
 
         room.require(len(frame := self.strategy(side, images, smallest, depth)))
@@ -95,20 +95,23 @@ class Analyst(ABC):
 
     @abstractmethod
     def graph(self, depth: int | None, side: str | None, merge: bool) -> "nx.DiGraph":
-        """What can follow the root."""
+        """The graph of the positions that can follow the root."""
 
     # A game in progress
 
     @abstractmethod
     def choose(self, record: Record, depth: int | None, luck: random.Random) -> Move:
-        """The computer's choice. It looks `depth` plies ahead, at random if that is 0, and to the end if None."""
+        """The computer's move.
+
+        It looks `depth` plies ahead: 0 plays at random, and None searches to the end.
+        """
 
     @abstractmethod
     def advice(self, record: Record, luck: random.Random, spoken: Language) -> str:
         """A hint for the side to move, which tells it nothing that it cannot see."""
 
     def manner(self, spoken: Language) -> str | None:
-        """How the computer chooses, where the players need to be told."""
+        """A sentence on how the computer chooses its moves, if the players need to be told."""
         return None
 
     def is_endless(self, position: Position) -> bool:
@@ -117,14 +120,14 @@ class Analyst(ABC):
 
     @abstractmethod
     def judge(self, record: Record, ply: int) -> Row:
-        """The cells of a review for the move of this ply, counted from 1."""
+        """The review's columns for the move at this ply, counted from 1."""
 
     @abstractmethod
     def review_facts(self, rows: Sequence[Row]) -> Row:
-        """What a review says of all its rows together, with their `basis`."""
+        """The review's summary of all its rows, including their `basis`."""
 
     def flat(self, row: Row) -> Row:
-        """A row of JSON as a row of a table."""
+        """Flatten a row of JSON into a row of a table."""
         return row
 
 
@@ -151,7 +154,11 @@ class Answer(ABC):
     @property
     @abstractmethod
     def basis(self) -> Basis:
-        """`proof`; `exact`, within an error bound; `estimate`, from a sample; or `search`, which is a guess."""
+        """How the answer is known.
+
+        It is `proof`; `exact`, within an error bound; `estimate`, from a sample; or `search`, which is a
+        guess.
+        """
 
     @abstractmethod
     def to_dict(self, moves: bool = False) -> Row:
@@ -169,7 +176,7 @@ class Answer(ABC):
         return self.svg()
 
     def _afresh(self) -> Analyst:
-        """An analyst whose root is this position, with the whole time limit before it."""
+        """A new analyst rooted at this position, with the time limit restarted."""
         self._analyst.run.begin()
         return type(self._analyst)(self.position, self._analyst.run, "auto", Sampling())
 

@@ -26,10 +26,11 @@ _MOST_DEALS = 10**9
 
 
 class Match(Record):
-    """Moves are checked against every rule, those that depend on history included.
+    """A game in progress, in which the computer can hint or reply.
 
-    `positions` has the start and the position after each of `moves`. `seed` makes the computer's random choices,
-    the moves of chance and the deal repeatable.
+    Moves are checked against every rule, including those that depend on history. `positions` holds the start,
+    then the position after each of `moves`. `seed` makes the computer's random choices, the moves of chance
+    and the deal repeatable.
     """
 
     def __init__(
@@ -91,7 +92,7 @@ class Match(Record):
         return self._luck.choices(moves, [move.chance or 0 for move in moves])[0]
 
     def _on_show(self) -> Position:
-        """A notebook shows a match to all its players, so it shows only what they can all see."""
+        """The position as all the players may see it, since they share the notebook's display."""
         rules = self.game.definition
         if not traits_of(rules).hidden:
             return self.position

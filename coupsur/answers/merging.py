@@ -13,7 +13,10 @@ if TYPE_CHECKING:
 
 
 def merged_rows(position: Position, rows: Sequence[Mapping[str, Any]]) -> list[dict[str, Any]]:
-    """Each row that is kept gains `stands_for`, which counts its moves, and `images`, which names the others."""
+    """Keep one row for each group of symmetric moves.
+
+    The row gains `stands_for`, the number of moves in the group, and `images`, the names of the others.
+    """
     return [{**rows[kept], **cells} for kept, cells in _kept(position, rows).items()]
 
 
@@ -30,7 +33,7 @@ def merged_frame(position: Position, frame: "pd.DataFrame") -> "pd.DataFrame":
 
 
 def _kept(position: Position, rows: Sequence[Mapping[str, Any]]) -> dict[int, dict[str, Any]]:
-    """The index of each row to keep, in order, with its new cells. A proven move is kept before an open one."""
+    """The index of each row to keep, with its new cells. In each group, a proven move is preferred."""
     rules, members = position.game.definition, dict[State, list[int]]()
     children = _children(position, [row["move"] for row in rows])
     for index, row in enumerate(rows):
@@ -45,7 +48,10 @@ def _kept(position: Position, rows: Sequence[Mapping[str, Any]]) -> dict[int, di
 
 
 def _class_of(rules: Rules, state: State) -> State:
-    """The kernels of a take-away board that has no table know no symmetry, but the board has its own."""
+    """The canonical form.
+
+    A take-away game without a table declares no symmetries, so its board's are used.
+    """
     from coupsur.games.equipment.board import permuted
     from coupsur.games.families.takeaway import TakeAway, mask_in
 

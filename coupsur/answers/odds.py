@@ -26,7 +26,7 @@ class Odds(Answer):
     position: Position
     """The position that was asked about."""
     win: list[float]
-    """The chance of each seat."""
+    """Each seat's chance of winning."""
     draw: float
     """The chance of an end with no single winner."""
     endless: float
@@ -48,13 +48,13 @@ class Odds(Answer):
     policy: list[str] | None
     """How each seat chooses, where there are choices."""
     best_move: str | None
-    """Where the side to move has a choice, and the answer is exact. In patience, it is the policy's advice."""
+    """The best choice, if there is one to make and the answer is exact. In patience, the policy's advice."""
     seconds: float
     """The time taken, without imports and compilation."""
     margin: float | None
     """In a game with points, the mean margin of the side to move, or of the first seat if chance is to move."""
     margins: list[float] | None
-    """For each seat, the mean of its points less the most that another seat has."""
+    """For each seat, its mean margin: its points minus the best of the other seats."""
     _analyst: Analyst = field(repr=False)
     _solver: OddsSolver = field(repr=False)
     facts: dict[str, Any] = field(default_factory=dict)
@@ -67,7 +67,7 @@ class Odds(Answer):
 
     @property
     def advantage(self) -> float | None:
-        """With two sides, the first seat's chance of winning less its chance of losing."""
+        """With two sides, the first seat's chance of winning minus its chance of losing."""
         return self.win[0] - self.win[1] if len(self.win) == 2 else None
 
     @cached_property

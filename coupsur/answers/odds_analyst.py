@@ -24,11 +24,11 @@ if TYPE_CHECKING:
 
     from coupsur.frames.rows import Rows
 
-_MOST_SHARES = 6  # equal chances of a mix that a hint spells out
+_MOST_SHARES = 6  # a hint lists the chances of a uniform mix only up to this many moves
 
 
 class OddsAnalyst(Analyst):
-    _latest: "OddsAnalyst | None" = None  # the one that `suited` last made, if it is exact
+    _latest: "OddsAnalyst | None" = None  # the last analyst that `suited` made, if it is exact
 
     @cached_property
     def solver(self) -> OddsSolver:
@@ -36,7 +36,7 @@ class OddsAnalyst(Analyst):
 
     @cached_property
     def _player(self) -> OddsSolver:
-        """What the computer plays by. A game's own policies come before the general equilibrium."""
+        """The solver that picks the computer's moves. It prefers a game's own policies to the equilibrium."""
         if not (has_equilibrium(self.rules) and self.rules.policies):
             return self.solver
         sampling = self.sampling._replace(simulates=True)
@@ -46,7 +46,7 @@ class OddsAnalyst(Analyst):
         return branches(self.rules, state)[solver.choose(state)]
 
     def _mix(self, solver: OddsSolver, state: State) -> dict[str, float]:
-        """The chance of each move, or nothing where the strategy is not a mixed one."""
+        """The probability of each move in a mixed strategy. Empty if the strategy is not mixed."""
         if (chances := solver.mix(state)) is None:
             return {}
         return dict(zip(choice_names(self.rules, state), chances.tolist(), strict=True))
@@ -67,9 +67,10 @@ class OddsAnalyst(Analyst):
         return figures
 
     def flat(self, row: Row) -> Row:
-        """Give each seat's chance a column, and reduce their intervals to half the widest.
+        """Give each seat's chance a column, and replace the intervals by `margin_of_error`.
 
-        That half is `margin_of_error`. A game without points also has it as `margin`, its name in release 0.1.0.
+        That is half the widest interval. A game without points also has it as `margin`, its name in release
+        0.1.0.
         """
         cells: Row = {}
         for key, value in row.items():
@@ -119,7 +120,10 @@ class OddsAnalyst(Analyst):
         )
 
     def move_rows(self, position: Position) -> list[Row]:
-        """Results of chance keep the game's order. A row's figures are those of the position that its move gives."""
+        """A row for each move, with the odds after it.
+
+        Choices come best first; chance keeps the game's order.
+        """
         solver, state = self.solver, position.state
         moves, seat = branches(self.rules, state), acting_seat(self.rules, state)
         children, mix = list(dict.fromkeys(move.child for move in moves)), {}
@@ -182,7 +186,7 @@ class OddsAnalyst(Analyst):
         )
 
     def _measure(self) -> str:
-        """A lone player with points has no one to beat."""
+        """What the figures measure: the mean score of a lone player with points, or else the chance."""
         return "mean score" if traits_of(self.rules).points and len(self.game.sides) == 1 else "chance"
 
     def _how_known(self, spoken: Language) -> str:
@@ -193,7 +197,10 @@ class OddsAnalyst(Analyst):
     # Many positions
 
     def suited(self, position: Position) -> "OddsAnalyst":
-        """One exact solution serves all the positions that it holds. A simulation serves only its own."""
+        """Reuse an exact solution for any position that it covers.
+
+        A simulation serves only its own position.
+        """
         if self._latest and self._latest.solver.covers(position.state):
             return self._latest
         fresh = OddsAnalyst(position, self.run, self.method, self.sampling)

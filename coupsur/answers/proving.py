@@ -1,4 +1,4 @@
-"""Write the proof of a solution whose engine has no proofs of its own."""
+"""Write the proof of a solution, for an engine that cannot write its own."""
 
 from pathlib import Path
 
@@ -12,11 +12,11 @@ class ProofTooLarge(LimitError):
     """The value is proven, but its proof passes the limit on positions or on memory, so no file is written."""
 
     solution: Solution
-    """The answer, which holds all the same."""
+    """The answer, which is still valid."""
 
 
 def prove(solution: Solution, engine: Engine, path: Path) -> None:
-    """The time that this takes is added to the solution's."""
+    """Write the proof to `path`, and add the time taken to the solution's."""
     position, write_proof = solution.position, load("proofs.writer:write_proof")
     rules, hero = position.game.definition, position.game.sides.index(position.to_move)
     try:

@@ -20,6 +20,9 @@ def analyst_for(
     *,
     as_played: bool = False,
 ) -> Analyst:
-    """A deal whose cards are all named is solved face up, unless it is to be taken `as_played`, with cards hidden."""
+    """The analyst for a position.
+
+    A fully known deal is solved face up, unless `as_played` keeps it hidden.
+    """
     kind = kind_of(root.game.definition, None if as_played else root.state)
     return ANALYSTS[kind](root, run, method, sampling or Sampling())

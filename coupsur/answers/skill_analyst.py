@@ -1,4 +1,4 @@
-"""Turn a solver's figures for a game of hand, speed or words into answers and rows, each with its model."""
+"""Turn a solver's figures for a game of skill into answers and rows, each with its model of the players."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -46,11 +46,11 @@ class SkillAnalyst(OddsAnalyst):
         return self._advice[position]
 
     def odds(self, position: Position) -> SkillOdds:
-        """The answer without its advice."""
+        """The odds alone, without advice on what to play."""
         solver, state = self.solver, position.state
         outlook = solver.outlook(state)
         figures, error = self._figures(outlook, 0), solver.grid_error(state)
-        if error:  # it widens the intervals of a sample, or else stands for them
+        if error:  # the grid's error widens a sample's intervals, or is the interval if there is no sample
 
             def widened(low: float, high: float) -> list[float]:
                 return [max(low - error, 0.0), min(high + error, 1.0)]

@@ -1,4 +1,4 @@
-"""The answer for a game of hand, speed or words."""
+"""The answer for a game of skill: dexterity, speed or words."""
 
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING

@@ -37,11 +37,11 @@ class Solution(Answer):
     seconds: float
     """The time taken, without imports and compilation."""
     estimate: dict[str, Any] | None
-    """What an unfinished search believes."""
+    """The best guess of an unfinished search."""
     facts: dict[str, Any]
     """Answers that only some games have, such as `solutions` or `reason`. Each is an attribute too."""
     margin: int | None
-    """In a game with points, those of the side to move less the other's, under best play."""
+    """In a game with points, the mover's points minus the opponent's, under best play."""
     _analyst: Analyst = field(repr=False)
 
     @property
@@ -104,7 +104,7 @@ def is_settled(row: Mapping[str, Any]) -> bool:
 
 
 def value_text(row: Mapping[str, Any]) -> str:
-    """`win in 5`, `loss by 2`, `draw` or `open`."""
+    """A row's value in words: `win in 5`, `loss by 2`, `draw` or `open`."""
     if row.get("margin"):
         return f"{row['value']} by {abs(row['margin'])}"
     return (row["value"] or "open") + (f" in {row['remoteness']}" if row["remoteness"] else "")

@@ -37,7 +37,7 @@ if TYPE_CHECKING:
 
 _HURRIED_DEPTH = 4  # plies, for a move whose table cannot be made in time
 _HURRIED_SECONDS = 0.25
-_LEAST_SHARE = 0.25  # of a review's time that is left, for one search
+_LEAST_SHARE = 0.25  # one search may use at least this share of a review's remaining time
 
 
 class ValueAnalyst(Analyst):
@@ -59,7 +59,7 @@ class ValueAnalyst(Analyst):
         return grundy_for(self.rules, self.run)
 
     def _cells(self, score: int) -> Row:
-        """What a score says, for the side that it belongs to."""
+        """The value, margin and remoteness that a score encodes, for the side that it belongs to."""
         remoteness = None if self.run.values_only else remoteness_of(score)
         margin = {"margin": margin_of(score)} if self._has_points else {}
         return {"value": value_of(score), **margin, "remoteness": remoteness}
@@ -69,7 +69,7 @@ class ValueAnalyst(Analyst):
     def answer(self, position: Position, extras: Mapping[str, Any] = {}) -> Solution:
         engine, rules, state = self.engine, self.rules, position.state
         extras = dict(extras)
-        wants_grundy = extras.pop("grundy", None)  # None leaves it to the cost
+        wants_grundy = extras.pop("grundy", None)  # None means: only if it is cheap
         asked = {"grundy": require_grundy(rules, self._grundy).of(state, True)} if wants_grundy else {}
         proof = None if "proof" in engine.extras else extras.pop("proof", None)
         for name in extras:
@@ -99,7 +99,7 @@ class ValueAnalyst(Analyst):
         side = rules.sides.index(position.to_move)
         score = under_rules(rules, side, verdict.score)
         value = value_of(score)
-        # Of several opponents, a loss does not say which wins: they choose.
+        # With several opponents, a loss does not determine the winner, since that is up to them.
         winner = {
             "win": rules.sides[side],
             "loss": rules.sides[1 - side] if len(rules.sides) == 2 else position.winner,
@@ -124,7 +124,10 @@ class ValueAnalyst(Analyst):
         return solution
 
     def move_rows(self, position: Position) -> list[Row]:
-        """A move that a limit left open has no value, and says that it is unproven."""
+        """A row for each move, best first.
+
+        A move left unsolved by a limit has no value, and `proven` false.
+        """
         engine, rules, state = self.engine, self.rules, position.state
         try:
             children, scores = engine.move_scores(state)
@@ -167,7 +170,10 @@ class ValueAnalyst(Analyst):
     # Many positions
 
     def prepare(self, positions: Iterable[Position]) -> None:
-        """A position that meets a limit here meets it again, or not, when it is asked on its own."""
+        """Prepare each engine for its positions.
+
+        Limit errors are ignored here: each position is asked again.
+        """
         self._prepared = {}
         for position in positions:
             with suppress(LimitError):
@@ -218,7 +224,10 @@ class ValueAnalyst(Analyst):
     # A game in progress
 
     def choose(self, record: Record, depth: int | None, luck: random.Random) -> Move:
-        """The solvers know no rule on history, so a move that such a rule bars or punishes is replaced."""
+        """Choose a move.
+
+        Solvers ignore rules on history, so a move that one forbids or punishes is replaced.
+        """
         history, allowed = history_of(record), allowed_children(record)
         safe = [child for child in allowed if not self._loses_by_repeating(record, child)] or allowed
         child = luck.choice(safe) if depth == 0 else self._searched(history, depth)
@@ -284,7 +293,11 @@ class ValueAnalyst(Analyst):
         return {"before": old["value"], **margin, **new, "mistake": is_mistake, "better": better}
 
     def _turn_of(self, questions: int) -> AbstractContextManager[None]:
-        """The time for the next of so many questions. A search leaves some to the others, where a table serves all."""
+        """Limit the time for the next of `questions` remaining questions.
+
+        A search gets only a share. A table may take all the time, since it then answers the other questions
+        too.
+        """
         is_search = self.engine.method == "alpha-beta"
         return self.run.sharing(max(1 / questions, _LEAST_SHARE) if is_search else 1)
 
