@@ -1,1 +1,1 @@
-"""Read the files that users bring, and write those that they take away."""
+"""Read users' input files, and write the output files."""

@@ -1,8 +1,8 @@
 """Find the positions of a card game in lines of text, where one position may take many lines.
 
-A deal runs on until it has the whole pack. Named piles run on until a name comes again, or every card is there.
-In a game with hands, nearly any part of a position reads as a whole one, so only a name that comes again ends it.
-A JSON object runs on to its closing brace.
+A deal ends when it has the whole pack. A list of named piles ends when a name is repeated, or when every card
+is there. In a game with hands, almost any part of a position parses as a complete one, so only a repeated
+name ends it. A JSON object ends at its closing brace.
 """
 
 import re
@@ -24,8 +24,8 @@ from coupsur.games.families.cards.notation import bare_position, count_cards, la
 from coupsur.games.families.cards.rules import WrittenCards
 from coupsur.games.families.hands.notation import WrittenHands
 
-_MOST_LINES = 1_000  # of one position
-_NEARLY_ALL = 0.9  # of the pack: so many cards are a deal with a fault, and not the start of one
+_MOST_LINES = 1_000  # the most lines of one position
+_NEARLY_ALL = 0.9  # this share of the pack is taken for a faulty deal, not the start of a deal
 _OUTSIDE_OBJECTS = "[], \t"
 # A heading such as `Deal 2`, a ruler, and the moves that `play` prints below its deal.
 _NO_POSITION = re.compile(
@@ -38,13 +38,13 @@ _NO_POSITION = re.compile(
 class _Passage:
     """Lines that belong to one position."""
 
-    number: int  # of the first
+    number: int  # the number of its first line
     lines: list[str]
     found: State | InputError
     labels: set[str] = field(default_factory=set)
     cards: int = 0
-    is_close: bool = False  # whether any two of its lines touch, so that a blank line means something
-    gap: tuple[int, int] | None = None  # the last line that follows such a blank one: its index and number
+    is_close: bool = False  # whether two of its lines are adjacent, which makes a blank line significant
+    gap: tuple[int, int] | None = None  # the index and number of the last line after such a blank
 
     @property
     def is_whole(self) -> bool:
@@ -88,7 +88,7 @@ def _passage(rules: WrittenCards, number: int, line: str) -> _Passage:
 
 
 def _parted(rules: WrittenCards, held: _Passage, new: _Passage) -> tuple[_Passage, _Passage] | None:
-    """Where a name comes again after a blank line, the next position began at that line."""
+    """If `new` repeats a label of `held`, split `held` at its last blank line into two positions."""
     if not isinstance(rules, WrittenHands) or not held.gap or not held.labels & new.labels:
         return None
     at, number = held.gap
@@ -99,7 +99,10 @@ def _parted(rules: WrittenCards, held: _Passage, new: _Passage) -> tuple[_Passag
 
 
 def _is_title(rules: WrittenCards, passage: _Passage) -> bool:
-    """A title may have a word such as `as`, and a line of cards may have a word that is none."""
+    """Whether a line is a title.
+
+    It goes by the share of cards, since a title's word such as `as` looks like one.
+    """
     line = passage.lines[0]
     is_ours = line.startswith("{") or passage.labels & {
         *rules.piles,
@@ -140,7 +143,7 @@ def _goes_on(rules: WrittenCards, held: _Passage, new: _Passage, is_after_blank:
 
 
 def _with_objects_joined(lines: Iterator[NumberedLine]) -> Iterator[NumberedLine]:
-    """Each JSON object as one line, without the list that may hold several. No object holds another."""
+    """Join each JSON object into one line, and drop any list around the objects. Objects are never nested."""
     start, pieces = 0, list[str]()
     for number, line in lines:
         bare = line.strip(_OUTSIDE_OBJECTS)

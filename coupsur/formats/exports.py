@@ -1,4 +1,4 @@
-"""Stream DataFrames to Parquet, CSV, Excel or JSON Lines, whole or not at all."""
+"""Stream DataFrames to Parquet, CSV, Excel or JSON Lines."""
 
 import io
 import json
@@ -16,7 +16,7 @@ from coupsur.formats.extras import extra
 from coupsur.formats.output import scratch_folder
 from coupsur.games.contract.errors import InputError, LimitError
 
-EXCEL_ROWS = (1 << 20) - 1  # under the header
+EXCEL_ROWS = (1 << 20) - 1  # the rows that fit under the header
 LEAST_BYTES_A_ROW = {".parquet": 8, ".csv": 30, ".jsonl": 90, ".xlsx": 30}
 _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _CONVERTED = "|".join(
@@ -33,7 +33,7 @@ Batches = Iterator[pd.DataFrame]
 
 
 def checked_suffix(out: str | os.PathLike[str], also: str = "") -> str:
-    """Find out before any solving that the file cannot be written in its format."""
+    """The file's suffix. Raise InputError, before any solving, if that format cannot be written."""
     suffix = Path(out).suffix.lower()
     if suffix not in _WRITERS:
         raise InputError(
@@ -52,7 +52,7 @@ def write_frame(frame: pd.DataFrame, path: Path) -> None:
 
 
 def write_batches(batches: Batches, path: Path, about: dict[str, Any]) -> int:
-    """`about` is kept in the file, where its format allows. Return the number of rows."""
+    """Write the batches, and return the number of rows. `about` is stored too, if the format allows."""
     sizes = []
 
     def counted() -> Batches:
@@ -79,7 +79,10 @@ def _parquet(batches: Batches, path: Path, about: dict[str, Any]) -> None:
 
 
 def _csv(batches: Batches, path: Path, _about: dict[str, Any]) -> None:
-    """A CSV cell has no type, so text that a spreadsheet would convert gets an apostrophe before it."""
+    """Write CSV.
+
+    A cell has no type, so text that a spreadsheet would convert is prefixed with an apostrophe.
+    """
     with path.open("w", encoding="utf-8", newline="") as file:
         for number, batch in enumerate(batches):
             for name in {"position", "best_move", "move", "better"} & set(batch.columns):
@@ -96,7 +99,7 @@ def _json_lines(batches: Batches, path: Path, _about: dict[str, Any]) -> None:
 
 
 def _json_text(batch: pd.DataFrame) -> str:
-    """pandas is several times faster than `json`, but it keeps at most 15 decimals of a float."""
+    """A batch as JSON Lines. pandas is faster than `json`, but keeps only 15 decimals, so floats avoid it."""
     if all(pd.api.types.infer_dtype(column) in _NEVER_FLOATS for _, column in batch.items()):
         return str(batch.to_json(orient="records", lines=True).replace("\\/", "/"))
     encode, names = json.JSONEncoder(separators=(",", ":")).encode, list(batch.columns)
@@ -104,18 +107,21 @@ def _json_text(batch: pd.DataFrame) -> str:
 
 
 def _rows(batch: pd.DataFrame) -> Iterator[tuple[Any, ...]]:
-    """Python's own values. None stands for what is missing or infinite, which neither JSON nor Excel can hold."""
+    """The rows as Python values. Missing and infinite values become None, since JSON and Excel lack them."""
     is_held = batch.notna() & ~batch.isin([np.inf, -np.inf])
     return iter(batch.astype(object).where(is_held, None).itertuples(index=False, name=None))
 
 
 def _excel(batches: Batches, path: Path, about: dict[str, Any]) -> None:
-    """Text is written as text, so no position becomes a date, a number or a formula."""
+    """Write a workbook.
+
+    Text cells are typed as text, so no position becomes a date, a number or a formula.
+    """
     import xlsxwriter
 
     class ExactSheet(xlsxwriter.worksheet.Worksheet):
         def _xml_number_element(self, number: float, attributes: Iterable[tuple[str, Any]] = ()) -> None:
-            """xlsxwriter has no setting for its 16 digits, and a float may need 17."""
+            """Write a number in full. xlsxwriter always writes 16 digits, and a float may need 17."""
             self._xml_start_tag("c", attributes)
             self.fh.write(f"<v>{number}</v></c>")
 

@@ -1,4 +1,4 @@
-"""Split a text into its games, in the manner of PGN and PDN or at each deal, and lay a game out as PGN does."""
+"""Split a text into games, as in PGN and PDN or at each deal of cards, and lay out a game as PGN."""
 
 import re
 import textwrap
@@ -34,19 +34,17 @@ _DEAL = re.compile(
 )
 _MOVES = re.compile(r"(?<!\w)(?:moves|coups)\s*:", re.IGNORECASE)
 
-Notes = dict[
-    int, list[str]
-]  # the marks, comments and variations that follow so many moves, as they are written
+Notes = dict[int, list[str]]  # the marks, comments and variations as written, by the ply that they follow
 
 
 @dataclass
 class WrittenGame:
-    line: int  # on which it begins
+    line: int  # the line on which it begins
     tags: dict[str, str] = field(default_factory=dict)
     parts: list[str] = field(default_factory=list)
     notes: list[tuple[int, str]] = field(default_factory=list)  # each with the number of parts before it
-    fault: str = ""  # why it cannot be read, which spoils no other game
-    deal: tuple[int, str] | None = None  # of a card game: its line, and its text
+    fault: str = ""  # why it cannot be read; the other games are not affected
+    deal: tuple[int, str] | None = None  # for a card game: the line and the text of its deal
 
     @property
     def main_line(self) -> str:
@@ -54,7 +52,10 @@ class WrittenGame:
         return "".join(self.parts)
 
     def notes_by_ply(self, plies: int) -> Notes:
-        """They are counted from the last of its `plies` moves, since a title may stand before the first."""
+        """Group the notes by ply.
+
+        Plies are counted back from the last, since a title may precede the first move.
+        """
         found: Notes = {}
         end = len(self.parts)
         for at, note in reversed(self.notes):
@@ -67,10 +68,11 @@ class WrittenGame:
 
 
 def split_deals(text: str) -> Iterator[WrittenGame]:
-    """The games that `play` prints as a `Deal:` line and a `Moves:` line. Without a deal, the text is one game.
+    """The games that `play` prints as a `Deal:` line and a `Moves:` line. Without a deal, the text is one
+    game.
 
-    A deal runs on to the label of its moves, or else takes one line. What stands above the first is passed over only
-    if its moves have their label, since it may hold moves.
+    A deal extends to its `Moves:` label, or is one line if it has none. Text above the first deal may hold
+    moves, so it is skipped only if that deal has a `Moves:` label.
     """
     deals = list(_DEAL.finditer(text))
     if not deals:
@@ -89,10 +91,13 @@ def split_deals(text: str) -> Iterator[WrittenGame]:
 
 
 def split_games(text: str) -> Iterator[WrittenGame]:
-    """A game ends at its result, or at the next one's tags or move 1. What stands between games is given too."""
+    """Split PGN-like text into games. Any text between two games is yielded as a game too.
+
+    A game ends at its result, or at the next game's tags or first move.
+    """
     game, line, done, has_moves = WrittenGame(1), 1, 0, False
     opened: list[tuple[int, int]] = []  # the line and the place of each variation that is not closed yet
-    words = counted = 0  # in so many of the game's parts
+    words = counted = 0  # the words counted so far, and the number of parts that they cover
 
     def ended() -> WrittenGame:
         if opened:
@@ -132,7 +137,7 @@ def split_games(text: str) -> Iterator[WrittenGame]:
         elif kind == "close" and opened:
             start = opened.pop()[1]
             game.notes += [] if opened else [(len(game.parts), text[start:done])]
-        elif kind == "close":  # of a move number, or else a fault that shows as a move
+        elif kind == "close":  # it ends a move number, or is stray and will be refused as a move
             game.parts.append(")")
         game.parts.append(" " + "\n" * token[0].count("\n"))
         line += token[0].count("\n")
@@ -141,14 +146,17 @@ def split_games(text: str) -> Iterator[WrittenGame]:
 
 
 def _drop_score(game: WrittenGame) -> None:
-    """Some tournaments score a game in their own way, such as `1-9`. The Result tag then tells it from a move."""
+    """Remove a non-standard final score, such as `1-9`. Only the Result tag distinguishes it from a move."""
     if (score := game.tag("Result")) and (last := game.parts[-1].rstrip()).endswith(score):
         rest = last.removesuffix(score)
         game.parts[-1] = game.parts[-1] if rest[-1:].strip() else rest
 
 
 def lay_out(tags: Mapping[str, str], words: Iterable[str]) -> str:
-    """No word is broken, though it hold a space, as `1. 32-28` does."""
+    """Lay out the tags and the wrapped moves.
+
+    A word is never split, even one with a space, like `1. 32-28`.
+    """
     escaped = {name: re.sub(r'(["\\])', r"\\\1", " ".join(value.split())) for name, value in tags.items()}
     heading = "".join(f'[{name} "{value}"]\n' for name, value in escaped.items())
     joined = " ".join(word.replace(" ", "\0") for word in words)

@@ -1,4 +1,4 @@
-"""Find the moves of a card game with hands, which may open with a word, as `second:7H` does, or be `??`."""
+"""Parse the moves of a card game with hands. A move may start with a word (`second:7H`), or be `??`."""
 
 import re
 from collections.abc import Collection
@@ -22,7 +22,7 @@ _BEFORE_A_RANK = re.compile(
 _HEADING = re.compile(
     "(?:game|deal|seed|hand|round|players|partie|donne|manche|joueurs):[0-9]+", re.IGNORECASE
 )
-# These two also fit a move that is misspelt.
+# These two patterns also match a misspelt move.
 _SHORT = re.compile(rf"{_RANK}\w?", re.IGNORECASE)
 _JOINED = re.compile(
     rf"{_RANK}\S(?:[x×*+>→–-]+{_RANK}\S?)+|{_RANK}[SCHD♠-♧][x×+].*|[^\W\d_]+:{_RANK}\S?", re.IGNORECASE
@@ -36,7 +36,7 @@ class HandMoves:
         self._has_ranks = isinstance(rules, Asking)
 
     def split(self, text: str) -> list[str]:
-        """As `split_moves`, but that `??` is a move, and so is a bare number where ranks are asked for."""
+        """Like `split_moves`, but `??` is a move, as is a bare number in games that ask for ranks."""
         text = _BEFORE_A_RANK.sub(_with_colon, cards_joined(unnumbered(text)))
         words = (word.strip("\"'").removesuffix(".0") for word in re.split(r"[\s,;|]+", text))
         bare = (word.rstrip("!.") if word.startswith("?") else word.rstrip("!?.") for word in words)
@@ -48,7 +48,10 @@ class HandMoves:
         ]
 
     def is_title(self, line: str, words: list[str]) -> bool:
-        """A title may hold a few words that could be moves, as `As qui prend tout` does."""
+        """Whether a line is a title.
+
+        A few of a title's words may look like moves, as in `As qui prend tout`.
+        """
         if not words or opens_moves(line):
             return False
         are_plain = list(map(self._is_plainly_a_move, words))
@@ -59,7 +62,7 @@ class HandMoves:
         return 2 * sum(map(self._may_be_a_move, words)) < len(words)
 
     def doubt(self, moves: Collection[str]) -> str:
-        """What to add to the refusal of one of these moves."""
+        """A hint to add to the error when one of these moves is refused."""
         has_numbers = self._has_ranks and any(map(str.isdigit, moves))
         return "A bare number is a rank here, so write the number of a move as 1. or 1)" * has_numbers
 
@@ -85,5 +88,5 @@ class HandMoves:
 
 
 def _with_colon(found: re.Match[str]) -> str:
-    """`second 7H` and `deuxième joueur : 7H` are one move each. So is any other word with a colon before a rank."""
+    """Join a seat, or any word with a colon, to the rank after it, so that `second 7H` is one move."""
     return f"{found[1]}:" if ":" in found[2] or side_called(SEATS, found[1]) is not None else found[0]

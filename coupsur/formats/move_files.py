@@ -39,26 +39,26 @@ _HEADER_LINES = 20
 
 
 def unnumbered(text: str) -> str:
-    """Without its move numbers, or the label with which `play` lists the moves."""
+    """The text without its move numbers, and without the `Moves:` label that `play` prints."""
     return _NUMBER.sub(" ", _LABEL.sub("", text))
 
 
 def opens_moves(line: str) -> bool:
-    """Whether a line opens with that label, or with a move number."""
+    """Whether a line starts with a `Moves:` label or a move number."""
     return bool(_LABEL.match(line) or _NUMBER.match(line.lstrip(" \t\"'")))
 
 
 def typed_moves(rules: Rules, now: Callable[[], State], text: str) -> Iterator[str]:
-    """The moves that a text stands for. One that opens with a move number may hold several, or none.
+    """Yield the moves that a text stands for. Text that starts with a move number may hold several, or none.
 
-    `now` gives the position, which the caller brings up to date as it takes each move.
+    `now` returns the current position, which the caller updates as it plays each move.
     """
     for word in typed_words(_joined(unnumbered(text))) if is_numbered(rules, now(), text) else [text]:
         yield from implied_moves(rules, now(), word)
 
 
 def typed_words(text: str) -> list[str]:
-    """A line of moves, as `--play` takes it. Its move numbers are left for `typed_moves`."""
+    """Split a line of moves, as `--play` takes it, into words. Move numbers are left for `typed_moves`."""
     return (
         re.sub(r"(?<=[0-9][.)])\s+(?=\.\.|…)", "", cards_joined(text))
         .replace(",", " ")
@@ -68,7 +68,7 @@ def typed_words(text: str) -> list[str]:
 
 
 def is_numbered(rules: Rules, state: State, text: str) -> bool:
-    """Whether a text opens with a move number. A user's game may have a move of that name."""
+    """Whether a text starts with a move number, and is not a move of that name in a user's game."""
     if not _NUMBER.match(text.lstrip()):
         return False
     if not is_ours(type(rules)):
@@ -79,13 +79,13 @@ def is_numbered(rules: Rules, state: State, text: str) -> bool:
 
 
 def split_moves(text: str) -> list[str]:
-    """Moves stand apart by spaces, commas or semicolons. Move numbers and marks such as `!?` are passed over."""
+    """Split moves at spaces, commas or semicolons. Move numbers and marks such as `!?` are skipped."""
     words = (word.strip("\"'").rstrip("!?") for word in re.split(r"[\s,;|]+", _joined(unnumbered(text))))
     return [word for word in words if word and not NO_MOVE.fullmatch(word.removesuffix(".0"))]
 
 
 def split_numeric_moves(text: str) -> list[str]:
-    """For a game in which a bare number is a move. One with a full stop, a colon or a bracket numbers the moves."""
+    """Split moves in a game where a bare number is a move. A move number must then end in `.`, `:` or `)`."""
     words = (
         word.strip("\"'").removesuffix(".0") for word in re.split(r"[\s,;|]+", cards_joined(unnumbered(text)))
     )
@@ -93,12 +93,12 @@ def split_numeric_moves(text: str) -> list[str]:
 
 
 def _joined(text: str) -> str:
-    """Without the spaces inside a move, as in `b2 - b3` or `32 x 23`."""
+    """Remove the spaces inside moves such as `b2 - b3` or `32 x 23`."""
     return _JOINT.sub(r"\1\2\3", cards_joined(text))
 
 
 def cards_joined(text: str) -> str:
-    """Likewise for `7H -> c2`, `7H on 8S`, `7 ♥`, `7H x 3S + 4D` and `second: 7H`."""
+    """Remove the spaces inside card moves: `7H -> c2`, `7H on 8S`, `7 ♥`, `7H x 3S + 4D` and `second: 7H`."""
     text = _CAPTURE.sub(lambda move: "".join(move[0].split()), text)
     text = _SEAT_AND_COLON.sub(
         lambda found: found[0] if side_called(SEATS, found[1]) is None else f"{found[1]}:", text
@@ -134,7 +134,7 @@ def read_moves(
 
 
 def move_column(text: str) -> tuple[int, str, int] | None:
-    """Where the text is a table of moves: the index of its header, its delimiter, and the index of that column."""
+    """If the text is a table of moves, return its header's line index, its delimiter and its move column."""
     for header, line in enumerate(text.split("\n", _HEADER_LINES)[:_HEADER_LINES]):
         delimiter = max(",;\t|", key=line.count)
         names = [name.strip(' "').lower() for name in line.split(delimiter)]
@@ -144,7 +144,10 @@ def move_column(text: str) -> tuple[int, str, int] | None:
 
 
 def _is_title(words: list[str]) -> bool:
-    """It opens with a word, as no move does but a pass, a draw or a card."""
+    """Whether these words are a title.
+
+    A title starts with a word; no move does but a pass, a draw or a card.
+    """
     are_cards = [word.lower() in DRAW_WORDS or bool(_CARD_MOVE.match(word)) for word in words]
     if 2 * sum(are_cards) > len(words) or any(_CARD_MOVE.match(word) and "-" in word for word in words):
         return False

@@ -1,4 +1,4 @@
-"""Write a file whole, or not at all."""
+"""Write a file atomically: it is either complete or left as it was."""
 
 import os
 import shutil
@@ -41,7 +41,10 @@ def scratch_folder() -> Iterator[Path]:
 
 
 def abandon_drafts() -> None:
-    """For a process that is about to end without unwinding. No file takes another's place after this."""
+    """Remove all temporary files, before the process exits without unwinding.
+
+    No file is replaced afterwards.
+    """
     _finishing.acquire(timeout=_FINISHING_SECONDS)
     for draft in list(_drafts):
         with suppress(OSError):
@@ -51,14 +54,14 @@ def abandon_drafts() -> None:
 
 
 def check_writable(path: str | os.PathLike[str]) -> None:
-    """Fail now where `replacing` would, and leave nothing behind."""
+    """Raise now the error that `replacing` would raise later. No file is left behind."""
     with _draft_for(path):
         pass
 
 
 @contextmanager
 def _draft_for(path: str | os.PathLike[str]) -> Iterator[tuple[Path, Path]]:
-    """An empty file that lasts for the block, and the real path beside which it lies."""
+    """Yield an empty temporary file, which is removed afterwards, and the resolved target beside it."""
     try:
         target = Path(os.path.realpath(os.path.expanduser(path)))
         if target.exists() and not target.is_file():

@@ -25,7 +25,7 @@ def picture_suffix(out: str | os.PathLike[str], also: str = "") -> str:
 
 
 def check_saving(out: str | os.PathLike[str], also: str = "") -> str:
-    """Find out before any work that `save_picture` cannot write this file. Return the ending."""
+    """The file's suffix. Raise an error, before any work, if `save_picture` could not write the file."""
     if (suffix := picture_suffix(out, also)) != ".svg":
         _converter()
     check_writable(out)
@@ -33,7 +33,7 @@ def check_saving(out: str | os.PathLike[str], also: str = "") -> str:
 
 
 def save_picture(svg: str, out: str | os.PathLike[str]) -> None:
-    """A PNG has two pixels for each unit of the SVG document, or fewer if it would be very large."""
+    """Save an SVG document. A PNG gets two pixels per unit, or fewer if it would be very large."""
     suffix = check_saving(out)
     _, root = next(ElementTree.iterparse(StringIO(svg), ["start"]))
     area = float(root.attrib["width"]) * float(root.attrib["height"])
@@ -61,7 +61,10 @@ def save_pages(svgs: Iterable[str], out: str | os.PathLike[str]) -> None:
 
 @cache
 def _converter() -> Any:
-    """vl-convert brings a sans-serif font. It leaves out text that has no font, so matplotlib lends a monospace one."""
+    """The vl-convert module, with matplotlib's fonts added.
+
+    It has no monospace font of its own, and drops text that has no font.
+    """
     converter = extra("vl_convert", "plot")
     converter.register_font_directory(str(Path(extra("matplotlib", "plot").get_data_path(), "fonts", "ttf")))
     return converter

@@ -18,7 +18,7 @@ from coupsur.games.families.cards.notation import count_cards
 from coupsur.games.families.cards.rules import WrittenCards
 
 HEADER_LINES = 20
-_MOST_LINES_A_ROW = 30  # of a table, whose quoted cells may hold line breaks
+_MOST_LINES_A_ROW = 30  # the most lines in a table's row, since quoted cells may hold line breaks
 _FILE_NAME = re.compile(r"\S+\.(?:txt|json|csv|tsv|xlsx|board)")
 _NUMBERED_NAME = re.compile(r"(?:cards?|cartes?|c)?[ _]?[0-9]+")
 
@@ -36,7 +36,7 @@ def one_position(rules: Rules, text: str) -> State:
         content = read_text(text)
         if not content.strip():
             raise UnreadablePosition(f"{text} holds no position")
-        if isinstance(rules, SkillRules):  # each of its parts may have a line, and would be a position alone
+        if isinstance(rules, SkillRules):  # its parts may be on separate lines, each of which parses alone
             return rules.read(content)
         positions = [position for _, position in islice(read_positions(rules, content.split("\n")), 2)]
         if len(positions) == 2 and _are_several(rules, positions, content):
@@ -58,14 +58,14 @@ def one_position(rules: Rules, text: str) -> State:
 
 
 def _are_several(rules: Rules, positions: list[State | InputError], content: str) -> bool:
-    """Two readings may also be the parts of one position that has a fault."""
+    """Whether a file really holds several positions, and not the fragments of one faulty position."""
     if isinstance(rules, WrittenCards) and 2 * count_cards(content) > 3 * len(rules.pack):
         return True
     return not any(isinstance(position, InputError) for position in positions)
 
 
 def read_positions(rules: Rules, text: Iterable[str]) -> Iterator[Reading]:
-    """Positions stand one a line, in the `position` column of a table, or drawn over several lines."""
+    """Read positions written one per line, in a table's `position` column, or drawn over several lines."""
     lines = enumerate(text, start=1)
     head = list(islice(lines, HEADER_LINES))
     start = 0
@@ -83,7 +83,10 @@ def read_positions(rules: Rules, text: Iterable[str]) -> Iterator[Reading]:
 def _from_cards(
     rules: WrittenCards, head: list[NumberedLine], lines: Iterator[NumberedLine]
 ) -> Iterator[Reading]:
-    """A table of deals may have a numbered column for each card, or call its column `deal`."""
+    """Read a card game's positions.
+
+    A table may have a numbered column per card, or a column called `deal`.
+    """
     for number, delimiter, names in headers(head):
         below = chain((line for line in head if line[0] > number), lines)
         columns = [n for n, name in enumerate(names) if _NUMBERED_NAME.fullmatch(name)]
@@ -97,7 +100,7 @@ def _from_cards(
 
 
 def headers(head: list[NumberedLine]) -> Iterator[Header]:
-    """Each way to take one of a file's first lines for the header of a table."""
+    """Every way to read one of a file's first lines as the header of a table."""
     for number, line in head:
         for delimiter in sorted(",;\t|", key=line.count, reverse=True):
             yield Header(number, delimiter, [name.strip(PADDING).lower() for name in line.split(delimiter)])
@@ -128,7 +131,10 @@ def table_rows(lines: Iterator[NumberedLine], delimiter: str, width: int) -> Ite
 
 
 def _row(lines: list[NumberedLine], delimiter: str) -> tuple[list[str], int]:
-    """The cells of the first row, and its number of lines. A quote that is never closed spoils only its own."""
+    """The cells of the first row, and how many lines it takes.
+
+    An unclosed quote affects only its own line.
+    """
     reader = csv.reader(
         (line + "\n" for _, line in lines), delimiter=delimiter, skipinitialspace=True, strict=True
     )

@@ -1,4 +1,4 @@
-"""Read positions that stand one a line, or are drawn over several lines."""
+"""Read positions that are written one per line, or drawn over several lines."""
 
 import re
 from collections.abc import Iterator
@@ -25,15 +25,18 @@ Reading = tuple[int, State | InputError]
 
 
 class _Block(NamedTuple):
-    """Lines that touch, none of which is a position on its own."""
+    """A run of adjacent lines, none of which is a position on its own."""
 
     rows: list[NumberedLine]
-    remarks: list[str]  # those just above, which may hold a key to the marks
+    remarks: list[str]  # the remarks just above it, which may explain the marks
     is_apart: bool  # whether a blank line stands above it
 
 
 def read_line(rules: Rules, text: str) -> State | InputError:
-    """The text comes first whole, since a user's notation may have a `#`, and then without its remark."""
+    """Parse a line, or return the error.
+
+    It is tried whole first, as `#` may be notation, then without its remark.
+    """
     found = read_whole(rules, text)
     if isinstance(found, UnreadablePosition) and (bare := without_remark(rules, text)) not in (text, ""):
         return read_whole(rules, bare.strip(PADDING))
@@ -82,7 +85,10 @@ def _sorted_out(
 
 
 def _from_blocks(rules: Rules, blocks: list[_Block], ranks: int, is_first: bool) -> list[Reading]:
-    """Take off the first block, and any that finish its drawing. Rows that do not add up are all refused."""
+    """Pop the first block, and any blocks that complete its drawing, and parse them.
+
+    If the rows do not make whole drawings, they are refused together.
+    """
     first = blocks.pop(0)
     rows = first.rows
     while is_first and rows and is_title(rows[0][1]):
@@ -109,7 +115,7 @@ def _from_blocks(rules: Rules, blocks: list[_Block], ranks: int, is_first: bool)
 
 
 def _drawings(rules: Rules, rows: list[NumberedLine], remarks: list[str], ranks: int) -> list[Reading] | None:
-    """The drawings that these rows make, one under the other. None unless they make only whole ones.
+    """Parse these rows as drawings stacked one under another. None if they do not make whole drawings.
 
     A title, a ruler, lines of travel or the side to move may lengthen a drawing.
     """
@@ -122,7 +128,7 @@ def _drawings(rules: Rules, rows: list[NumberedLine], remarks: list[str], ranks:
             length, found = fitting
         elif (len(rows) - start) % length or len(rows) == length:
             return None
-        else:  # the others fall into place, so this one has a fault of its own
+        else:  # the rows divide evenly into drawings, so this drawing itself is faulty
             found = _drawn(rules, rows[start : start + length], remarks)
         readings.append((rows[start][0], found))
         start += length
@@ -165,6 +171,6 @@ def is_title(line: str) -> bool:
 
 def read_whole(rules: Rules, text: str) -> State | InputError:
     try:
-        return rules.read(text.removeprefix("'"))  # which keeps a spreadsheet from converting it
+        return rules.read(text.removeprefix("'"))  # a leading ' stops a spreadsheet from converting text
     except InputError as error:
         return error.with_traceback(None)

@@ -22,12 +22,13 @@ _COLUMNS = (*NEEDED, "remoteness", "margin", "secured", "ends_here")
 _ROWS_A_PART = 1 << 16
 _LINES_A_CHECK = 1 << 12
 
-# Told whether the moves are wanted. The index numbers the rows for a message, as `unit` says.
+# A function that reads one part, with or without its moves. The frame's index gives the row's number for
+# error messages, in the file's `unit`.
 Part = Callable[[bool], pd.DataFrame]
 
 
 class StrategyFile(NamedTuple):
-    facts: dict[str, Any]  # none, unless the format keeps them
+    facts: dict[str, Any]  # empty, unless the format stores metadata
     rows: int
     parts: Sequence[Part]
     unit: str
@@ -80,7 +81,7 @@ def _objects(
     for number, line in lines:
         try:
             cells = dict(json.loads(line).items())
-            "".join(map(str, cells.values())).encode()  # JSON can escape half a character
+            "".join(map(str, cells.values())).encode()  # reject a lone surrogate, which JSON can escape
             yield number, cells
         except (ValueError, AttributeError, RecursionError):
             raise InputError(

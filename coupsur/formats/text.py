@@ -21,7 +21,7 @@ _LINE = re.compile(r"(?!\Z)([^\r\n]*)(?:\r\n?|\n|\Z)")
 
 
 def is_file(text: str) -> bool:
-    """Whether the text names a file. Unlike `Path.is_file`, any text may be asked about."""
+    """Whether the text names a file. Unlike `Path.is_file`, this never raises, whatever the text."""
     return os.path.isfile(os.path.expanduser(text))
 
 

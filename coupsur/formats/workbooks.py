@@ -21,12 +21,12 @@ def unzipped_size(path: str | os.PathLike[str], content: bytes) -> int:
 
 
 def sheet_lines(path: str | os.PathLike[str], content: bytes) -> Iterator[str]:
-    """An empty row comes as one tab, so that a board keeps it as a gap."""
+    """The lines of the first sheet. An empty row is a single tab, so that a board keeps it as a gap."""
     openpyxl = extra("openpyxl", "excel")
     with _refusing_other_files(path):
         with warnings.catch_warnings(
             action="ignore"
-        ):  # they are of styles and extensions, which are not read
+        ):  # the warnings concern styles and extensions, which are not read
             sheet = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True).worksheets[0]
         sheet.reset_dimensions()  # some programs record them wrongly
         for row in sheet.iter_rows(values_only=True):

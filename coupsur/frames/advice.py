@@ -4,7 +4,7 @@ from coupsur.games.contract.rules import Rules, Tier
 from coupsur.solvers.general.exhaustive.retrograde import bytes_needed
 from coupsur.solvers.runtime.run import Run
 
-_MOST_POSITIONS = 5_000_000  # of a suggested table, which should take seconds
+_MOST_POSITIONS = 5_000_000  # the size of a suggested table, which should take seconds
 _SMALLER = ("size", "board", "side", "rows", "pieces", "men", "marbles")  # options that can shrink a game
 _WHOLE_TABLES = ("take-away",)  # families that solve every tier, whichever are asked for
 
@@ -20,7 +20,7 @@ def table_advice(rules: Rules, run: Run) -> str:
 
 
 def _late_tiers(rules: Rules, run: Run) -> str | None:
-    """A condition for as many tiers as are quickly solved. A dense index lists first those in which play ends."""
+    """A `--where` condition for as many tiers as can be solved quickly. `tiers` lists the endgames first."""
     tiers, found = rules.tiers(), None
     counts = [at for at, value in enumerate(tiers[0]) if isinstance(value, int)] if tiers else []
     for last in range(len(tiers)):

@@ -32,7 +32,10 @@ _ALTERNATIVES = "Narrow it with `where`, take a `sample`, or go through `coupsur
 
 
 class ArrayRows(ValueRows):
-    """The same rows as the table has, in the same order. Its frames hold only each position's words and score."""
+    """The rows of the outcome table, in the same order.
+
+    Its frames hold only each position's words and score.
+    """
 
     def __init__(
         self, chosen: Game, where: str | None, run: Run, sample: int | None, seed: int, form: MoveForm
@@ -59,14 +62,17 @@ class ArrayRows(ValueRows):
         return self._arrays(pd.concat(self.refuse_above(most, why)))
 
     def in_batches(self) -> Iterator[Arrays]:
-        """A sample comes as one large frame, which is cut up here."""
+        """The rows in batches that fit in memory. A sample arrives as one large frame, and is split here."""
         size = max(1, min(BATCH, self.run.memory // (2 * self._bytes_a_row())))
         for frame in self.batches():
             for start in range(0, len(frame), size):
                 yield self._arrays(frame.iloc[start : start + size])
 
     def _bytes_a_row(self) -> int:
-        """With the frames that they are made from. A list of moves is counted as it is made."""
+        """The memory that one row needs, with the frames it is built from.
+
+        Lists of moves are counted as they grow.
+        """
         start = words([self._rules.start])
         row = self._of_positions(start, np.zeros(1, np.int32)) | self._blank_masks(1)
         grundy = sum(array.itemsize for array in self._grundy.arrays(start[:0]).values())
@@ -165,10 +171,11 @@ class ArrayRows(ValueRows):
 def _mark_moves(
     parents: Array, entries: Array, ranks: Array, legal: Array, best: Array, holders: Array
 ) -> int:
-    """Fill `legal` and `best`. Each entry becomes its cell in a flattened mask, or ABSENT if a better move shares it.
+    """Fill `legal` and `best`, and return the number of moves dropped.
 
-    Return how many became ABSENT. Of equal moves the first is the better, as in the table. `holders` is room
-    for the move that holds each legal entry of the row in hand.
+    Each of `entries` becomes its index in the flattened mask. If several moves share an entry, the best is
+    kept (the first among equals, as in the table) and the others become ABSENT. `holders` is scratch space:
+    the move that holds each entry of the current row.
     """
     leader = dropped = 0
     for move in range(len(parents)):

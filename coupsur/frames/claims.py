@@ -25,7 +25,10 @@ _NUMBER = re.compile(
 
 
 class ClaimReader:
-    """`drawn` is the score of a draw for the strategy's side, and `unit` is what the frames' index counts."""
+    """Parses the rows of a strategy.
+
+    `drawn` is the score of a draw for the strategy's side, and `unit` is what the frames' index counts.
+    """
 
     def __init__(self, rules: Rules, drawn: int, unit: str) -> None:
         self._rules, self._drawn, self._unit = rules, drawn, unit
@@ -63,7 +66,10 @@ class ClaimReader:
         return positions
 
     def _scores(self, frame: pd.DataFrame) -> Array:
-        """A table that only keeps a draw says so in `secured`, and its `value` is not put to the test."""
+        """The score that each row claims.
+
+        If there is a `secured` column, it is the claim, and `value` is ignored.
+        """
         signs = self._looked_up(frame["secured" if "secured" in frame else "value"], _SIGNS)
         if traits_of(self._rules).points:
             margins = self._numbers(frame, "margin", -MOST_MARGIN, MOST_MARGIN)
@@ -86,7 +92,7 @@ class ClaimReader:
         return np.array([meanings.get(text.lower(), 0) for text in texts], np.int8)[codes]
 
     def _numbers(self, frame: pd.DataFrame, name: str, least: int, most: int) -> Array:
-        """NaN where there is none."""
+        """The whole numbers of a column, with NaN for blank cells."""
         if name not in frame or (column := frame[name]).isna().all():
             return np.full(len(frame), np.nan)
         codes, texts = _labels(column)
@@ -100,13 +106,13 @@ class ClaimReader:
 
 
 def _whole_number(text: str) -> float:
-    """NaN if it is none."""
+    """The whole number that the text spells, or NaN."""
     number = float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else np.nan
     return number if number.is_integer() else np.nan
 
 
 def _labels(column: pd.Series) -> tuple[Array, list[str]]:
-    """The number of each cell's text, and the texts. A missing cell is the last of them, which is empty."""
+    """Factorise a column into codes and texts. Missing cells get the last text, which is empty."""
     is_coded = isinstance(column.dtype, pd.CategoricalDtype)
     codes, labels = (column.cat.codes.to_numpy(), column.cat.categories) if is_coded else pd.factorize(column)
     texts = [str(label).strip().removeprefix("'") for label in labels.tolist()]

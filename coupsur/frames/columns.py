@@ -22,12 +22,15 @@ _LAST = ("margin_of_error", "basis")  # so that the columns of release 0.1.0 kee
 
 
 def about(chosen: Game, basis: Basis | None = None) -> dict[str, Any]:
-    """What a DataFrame keeps in `attrs`, and an export in its file. Rows whose bases differ have a column instead."""
+    """The metadata for a DataFrame's `attrs` or an export.
+
+    If `basis` varies by row, it is a column instead.
+    """
     return {"game": chosen.name, "rules": chosen.rules} | ({"basis": basis} if basis else {})
 
 
 def typed_frame(rows: Sequence[Mapping[str, Any]], first: Sequence[str] = ()) -> pd.DataFrame:
-    """The columns are `first`, even if there is no row, and then whatever else the rows hold."""
+    """A DataFrame with our column types. It has the columns `first`, even with no rows, then any others."""
     names = dict.fromkeys([*first, *(name for row in rows for name in row)])
     is_valued = "value" in names and "draw" not in names
     types = _TYPES | (_TYPES_BESIDE_A_VALUE if is_valued else {})
@@ -36,7 +39,7 @@ def typed_frame(rows: Sequence[Mapping[str, Any]], first: Sequence[str] = ()) ->
 
 
 def value_columns(rules: Rules, scores: Array, run: Run) -> dict[str, Any]:
-    sizes = np.abs(scores)  # of UNKNOWN, this is negative
+    sizes = np.abs(scores)  # negative for UNKNOWN, by overflow
     is_timed = sizes > (END - 1 if run.values_only else UNTIMED)
     codes = np.where(scores == UNKNOWN, -1, np.sign(scores) + 1).astype(np.int8)
     columns = {

@@ -1,7 +1,7 @@
 """`--where`: the comparisons of a pandas query, read without running any code.
 
-A condition is judged in three-valued logic, so that it can be asked of a tier before its positions are
-known: a comparison on a column that is not given may be true.
+A condition is evaluated in three-valued logic: a comparison on a missing column is unknown. So a whole tier
+can be tested before its positions are known.
 """
 
 import ast
@@ -43,7 +43,7 @@ class Condition:
             raise self._error(f"it is longer than {_MOST_CHARACTERS} characters")
         spelled = re.sub(r"""'[^']*'|"[^"]*"|[&|~`]|[<>!=]?=""", lambda m: _AS_WORDS.get(m[0], m[0]), text)
         try:
-            with warnings.catch_warnings(action="ignore"):  # Python's own, as of a stray backslash
+            with warnings.catch_warnings(action="ignore"):  # such as Python's warning about a stray backslash
                 self._tree = ast.parse(spelled.strip(), mode="eval").body
         except (SyntaxError, ValueError, RecursionError, MemoryError):
             raise self._error("write comparisons such as counters <= 8, joined by and, or, not") from None
@@ -65,7 +65,7 @@ class Condition:
             raise self._error("it compares a number with text") from None
 
     def _bounds(self, node: ast.expr, columns: Mapping[str, Array]) -> tuple[Any, Any]:
-        """Where the node is surely true, and where it may be."""
+        """Two masks: the rows where the node is certainly true, and those where it may be true."""
         if isinstance(node, ast.BoolOp):
             join = np.logical_and if isinstance(node.op, ast.And) else np.logical_or
             surely, maybe = zip(*(self._bounds(part, columns) for part in node.values), strict=True)
@@ -82,7 +82,7 @@ class Condition:
         return (reduce(np.logical_and, tests),) * 2
 
     def _term(self, node: ast.expr, columns: Mapping[str, Array]) -> Any:
-        """None where it rests on a column that is not given."""
+        """The value of a term, or None if it depends on a column that is not given."""
         if isinstance(node, ast.Name):
             return columns.get(node.id)
         if isinstance(node, ast.BinOp) and type(node.op) in _OPERATORS:
@@ -102,7 +102,7 @@ class Condition:
 
 
 def _respell_sides(tree: ast.expr, sides: Sequence[str]) -> None:
-    """What is compared with `to_move` may be any name of a side."""
+    """Replace any name of a side that is compared with `to_move` by the game's own name for it."""
     for comparison in (node for node in ast.walk(tree) if isinstance(node, ast.Compare)):
         parts = list(ast.walk(comparison))
         if not any(isinstance(part, ast.Name) and part.id == "to_move" for part in parts):

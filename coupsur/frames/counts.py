@@ -1,4 +1,4 @@
-"""Counts by tier, and the rows of an outcome table."""
+"""Count a game's wins, draws and losses by tier."""
 
 from typing import TYPE_CHECKING, Any, Unpack
 
@@ -83,7 +83,7 @@ def solved_tiers(rules: Rules, condition: Condition | None, run: Run) -> tuple[T
         table = table_for(rules, None if wanted == every else wanted, run)
     except TimeUp:
         raise
-    except LimitError as error:  # the solvers advise on one position
+    except LimitError as error:  # replace the solver's advice, which is meant for a single position
         cause = str(error).removesuffix(ADVICE).rstrip(". ")
         error.args = (f"{cause}. {table_advice(rules, run)}",)
         raise

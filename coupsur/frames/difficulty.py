@@ -18,21 +18,21 @@ from coupsur.solvers.runtime.run import Run
 
 
 class Grades(NamedTuple):
-    """One entry for each position."""
+    """The grades of some positions. Each array has one entry per position."""
 
     difficulty: Array
-    only_moves: Array  # the steps, from the first on, at which one move alone wins
+    only_moves: Array  # how many steps in a row, from the first, have only one winning move
     unique: Array  # whether that is so at every step
     obvious: Array  # whether the first move is the obvious capture
 
     @property
     def is_sound(self) -> Array:
-        """A single step is no test, however many moves it has."""
+        """Which are good puzzles: two steps or more, one winning move at each, and no obvious start."""
         return self.unique & ~self.obvious & (self.only_moves > 1)
 
 
 def has_one_win(table: Table, positions: Array, scores: Array) -> Array:
-    """Which positions have several moves, of which one alone wins."""
+    """Which positions have several moves, of which exactly one wins."""
     passes = scores > 0
     _, moves, wins = best_children(table, positions[passes])
     passes[passes] = (moves > 1) & (wins == 1)
@@ -40,7 +40,7 @@ def has_one_win(table: Table, positions: Array, scores: Array) -> Array:
 
 
 def grades(table: Table, positions: Array, run: Run) -> Grades:
-    """All the lines are followed together, a ply at a time."""
+    """Grade each position. All their lines are followed together, one ply at a time."""
     size = len(positions)
     found = Grades(np.zeros(size), np.zeros(size, np.int64), np.ones(size, bool), np.zeros(size, bool))
     rows = np.arange(size)
@@ -78,7 +78,11 @@ def best_lines(table: Table, positions: Array, run: Run) -> list[list[State]]:
 
 
 def _is_obvious(rules: Rules, positions: Array, chosen: Array) -> Array:
-    """Any capture, where another move takes nothing. Where every move takes something, one that takes the most."""
+    """Whether each chosen move is the obvious capture.
+
+    Any capture is obvious if some other move takes nothing. If every move captures, only the largest are
+    obvious, and none is if they all take the same.
+    """
     had = _material(rules, positions)
     least, most = np.full(len(positions), np.iinfo(np.int64).max), np.zeros(len(positions), np.int64)
     for parents, children in moves_of(rules, positions):

@@ -62,7 +62,10 @@ def build_graph(
 
 
 def _edge_facts(rules: Rules, parents: list[State], children: list[State]) -> list[Facts]:
-    """Moves that lead to the same position are one edge, which has all their names and the sum of their chances."""
+    """The attributes of each edge.
+
+    Moves to the same position share an edge, with all their names and the sum of their chances.
+    """
     if not traits_of(rules).reads_turn:
         return [
             {"move": move} for move in np.asarray(rules.name_moves(words(parents), words(children))).tolist()

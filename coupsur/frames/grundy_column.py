@@ -18,13 +18,16 @@ _QUOTED = re.compile(r"""(["']).*?\1""")
 
 
 class GrundyColumn:
-    """A table has it where it costs little, or where the condition names it. A game's own column of that name wins."""
+    """The optional `grundy` column, which a table has if it is cheap or if the condition names it.
+
+    A game's own column of that name takes precedence.
+    """
 
     def __init__(self, rules: Rules, where: str | None, run: Run) -> None:
         self._rules, self._run = rules, run
         self._is_free = NAME not in rules.columns(words([rules.start]))
         self._is_asked = self._is_free and bool(re.search(rf"\b{NAME}\b", _QUOTED.sub("", where or "")))
-        self.names = [NAME] if self._is_asked and self._solver else []  # that the condition may use
+        self.names = [NAME] if self._is_asked and self._solver else []  # for the condition to use
 
     @cached_property
     def _solver(self) -> Grundy | None:

@@ -25,7 +25,7 @@ from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.scores import UNKNOWN, are_settled
 from coupsur.solvers.selection import engine_for, table_for
 
-_WORTH_A_TABLE = 2000  # positions; fewer are solved as they come
+_WORTH_A_TABLE = 2000  # fewer positions than this are solved one by one
 _SLICE = 1 << 17
 _MOST_PROBED = 1 << 19  # positions at once; each call visits every chunk, so few calls are best
 _SAMPLED = 2000  # positions, to learn which tiers a column needs
@@ -59,7 +59,7 @@ def value_frame(chosen: Game, positions: Iterable[str | Position], errors: str, 
         read[start:stop], is_read[start:stop] = rules.read_many(
             Lines(content, starts[start:stop], ends[start:stop])
         )
-        is_read[start:stop] &= ~have_ended_twice(rules, read[start:stop])  # `read` says why
+        is_read[start:stop] &= ~have_ended_twice(rules, read[start:stop])  # `read` will explain the fault
 
     run.map_ranges(read_slice, len(texts), _SLICE)
     scores, apart = np.full(len(column), UNKNOWN, np.int32), {}
@@ -87,7 +87,7 @@ def value_frame(chosen: Game, positions: Iterable[str | Position], errors: str, 
 
 
 def _deal_scores(rules: DealtRules, positions: Array, run: Run) -> Array:
-    """No table holds deals, so each is solved. One in which luck is left is refused."""
+    """Solve each deal, since no table holds deals. A deal that still involves luck is refused."""
     if not len(positions):
         return np.zeros(0, np.int32)
     (least_fixed,) = as_states(positions[[np.argmin(rules.are_fixed(positions))]])
@@ -116,7 +116,7 @@ def scores_of(rules: Rules, positions: Array, run: Run, table: Table | None = No
 
 
 def _solved(rules: Rules, states: list[State], run: Run) -> list[int]:
-    """Each position goes to the engine that suits it, since one of a game's may be small and the next vast."""
+    """Solve each position with the engine that suits it, since positions can differ hugely in size."""
     distinct = list(dict.fromkeys(states))
     scores: dict[State, int] = {}
     groups: dict[type, tuple[Engine, list[State]]] = {}

@@ -16,7 +16,10 @@ from coupsur.solvers.selection import odds_solver_for
 
 
 def odds_graph(root: Position, depth: int | None, side: str | None, merge: bool, run: Run) -> nx.DiGraph:
-    """Nodes have their odds only where those are exact: a simulation for each would take far too long."""
+    """The graph from `root`.
+
+    Nodes have odds only if they are exact: simulating each would take far too long.
+    """
     walk = walk_from(root, run, depth, MOST_NODES)
     rules = walk.rules
     solver: OddsSolver | None = None
@@ -29,7 +32,10 @@ def odds_graph(root: Position, depth: int | None, side: str | None, merge: bool,
         )
 
     def node_facts(states: list[State]) -> tuple[Basis, list[Facts]]:
-        """A whole graph is small enough for one Markov chain, which is far quicker to read than a combination."""
+        """The odds of each node.
+
+        A whole graph fits in one Markov chain, which is the quickest solver to query.
+        """
         found = solver
         if found is None and not traits_of(rules).hidden:
             found = (

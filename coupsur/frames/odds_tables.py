@@ -89,7 +89,10 @@ def odds_strategy(root: Position, side: str | None, run: Run, sampling: Sampling
 def _solvers_strategy(
     root: Position, seat: int, run: Run, sampling: Sampling
 ) -> tuple[dict[str, Any], dict[str, Any]] | None:
-    """The family's own table, or an equilibrium's. Only a solver that is handed `sampling` can aim at its target."""
+    """The strategy from an equilibrium or from the family's own solver, or None.
+
+    A target exploitability is met only by a solver that is given `sampling`.
+    """
     rules, state = root.game.definition, root.state
     if has_equilibrium(rules):
         general = load("general.equilibria.choosing")

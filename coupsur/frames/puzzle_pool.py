@@ -1,7 +1,8 @@
-"""Gather positions in which one move alone wins, and pick the hardest.
+"""Gather positions with exactly one winning move, and pick the hardest.
 
-A small table gives them all. A large one is sampled by bands of remoteness, so that its many short wins do not crowd
-out the long ones. A win beyond the last band is too long for a person, and is taken only if there are too few others.
+A small table gives them all. A large one is sampled by bands of remoteness, so that its many short wins do
+not crowd out the long ones. A win beyond the last band is too long for a person, and is taken only if there
+are too few others.
 """
 
 from functools import partial
@@ -18,10 +19,10 @@ from coupsur.solvers.contract import ScoreTest
 from coupsur.solvers.general.walk import classes_of
 from coupsur.solvers.scores import END, UNTIMED
 
-_READ_WHOLE = 1 << 19  # rows
-_BANDS = (2, 5, 9, 13, 19, 27, 39)  # plies; a band runs from after one to the next
+_READ_WHOLE = 1 << 19  # a table of up to this many rows is read in full
+_BANDS = (2, 5, 9, 13, 19, 27, 39)  # plies; each band runs from just above one bound up to the next
 _WINS_A_STRETCH = 1 << 11
-# One sample ends with so many positions, or after so many stretches, unless many puzzles are asked for.
+# A sample stops at this many positions or stretches. Both limits grow if many puzzles are requested.
 _POSITIONS, _STRETCHES, _POSITIONS_A_PUZZLE = 2000, 48, 10
 
 
@@ -39,7 +40,10 @@ class PuzzlePool:
         return sum(len(positions) for positions, _ in self._graded)
 
     def hardest(self) -> tuple[Array, Grades]:
-        """Sound puzzles are chosen first. Those chosen are in order of difficulty, and equals in a random order."""
+        """The hardest puzzles, sound ones preferred.
+
+        They are sorted by difficulty, with ties in random order.
+        """
         positions = np.concatenate([its for its, _ in self._graded])
         found = Grades(*map(np.concatenate, zip(*(its for _, its in self._graded), strict=True)))
         found = found._replace(difficulty=found.difficulty.round(2))
@@ -48,7 +52,7 @@ class PuzzlePool:
         return positions[order], Grades(*(column[order] for column in found))
 
     def _fill(self) -> bool:
-        """Return whether the pool has every position there is."""
+        """Fill the pool. Return whether it holds every candidate in the table."""
         # Where play can cycle, a win without a remoteness has no line that ends.
         least = UNTIMED if self._rules.can_cycle and not traits_of(self._rules).points else 0
         is_win = partial(_between, least + 1, END)
@@ -60,13 +64,13 @@ class PuzzlePool:
             return False
         few = _POSITIONS_A_PUZZLE * self._most
         is_whole = self._add(is_win, _WINS_A_STRETCH, few)
-        # Thinning may have hidden the few that there are.
+        # Too few were found. Sampling each stretch may have missed them, so read the stretches in full.
         return self._add(is_win, None, few) if self.size < self._most and not is_whole else is_whole
 
     def _add(self, wanted: ScoreTest, a_stretch: int | None, needed: int | None) -> bool:
         """Grade a sample of at least `needed` new positions, or with None, all. Return whether none was left out."""
         selection, rules, many = self._selection, self._rules, _POSITIONS_A_PUZZLE * self._most
-        fresh: dict[State, State] = {}  # by class
+        fresh: dict[State, State] = {}  # by canonical form
         stretches, is_whole = 0, True
         for found in selection.scan(self._counts, wanted).shuffled(self._random, a_stretch):
             is_whole = is_whole and all(len(its) != a_stretch for its in found)

@@ -25,7 +25,7 @@ def rows_in_memory(run: Run) -> int:
 
 
 class Rows(ABC):
-    """Nothing is solved until they are read."""
+    """A selection of a table's rows. Nothing is solved until they are read."""
 
     basis: ClassVar[Basis]
 
@@ -37,14 +37,14 @@ class Rows(ABC):
 
     @abstractmethod
     def batches(self) -> Iterator[pd.DataFrame]:
-        """At least one DataFrame, perhaps empty."""
+        """Yield the rows in at least one DataFrame, which may be empty."""
 
     def size(self, solve: bool) -> int | None:
         """The number of rows, where it is known without reading them."""
         return None
 
     def refuse_above(self, most: int, why: str) -> Iterator[pd.DataFrame]:
-        """The batches, unless they hold more than `most` rows: as early as that can be known."""
+        """Yield the batches, but raise LimitError as soon as they are known to hold more than `most` rows."""
         for solve in (False, True):
             if (size := self.size(solve)) and size > most:
                 raise LimitError(f"the table has {size:,} rows, and {why}")

@@ -17,7 +17,7 @@ from coupsur.solvers.contract import Count, ScoreTest, Stretch
 from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.scores import END, UNTIMED, VALUES
 
-_STRETCHES_A_ROUND = 16  # whatever the threads, so that a seed gives the same rows on every machine
+_STRETCHES_A_ROUND = 16  # independent of the thread count, so that a seed always gives the same rows
 _SCATTERED_A_STRETCH = 1 << 10
 _PATIENT_ROUNDS = 8
 
@@ -25,7 +25,7 @@ Keep = Callable[[Array], Array]  # the positions to keep, of some that were foun
 
 
 class ScoreFilter:
-    """What a condition says of a position of which only the tier and the score are known."""
+    """Evaluates a condition when only a position's tier and score are known."""
 
     def __init__(self, rules: Rules, condition: Condition | None, run: Run) -> None:
         self._rules, self._condition, self._run = rules, condition, run
@@ -64,7 +64,7 @@ class ScoreFilter:
         return [UNTIMED if to_move == self._rules.sides[winner] else -UNTIMED]
 
     def allows(self, count: Count, also: ScoreTest | None = None) -> bool:
-        """Whether the census leaves room in a tier for a row that meets the condition, and that `also` wants."""
+        """Whether, by its census, a tier may have a row that meets the condition and passes `also`."""
         sizes = np.append(END - np.arange((count.longest or 0) + 1), UNTIMED)
         scores = np.concatenate([sizes[: None if count.win else 0], -sizes[: None if count.loss else 0]])
         scores = np.append(scores, 0) if count.draw else scores
@@ -74,7 +74,7 @@ class ScoreFilter:
         return bool(self._may_pass(count.tier, scores, unknown).any())
 
     def longest_win(self, count: Count) -> int:
-        """No win of the tier that meets the condition takes more plies. 0 if there is none."""
+        """An upper bound on the plies of the tier's wins that meet the condition. 0 if there is none."""
         plies = np.arange((count.longest or 0) + 1)
         return int(plies[self._may_pass(count.tier, END - plies)].max(initial=0))
 
@@ -110,7 +110,7 @@ class Scan:
         return self._rounds(stretches, most, _STRETCHES_A_ROUND)
 
     def uniform(self, keep: Keep, wanted: int, random: np.random.Generator) -> Array:
-        """A uniform sample of what is kept: each position draws a number, and the least numbers stay."""
+        """A uniform sample of the kept positions: each draws a random number, and the smallest win."""
         held, draws = np.zeros((0, 0), np.int64), np.zeros(0)
         for found in map(keep, self.in_order(max(wanted, 1 << 16))):
             held = np.concatenate([held, found]) if len(held) else found
@@ -120,12 +120,13 @@ class Scan:
         return held
 
     def scattered(self, keep: Keep, wanted: int, random: np.random.Generator) -> Array:
-        """Some of what is kept, from stretches at random. It stops once so many stretches have each given one.
+        """A quick, non-uniform sample: it reads stretches at random until `wanted` of them have each had a
+        match.
 
-        Where they are rare, it stops after a few rounds if the stretches have given enough between them.
+        If matches are rare, it stops after a few rounds, once the stretches have given enough between them.
         """
         spare: list[Array] = []
-        for most in (_SCATTERED_A_STRETCH, None):  # thinning may have hidden the few that there are
+        for most in (_SCATTERED_A_STRETCH, None):  # a second pass in full, if thinning missed the few matches
             spare, is_thinned = [], False
             for rounds, found in enumerate(self.shuffled(random, most), 1):
                 is_thinned = is_thinned or any(len(its) == most for its in found)

@@ -27,7 +27,10 @@ def move_column(rules: Rules, positions: Array, children: Array) -> Any:
 
 
 def lines_of(texts: pd.Series) -> Lines:
-    """Arrow already holds its strings end to end."""
+    """A column of texts as `Lines`.
+
+    Arrow already stores strings end to end, so its buffers are used as is.
+    """
     if texts.dtype.storage == "pyarrow" and len(texts):
         import pyarrow
 
@@ -41,6 +44,6 @@ def lines_of(texts: pd.Series) -> Lines:
 
 
 def _read_only(content: Array, ends: Array) -> Lines:
-    """Numba would compile a kernel again for arrays that differ in this."""
+    """Mark the arrays read-only, since Numba would compile a kernel again for writable ones."""
     content.flags.writeable = ends.flags.writeable = False
     return Lines(content, ends[:-1], ends[1:])

@@ -27,7 +27,7 @@ from coupsur.solvers.strategies.contract import PLAIN_POSITIONS, Brief, Choices,
 from coupsur.solvers.strategies.planning import playbook_for
 
 _BYTES_A_POSITION = 1000  # of a strategy that is worked out position by position
-_SOLVED_WHOLE = 2_000_000  # a smaller game gets remoteness, even where its own solver gives none
+_SOLVED_WHOLE = 2_000_000  # a smaller game is enumerated, to get the remoteness that its own solver may lack
 
 
 def value_strategy(

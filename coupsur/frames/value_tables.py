@@ -24,8 +24,8 @@ from coupsur.solvers.registry import require_kind
 from coupsur.solvers.runtime.run import Run
 
 _BATCH = 1 << 16
-_FIRST_DRAW = 1 << 10  # where few rows are expected to pass
-_RARE = 3  # of the first draw
+_FIRST_DRAW = 1 << 10  # the size of the first sample, when few rows are expected to pass
+_RARE = 3  # a condition is rare if at most this many of the first sample pass
 _SCANNED_ABOVE = 1 << 20  # rows
 
 Batch = TypeVar("Batch")
@@ -77,7 +77,7 @@ class ValueRows(Rows):
 
     @property
     def table(self) -> Table:
-        """That which `solve` solved."""
+        """The table that `solve` produced."""
         return self._table
 
     @property
@@ -147,7 +147,10 @@ class ValueRows(Rows):
         return len(self._meeting(positions)[0]) <= _RARE
 
     def _sampled_by_scan(self, wanted: int) -> Iterator[pd.DataFrame]:
-        """A sample of a table is uniform, so all is read. Examples that pass a test need only be scattered."""
+        """Sample by scanning.
+
+        A table's sample must be uniform, so all is read; examples for a test need not be.
+        """
         random, scan = np.random.default_rng(self._seed), self.scan(self._counts)
         found = (scan.scattered if self._test else scan.uniform)(self.kept, wanted, random)
         for start in range(0, len(found), _BATCH):
@@ -162,7 +165,7 @@ class ValueRows(Rows):
         )
 
     def _meeting(self, positions: Array) -> tuple[Array, Array]:
-        """Those that may meet the condition, before its costly columns are made, and their scores."""
+        """The positions that may meet the condition, judged without the costly columns, and their scores."""
         if may_end_twice(self._rules):
             positions = positions[~have_ended_twice(self._rules, positions)]
         scores = all_under_rules(self._rules, positions, self._table.probe(positions))
@@ -172,7 +175,7 @@ class ValueRows(Rows):
         return positions, scores
 
     def passing(self, positions: Array) -> tuple[Array, Array]:
-        """Those that may meet the condition and that pass the test, and their scores."""
+        """The positions that may meet the condition and that pass the test, and their scores."""
         positions, scores = self._meeting(positions)
         if self._test:
             passes = self._test(self._table, positions, scores)
@@ -180,7 +183,7 @@ class ValueRows(Rows):
         return positions, scores
 
     def kept(self, positions: Array) -> Array:
-        """Those that are rows: they meet the whole condition, and pass the test."""
+        """The positions that belong in the table: they meet the whole condition, and pass the test."""
         if self._names_texts:
             return self.passing(positions)[0][self._rows_among(positions).index]
         return self.passing(positions)[0]

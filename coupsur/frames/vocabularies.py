@@ -48,7 +48,7 @@ class Vocabulary(ABC):
 
 
 def vocabulary_of(chosen: Game, run: Run) -> Vocabulary:
-    """It is remembered under the same conditions as a table is stored."""
+    """The game's vocabulary. It is cached only if the game's tables can be stored."""
     rules, key = chosen.definition, (chosen, chosen.definition.fingerprint)
     if not rules.storable or key not in _known:
         _known[key] = _vocabulary(rules, run)
@@ -80,7 +80,7 @@ def _changes(positions: Array, children: Array) -> Array:
 
 
 class _ByChange(Vocabulary):
-    """For moves whose names follow from the bits that they change. Several changes may have one name."""
+    """A vocabulary for moves whose names follow from the bits that they change. Changes may share a name."""
 
     def __init__(self, names: Sequence[str], changes: Array) -> None:
         """`names` has the name of each change."""
@@ -106,7 +106,7 @@ def _of_examples(rules: Rules, moves: Sequence[tuple[State, State]]) -> Vocabula
 
 
 class _ByName(Vocabulary):
-    """For a game whose own Python names its moves, which must then be called for each position."""
+    """A vocabulary that looks moves up by name, which calls the game's Python code for each position."""
 
     def __init__(self, rules: Rules, names: Sequence[str]) -> None:
         self.names, self._rules = names, rules
@@ -125,7 +125,7 @@ def _names(rules: Rules, positions: Array, parents: Array, children: Array) -> I
 
 
 class _HeapMoves(Vocabulary):
-    """By heap, then by the number taken."""
+    """The moves of a heap game, ordered by heap and then by the number taken."""
 
     def __init__(self, rules: Heaps) -> None:
         _refuse_above_limit(rules, rules.max_moves)
@@ -199,7 +199,7 @@ def _vocabulary(rules: Rules, run: Run) -> Vocabulary:
 
 
 def _surveyed_changes(rules: GridRules, moves: Iterable[tuple[Array, Array, Array]]) -> Vocabulary:
-    """Only a change that is met for the first time is named."""
+    """Build a vocabulary by reading these moves. Each distinct change is named only once."""
     names, changes = list[str](), np.zeros((0, 2 * rules.width), np.int64)
     known = _ByChange(names, changes)
     for positions, parents, children in moves:
