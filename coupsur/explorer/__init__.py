@@ -1,4 +1,4 @@
-"""A board to click on: in Jupyter, or on a page of one file."""
+"""An interactive board: a widget in Jupyter, or a single-file web page."""
 
 from typing import TYPE_CHECKING, Unpack
 

@@ -1,4 +1,4 @@
-"""A position while it is being set up. The rules may not allow it until it is done."""
+"""A position that is being set up. It may be illegal until it is finished."""
 
 from typing import Any
 
@@ -37,7 +37,7 @@ class PositionDraft:
 
     @property
     def has_controls(self) -> bool:
-        """Whether there is more to set than the text box can."""
+        """Whether the position can be edited by any means other than the text box."""
         return self._drawer.is_editable or self._keeps_turn
 
     def _become(self, state: State, turn: int | None = None) -> None:
@@ -71,7 +71,7 @@ class PositionDraft:
         self._become(self._rules.read_move(self.state, name))
 
     def dials(self) -> list[dict[str, Any]]:
-        """A list to choose from, for each thing that no cell shows."""
+        """A drop-down list for each part of the position that no cell shows, such as the side to move."""
         if self._keeps_turn:
             return [{"label": "To move", "choices": list(self._game.sides), "chosen": self.turn}]
         return [
@@ -90,5 +90,5 @@ class PositionDraft:
                 self._become(dial.turned(self.state, choices.index(choice)))
 
     def finished(self) -> Position:
-        """Raise ImpossiblePosition if the rules exclude it."""
+        """The edited position. Raise ImpossiblePosition if the rules exclude it."""
         return Position(self._game, self._rules.read(self._rules.write(self.state)), self.turn)

@@ -1,4 +1,4 @@
-"""The scripts and styles of the browser's side, which the widget and the page put together."""
+"""The browser-side scripts and styles, from which the widget and the page are assembled."""
 
 from importlib.resources import files
 
@@ -6,5 +6,5 @@ SHARED_SCRIPTS = ("clicks.js", "board.js", "explorer.js")
 
 
 def joined(*names: str) -> str:
-    """Both anywidget and a page of one file take a single script, so the scripts are joined, and import nothing."""
+    """Concatenate these files. The widget and the page each take a single script, so no script imports."""
     return "\n".join((files(__package__) / name).read_text("utf-8") for name in names)

@@ -54,7 +54,7 @@ def export_page(
     with replacing(out) as draft:
         scored = scored_graph(rules, root.state, depth, run)
         facts = _facts(rules, scored)
-        with stopped() if facts["unproven_moves"] else nullcontext():  # the searches have had the time
+        with stopped() if facts["unproven_moves"] else nullcontext():  # the searches used up the time limit
             html = _html(root, _scope(root, facts, words), page_data(root, rules, scored, words), words)
             size = draft.write_bytes(html.encode("utf-8", "replace"))
     about = {"game": root.game.name, "rules": root.game.rules, "position": str(root), "lang": words.code}
@@ -88,7 +88,7 @@ def _facts(rules: Rules, scored: ScoredGraph) -> dict[str, Any]:
     scores = scored.arrivals[:, graph.children]
     is_open = (scores == UNKNOWN) | (
         traits_of(rules).points & (np.abs(scores) == UNTIMED)
-    )  # or its margin is
+    )  # an unproven margin also leaves a move open
     return {
         "whole": graph.depth is None,
         "depth": graph.depth,
@@ -124,7 +124,7 @@ def _scope(root: Position, facts: dict[str, Any], words: Language) -> list[str]:
 
 
 def _with_code(text: str) -> str:
-    """The rules put notation between backquotes."""
+    """Escape the text of the rules, and set what is between backquotes as code."""
     return re.sub("`([^`]+)`", r"<code>\1</code>", escape(text))
 
 

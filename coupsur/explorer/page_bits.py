@@ -1,4 +1,4 @@
-"""A position as a page's script holds it: one whole number, with the words side by side and the first highest."""
+"""Encode a position for a page's script: one integer, with the words side by side and the first highest."""
 
 from typing import Any
 
@@ -15,7 +15,7 @@ from coupsur.solvers.general.exhaustive.retrograde import all_images
 
 class PositionBits:
     def __init__(self, rules: Rules, positions: Array) -> None:
-        """Each word takes the bits that these positions, or their images, have any use for."""
+        """Each word is given just enough bits for these positions and their symmetric images."""
         self._rules = rules
         self._board_rules = rules if isinstance(rules, GridRules) and is_plain_board(rules) else None
         self._widths = [int(word).bit_length() for word in np.bitwise_or.reduce(positions.view(np.uint64))]
@@ -33,12 +33,12 @@ class PositionBits:
         return [f"{number:x}" for number in self.numbers(positions)]
 
     def images(self, positions: Array) -> Array:
-        """All that the positions stand for, with the images of each together."""
+        """Every symmetric image of the positions, with the images of each position in adjacent rows."""
         rules = self._rules
         return all_images(rules, positions).reshape(-1, rules.width) if merges_images(rules) else positions
 
     def symmetries(self) -> list[list[int]]:
-        """For each of a position's `images` but the first, which is itself, the bit that each of its bits came from."""
+        """For each symmetry but the identity, the source of each bit of the image."""
         if not (rules := self._board_rules) or not merges_images(rules):
             return []
         shifts = self._shifts[: len(rules.pieces)][::-1]
@@ -46,7 +46,7 @@ class PositionBits:
         return [[*range(shifts[0]), *(shift + cell for shift in shifts for cell in back)] for back in sources]
 
     def writing(self, positions: Array) -> tuple[dict[str, Any], list[str]]:
-        """How the board is written from the bits, and the rest of each position's text."""
+        """The template that turns bits into a board's text, and the rest of each position's text."""
         if not (rules := self._board_rules):
             return {"empty": "", "marks": []}, list(map(self._rules.write, as_states(positions)))
         board = rules.board

@@ -46,12 +46,12 @@ from coupsur.render.drawers.registry import drawer_for
 from coupsur.render.layers import layered
 from coupsur.solvers.scores import UNKNOWN, margin_of, remoteness_of, value_of
 
-_WIDTH, _LARGEST_SCALE = 440, 2  # a small board is drawn larger, up to so many pixels across
+_WIDTH, _LARGEST_SCALE = 440, 2  # a small board is enlarged, up to this width in pixels
 _MOST_REPEATS = 5
 
 
 def page_data(root: Position, rules: Rules, scored: ScoredGraph, words: Language) -> dict[str, Any]:
-    """`rules` are the game's, fitted to the root."""
+    """The data that the page's script reads. `rules` are the game's rules, fitted to the root."""
     graph, game = scored.graph, root.game
     bits = PositionBits(rules, graph.positions)
     order = np.lexsort(graph.positions.view(np.uint64).T[::-1])
@@ -85,7 +85,11 @@ def _shared(values: Iterable[Hashable]) -> dict[str, list[Any]]:
 def _moves(
     rules: Rules, bits: PositionBits, positions: Array, parents: Array, changes: Array, words: Language
 ) -> dict[str, Any]:
-    """Moves that have the same name and change the same bits are of one kind, so one example gives their images."""
+    """Encode the moves.
+
+    Moves with the same name that flip the same bits share a kind, so one example gives the images of them
+    all.
+    """
     counts, before = np.bincount(parents, minlength=len(positions)), positions[parents]
     is_local = getattr(rules, "local_moves", False) and not names_by_order(rules)
     if is_local:  # the name follows from the bits
@@ -123,7 +127,7 @@ def _names(rules: Rules, positions: Array, counts: Array, children: Array) -> It
 
 
 def _worths(game: Game, arrivals: Array, own: Array, is_edge: Array, words: Language) -> dict[str, Any]:
-    """An unproven move ranks below a draw and above a loss."""
+    """Encode what each move is worth, as a rank. An unproven move ranks below a draw and above a loss."""
     scores = np.unique(np.concatenate([arrivals.ravel(), own[:, is_edge].ravel(), [UNKNOWN]]))
     ranked = np.argsort(np.where(scores == UNKNOWN, 0.5, -scores))
     ranks, has_points = np.argsort(ranked), traits_of(game.definition).points
@@ -168,7 +172,7 @@ def _endings(game: Game, states: list[State], is_over: Array, words: Language) -
 
 
 def _repetition(root: Position, words: Language) -> dict[str, Any] | None:
-    """The rules are asked how they judge a game that keeps coming back to the root."""
+    """Find the game's repetition rule, by asking it to judge a game that keeps returning to the root."""
     game, rules = root.game, root.game.definition
     for times in range(2, _MOST_REPEATS + 1) if rules.can_cycle and not root.is_over else ():
         history = [root.state, rules.children(root.state)[0]] * (times - 1) + [root.state]

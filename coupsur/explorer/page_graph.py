@@ -1,4 +1,4 @@
-"""The positions and moves that a page holds: all that can follow one, or the first few plies."""
+"""The graph that a page holds: every position that can follow the root, or only the first few plies."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ from coupsur.solvers.general.best_moves import moves_of
 from coupsur.solvers.general.exhaustive.retrograde import EVERY_SYMMETRY, least_images
 from coupsur.solvers.runtime.run import Run
 
-_SHARE_WALKED = 0.4  # of the time that is left, unless a depth is asked
+_SHARE_WALKED = 0.4  # the share of the remaining time to spend on the walk, unless a depth is given
 
 
 class GraphSize(NamedTuple):
@@ -29,7 +29,10 @@ def is_plain_board(rules: Rules) -> bool:
 
 
 def merges_images(rules: Rules) -> bool:
-    """Whether one position can stand for its turns and reflections: the page must be able to turn its moves."""
+    """Whether the page can store one position for all its symmetric images.
+
+    It must be able to map moves too.
+    """
     return is_plain_board(rules) and rules.images is grid_images and not names_by_order(rules)
 
 
@@ -40,20 +43,18 @@ def names_by_order(rules: Rules) -> bool:
 
 @dataclass(frozen=True)
 class PageGraph:
-    """Positions are numbered by the ply at which they first arise, so the root is 0."""
+    """The positions and moves of a page. Positions are numbered ply by ply, so the root is 0."""
 
     positions: Array
-    plies: Array  # of each position
-    parents: Array  # of each move, ascending; the moves of one position keep the order of the rules
-    children: Array  # of each move
-    changes: (
-        Array  # of each move: the bits that it flips in its parent, which give the child or an image of it
-    )
+    plies: Array  # the ply of each position
+    parents: Array  # each move's parent, ascending; one position's moves keep the order of the rules
+    children: Array  # each move's child
+    changes: Array  # the bits that each move flips in its parent, giving the child or an image of it
     is_over: Array  # for each position
 
     @property
     def is_edge(self) -> Array:
-        """For each position, whether the game goes on from it, but the graph does not."""
+        """For each position, whether it is unfinished but has no moves in the graph: the edge of a book."""
         return ~self.is_over & (np.bincount(self.parents, minlength=len(self.positions)) == 0)
 
     @property
@@ -62,12 +63,12 @@ class PageGraph:
         return int(self.plies[-1]) if self.is_edge.any() else None
 
     def plies_within(self, most: GraphSize) -> int:
-        """As many as fit, and one at least."""
+        """The most plies that fit within this size, and at least one."""
         too_deep = [*self.plies[most.positions :][:1], *self.plies[self.parents[most.moves :][:1]] + 1]
         return max(int(min(too_deep, default=self.plies[-1] + 1)) - 1, 1)
 
     def cut(self, depth: int) -> Self:
-        """The book of so many plies."""
+        """The opening book of the first `depth` plies."""
         plies = self.plies[self.parents]
         nodes, moves = self.plies <= depth, plies < depth
         return type(self)(
@@ -81,7 +82,10 @@ class PageGraph:
 
 
 def page_graph(rules: Rules, root: State, depth: int | None, most: GraphSize, run: Run) -> PageGraph:
-    """As many whole plies as fit, and no more than `depth`. With no depth, they must also fit the time limit."""
+    """Build as many whole plies as fit in `most`, up to `depth`.
+
+    With no depth, the time limit also applies.
+    """
     layers = [_standing_for(rules, words([root]))]
     numbers = {layers[0].tobytes(): 0}
     parents, children, changes = [np.zeros(0, np.int64)], [np.zeros(0, np.int64)], [layers[0][:0]]
@@ -119,7 +123,11 @@ def _standing_for(rules: Rules, positions: Array) -> Array:
 def _next_ply(
     rules: Rules, layer: Array, numbers: dict[bytes, int], room: GraphSize, is_late: Callable[[], bool]
 ) -> list[Array] | None:
-    """For each move, its row, its child's number and its change; then the new positions. None if they do not fit."""
+    """Expand one ply, or return None if it does not fit.
+
+    Return four arrays: each move's row in `layer`, its child's number and its flipped bits; then the new
+    positions.
+    """
     batches, moves = [], 0
     for rows, after in moves_of(rules, layer):
         if (moves := moves + len(rows)) > room.moves or is_late():

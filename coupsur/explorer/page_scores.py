@@ -24,16 +24,15 @@ LARGEST_PAGE = GraphSize(1_000_000, 6_000_000)
 LARGEST_PAGE_OF_PICTURES = GraphSize(100_000, 1_000_000)  # where each position needs a picture of its own
 USUAL_BOOK = GraphSize(150_000, 1_000_000)  # unless a depth is asked
 USUAL_SEARCHED_BOOK = GraphSize(3000, 30_000)  # where each position needs a search of its own
-_BYTES = GraphSize(600, 120)  # of memory for each, while the page is written
-_SHARE_SEARCHED, _LEAST_SECONDS = 0.85, 0.01  # of the time that is left: the page has yet to be written
-_REACH_SLACK = 10  # a game's guess at its own size may be so many times too high
-_CENSUS_HOLES = (
-    33  # up to here, the census of a game of pegs takes seconds, and a search for each loss takes as long
-)
+_BYTES = GraphSize(600, 120)  # memory per position and per move, while the page is written
+# The search gets this share of the remaining time, since the page must still be written.
+_SHARE_SEARCHED, _LEAST_SECONDS = 0.85, 0.01
+_REACH_SLACK = 10  # `reach` may overestimate a game's size by this factor
+_CENSUS_HOLES = 33  # up to here, solving a whole peg board is as fast as searching one lost position
 
 
 class ScoredGraph(NamedTuple):
-    """Each array has a row for each seat, or one row that serves them all, and a column for each position."""
+    """A graph with its scores. Each array has a column per position, and a row per seat or one for all."""
 
     graph: PageGraph
     own: Array  # the score of the position, if the seat is to move in it
@@ -62,7 +61,7 @@ def scored_graph(rules: Rules, root: State, depth: int | None, run: Run) -> Scor
         )
     if searches(engine):
         engine = engine_for(rules, root, run, "exhaustive")
-    engine.scores([root])  # whose table holds all the rest
+    engine.scores([root])  # builds the table that holds all the other positions
     states = as_states(graph.positions)
     return _for_each_seat(
         rules, graph, np.array([_scores(engine, seat, states) for seat in _seats_asked(rules)])
@@ -70,7 +69,10 @@ def scored_graph(rules: Rules, root: State, depth: int | None, run: Run) -> Scor
 
 
 def _seats_asked(rules: Rules) -> list[int | None]:
-    """Where the sides take turns, one score serves them all, and None stands for the side to move."""
+    """The seats that need their own scores.
+
+    If two sides alternate, None alone stands for the side to move.
+    """
     return list(range(len(rules.sides))) if len(rules.sides) > 2 or traits_of(rules).reads_turn else [None]
 
 
@@ -79,7 +81,8 @@ def _scores(engine: Engine, seat: int | None, states: list[State]) -> Array:
 
 
 def _searched(engine: Engine, graph: PageGraph, depth: int) -> tuple[PageGraph, Array]:
-    """So many plies share the time limit, and the book goes on for as many more as the time left can prove.
+    """Search the first `depth` plies within the time limit, then add plies while the time left can prove
+    them.
 
     The root needs no search, since it is worth its best move.
     """

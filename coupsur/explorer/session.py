@@ -26,10 +26,10 @@ from coupsur.render.positions import picture
 from coupsur.solvers.odds_contract import Sampling
 from coupsur.solvers.runtime.run import Run
 
-_GAMES_A_POSITION = 2000  # where the odds are simulated
-_FIRST_DEAL = 1  # its seed
+_GAMES_A_POSITION = 2000  # games per position, if the odds are simulated
+_FIRST_DEAL = 1  # the seed of the deal that the explorer starts with
 _MOST_LISTED = 20_000  # moves
-_LONGER = 4  # times, for each press of "Think longer"
+_LONGER = 4  # the factor by which "Think longer" extends the search
 _SCALE = 1.2
 _ENGLISH = language("en")
 
@@ -40,8 +40,8 @@ class _Step:
     analyst: Analyst
     moves: dict[str, dict[str, Any]]  # how each is clicked, by name
     appraisal: Appraisal | None = None
-    rounds: list[float | None] | None = None  # those still to come, once they are known
-    seconds: float | None = None  # of the last round
+    rounds: list[float | None] | None = None  # the time limits of the rounds still to run, once known
+    seconds: float | None = None  # the time limit of the last round
     error: str = ""
 
     @property
@@ -51,16 +51,16 @@ class _Step:
 
 class Session:
     def __init__(self, root: Position, run: Run) -> None:
-        """The start is valued at once. Where a proof is out of reach, it gets only the first round."""
+        """Evaluate the start at once. If a proof is out of reach, only the first round of search is run."""
         self._game, self._rules, self._run = root.game, root.game.definition, run
         self._drawer = drawer_for(self._rules)
-        self.lock = threading.RLock()  # over all that follows, and never held while a solver works
+        self.lock = threading.RLock()  # guards the fields below, and is never held while a solver works
         self._draft: PositionDraft | None = None
         self._searching: _Step | None = None
-        self._was_cut = False  # whether the round in hand has been cut short
+        self._was_cut = False  # whether the current round has been cut short
         self._is_closed = False
         self._error = ""
-        self._serial = 0  # counts the actions, so that the browser knows which of its own a view answers
+        self._serial = 0  # counts the actions, so that the browser can match a view to its action
         if root == root.game.start:  # the start of a card game is any deal, and the explorer needs one
             root = with_cards_named(root, _FIRST_DEAL)
         self._start_from(root)
@@ -85,7 +85,10 @@ class Session:
         return _Step(position, analyst, self._clicks(position.state, self._legal(position.state)))
 
     def _legal(self, state: State) -> dict[str, State]:
-        """Vast heaps have too many moves to list. The analyst then lists those that win."""
+        """The legal moves by name.
+
+        Empty for heaps with too many moves, whose analyst lists only those that win.
+        """
         if (
             isinstance(self._rules, Heaps)
             and sum(min(heap, self._rules.most) for heap in state) > _MOST_LISTED
@@ -103,7 +106,10 @@ class Session:
     # The controls
 
     def act(self, action: str, text: str = "", typed: str | None = None, dial: str = "") -> None:
-        """`typed` is what the text box holds. A refused action changes nothing but the message."""
+        """Handle a control.
+
+        `typed` is the text box's content. A refused action only sets the error message.
+        """
         with self.lock:
             self._serial, self._error = self._serial + 1, ""
             try:
@@ -117,7 +123,7 @@ class Session:
                 self._cut_search()
 
     def close(self) -> None:
-        """Think no more."""
+        """Stop any search, and start no other."""
         with self.lock:
             self._is_closed = True
             self._cut_search()
@@ -167,16 +173,22 @@ class Session:
     # Thinking
 
     def think(self, publish: Callable[[], None] = lambda: None) -> None:
-        """Value the position on show, and any that follows it meanwhile. Only one thread may think at a time."""
+        """Evaluate the displayed position, following the user's moves meanwhile.
+
+        Call it from one thread at a time.
+        """
         while (step := self._trail[-1]).needs_thought and not self._is_closed:
             try:
                 self._think_round(step)
-            except Exception as error:  # a thread has no caller to tell, so the panel says it
+            except Exception as error:  # a thread has no caller to raise to, so show it in the panel
                 step.rounds, step.error = [], str(error) if isinstance(error, CoupsurError) else repr(error)
             publish()
 
     def _think_round(self, step: _Step) -> None:
-        """A round that a move overtakes is thrown away, and is taken again if the user comes back."""
+        """Run one round of search.
+
+        If the user moves first, it is discarded, and runs again if they come back.
+        """
         if step.rounds is None:
             step.rounds = rounds(step.analyst, step.position)
         seconds = step.rounds[0]
@@ -213,7 +225,7 @@ class Session:
             }
 
     def still(self) -> str:
-        """The board with its labels drawn in, for where no script runs."""
+        """A static picture of the board with its labels, for viewers that run no script."""
         with self.lock:
             step, badges = self._trail[-1], dict[str, str]()
             for move in self._step_view(step)["moves"]:

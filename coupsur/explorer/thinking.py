@@ -1,4 +1,4 @@
-"""Value the moves of one position, in rounds that each improve on the last and can be cut short."""
+"""Evaluate the moves of one position, in rounds that each improve on the last and can be cut short."""
 
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager
@@ -15,23 +15,26 @@ from coupsur.solvers.general.sizes import DEFAULT_SECONDS, is_too_large
 from coupsur.solvers.runtime.progress import Progress
 
 _EARLY_ROUNDS = (0.3, 2.0)  # seconds
-_LONGEST_ROUND = 1e6  # seconds, for a search with no limit: only one that has a limit can be cut short
+_LONGEST_ROUND = 1e6  # seconds; stands in for no limit, since `cut_short` needs a limit to work
 
 
 class Appraisal(NamedTuple):
     rows: list[Row]
     status: str
     estimate: str = ""
-    is_settled: bool = True  # whether more time could change nothing
+    is_settled: bool = True  # whether more time would change nothing
 
 
 def searches(engine: Engine) -> bool:
-    """Whether it works at each position apart, where others read a table or a formula."""
+    """Whether the engine searches each position separately, rather than reading a table or a formula."""
     return engine.method not in ("exhaustive", "theory")
 
 
 def rounds(analyst: Analyst, position: Position) -> list[float | None]:
-    """The seconds of each round. An analyst that does not search has one, None, under the user's own limit."""
+    """The time limit of each round.
+
+    An analyst that does not search has one round, None: the user's own limit.
+    """
     if not isinstance(analyst, ValueAnalyst) or not searches(analyst.engine):
         return [None]
     is_hopeless = is_too_large(analyst.rules.fitted(position.state), position.state)
@@ -47,9 +50,10 @@ def is_unlimited(seconds: float | None) -> bool:
 def appraisals(
     analyst: Analyst, position: Position, seconds: float | None
 ) -> Generator[Appraisal | None, None, None]:
-    """One round. It starts the clock and yields None before each piece of work, and yields its result last.
+    """Run one round. Before each piece of work it starts the clock and yields None; last, it yields the
+    result.
 
-    A caller that stops at a None never starts that work, and one that calls `cut_short` after it ends the work.
+    A caller that stops at a None never starts that work. A call to `cut_short` after a None interrupts it.
     """
     if seconds is None:
         analyst.run.begin()
@@ -70,13 +74,13 @@ def appraisals(
 
 
 def cut_short(analyst: Analyst) -> None:
-    """From another thread, use up a search's time. It then stops as at any time limit, and keeps what it has proven."""
+    """Stop a search from another thread, by using up its time. It keeps what it has proven."""
     analyst.run.begin(spent=2 * _LONGEST_ROUND)
 
 
 @contextmanager
 def _quiet_limit(analyst: Analyst, seconds: float) -> Iterator[None]:
-    """The explorer says for itself that it is thinking, so the search shows no progress."""
+    """Set a temporary time limit, and turn off the progress display, since the explorer has its own."""
     run = analyst.run
     kept, (run.seconds, run.progress) = (run.seconds, run.progress), (seconds, Progress(None))
     try:

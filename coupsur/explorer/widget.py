@@ -31,7 +31,7 @@ class Explorer(anywidget.AnyWidget):
 
     @property
     def position(self) -> Position:
-        """The position on show."""
+        """The position that is displayed."""
         return self._session.position
 
     @property
@@ -40,7 +40,7 @@ class Explorer(anywidget.AnyWidget):
         return list(self._session.moves)
 
     def close(self) -> None:
-        """Take the widget away, and end its search."""
+        """Close the widget, and stop its search."""
         self._session.close()
         super().close()
 
@@ -66,7 +66,7 @@ class Explorer(anywidget.AnyWidget):
             self.view = self._session.view()
 
     def _repr_mimebundle_(self, **arguments: Any) -> Any:
-        """A notebook that is read without a kernel shows the board."""
+        """Add a static picture, so that a notebook viewed without a kernel still shows the board."""
         content, metadata = super()._repr_mimebundle_(**arguments) or ({}, {})
         return content | {
             "text/plain": f"<explorer of {self.position!r}>",

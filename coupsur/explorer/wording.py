@@ -11,7 +11,7 @@ from coupsur.model.game import Game, Position
 
 
 def panel_words(game: Game, words: Language) -> dict[str, str]:
-    """The texts of explorer.js, by the names that it knows them under."""
+    """The translated texts for explorer.js, under the keys that it uses."""
     return {
         "back": words.say("Back"),
         "restart": words.say("Restart"),
@@ -53,7 +53,7 @@ def _key(game: Game, words: Language) -> str:
 
 
 def label(row: Mapping[str, Any], words: Language) -> str:
-    """For a cell: `W5`, `L2`, `D` or `?`, or else the mover's chance."""
+    """The label of a move on a cell: `W5`, `L2`, `D` or `?`, or else the mover's chance."""
     if "chance" in row:
         return f"{row['chance']:.0%}"
     letters = {"win": words.say("W"), "draw": words.say("D"), "loss": words.say("L")}

@@ -1,4 +1,4 @@
-"""Draw the advice of a game of hand: a heat map of the aims, or the paths of a flick."""
+"""Draw the advice for a game of dexterity: a heat map of the aims, or the paths of a flick."""
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
@@ -41,7 +41,7 @@ def advice_picture(rules: Any, state: Any, advice: Advice, lines: Sequence[str])
 
 
 def _paths(paths: Sequence[Sequence[Sequence[float]]], view: View) -> Iterator[Markup]:
-    """The flicked disc's is solid, and the others' are dashed. A ring shows where each ends."""
+    """Draw the paths: solid for the flicked disc and dashed for the others, with a ring at each end."""
     for number, corners in enumerate(paths):
         spots = [view.spot(*corner) for corner in corners]
         yield path(
@@ -51,7 +51,7 @@ def _paths(paths: Sequence[Sequence[Sequence[float]]], view: View) -> Iterator[M
 
 
 def _view(heat: HeatMap) -> View:
-    """All the aims within reach."""
+    """The smallest view that holds every aim within reach."""
     rows, columns = np.nonzero(~np.isnan(heat.values))
     return View(
         *heat.xs[[columns.min(), columns.max()]].tolist(), *heat.ys[[rows.min(), rows.max()]].tolist()
@@ -59,7 +59,7 @@ def _view(heat: HeatMap) -> View:
 
 
 def _shades(heat: HeatMap, view: View, columns: int, rows: int, count: int) -> Array:
-    """From the far side down: 0 for the worst aims, `count - 1` for the best, and -1 for those out of reach."""
+    """A grid of shades, far side first: 0 for the worst aims, `count - 1` for the best, -1 out of reach."""
     xs = view.left + (np.arange(columns) + 0.5) * (view.right - view.left) / columns
     ys = view.far - (np.arange(rows) + 0.5) * (view.far - view.near) / rows
     values = heat.values[
@@ -92,7 +92,7 @@ def _panel(heat: HeatMap, rules: Any, state: Any) -> Picture:
             )
     style: dict[str, Any] = {"stroke_width": down + 0.4, "shape_rendering": "crispEdges"}
     shapes = [path(lines, stroke=_colour(shade), **style) for shade, lines in runs.items() if shade >= 0]
-    if rules.zones:  # an inset cuts off those that are out of reach
+    if rules.zones:  # the inset clips the zones that are out of reach
         wires = Picture([outlines(rules.zones, view)], width + 2 * MARGIN, height + MARGIN + 2)
         shapes.append(wires.inset((0, 0), wires.width, wires.height))
     for seat, spots in enumerate(state.lying):
@@ -117,7 +117,7 @@ def _panel(heat: HeatMap, rules: Any, state: Any) -> Picture:
 
 
 def typed_heat_map(heat: HeatMap) -> str:
-    """For a terminal, whose letters are twice as high as they are wide."""
+    """The heat map as text for a terminal, whose characters are twice as high as they are wide."""
     view = _view(heat)
     width, height = view.size
     cell = max(width / _COLUMNS_TYPED, height / _MOST_ROWS_TYPED / 2)

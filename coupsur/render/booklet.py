@@ -21,7 +21,7 @@ MOST_ROWS = 5000
 
 
 def outlook(rules: Rules, value: str | None, lang: str = "en") -> str:
-    """What following a strategy of this value comes to, in a sentence."""
+    """A sentence on what the player gets by following a strategy of this value."""
     say = language(lang).say
     if len(rules.sides) == 1:
         outlooks = {
@@ -114,7 +114,7 @@ def _scope(rules: Rules, facts: Mapping[str, Any], spoken: Language) -> Iterator
 
 
 def _reading(rules: Rules, frame: pd.DataFrame, spoken: Language) -> Iterator[str]:
-    """What a card says."""
+    """The sentences that explain how to read a card of the booklet."""
     if "chance" in frame:
         yield spoken.say("Make the choice in bold. The number is your chance of winning.")
         return
@@ -128,7 +128,10 @@ def _reading(rules: Rules, frame: pd.DataFrame, spoken: Language) -> Iterator[st
 
 
 def _timing(rules: Rules, frame: pd.DataFrame, spoken: Language) -> Iterator[str]:
-    """What a remoteness promises. In an opening book, the moves that keep the promise are not all printed."""
+    """The sentences that explain a remoteness.
+
+    An opening book lacks the later moves that would achieve it.
+    """
     say, timed = spoken.say, set(frame["value"][frame["remoteness"].notna()])
     if len(rules.sides) == 1:
         yield say("“Win in 5” means that 5 moves reach the goal.")
@@ -162,7 +165,7 @@ def _card(card: StrategyCard, picture: Picture) -> Html:
 
 
 def _lookup_box(rules: Rules, cards: Sequence[StrategyCard], spoken: Language) -> Html:
-    """It stays hidden where no script runs."""
+    """The search box for positions. It stays hidden if scripts do not run."""
     example = escape(rules.write(cards[len(cards) // 2].state if cards else rules.start))
     return Html(
         f'<form hidden role="search"><label for="position">{escape(spoken.say("Look up a position"))}</label>'

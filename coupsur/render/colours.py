@@ -9,7 +9,7 @@ INK, WHITE, GROUND, FAINT = "#222222", "#ffffff", "#f7f1e1", "#a89f88"
 TOKENS = ((WHITE, INK), ("#1d3f8f", WHITE), ("#f2c14e", INK), ("#14532d", WHITE))
 SEAT_TINTS = ("#e7e5e4", "#c7d2fe", "#fde68a", "#bbf7d0")  # for the squares that belong to a seat
 
-# Tiles take colours of the 256 that terminals have, so that a tile looks the same everywhere.
+# Tiles use colours from the terminal's 256-colour palette, so that a tile looks the same everywhere.
 _USUAL = (203, 75, 215, 114, 221, 141, 80, 211, 149, 180, 153, 250, 230)
 _OTHERS = (167, 68, 172, 71, 184, 134, 37, 218, 194, 137, 189, 245, 223)
 _TILES = dict(zip(dict.fromkeys(PENTOMINOES + "O" + ascii_uppercase), _USUAL + _OTHERS, strict=True))

@@ -1,7 +1,7 @@
-"""How the cards of a booklet are filed, so that a reader can find a position among them.
+"""How the cards of a booklet are ordered, so that a reader can find a position. A card shows one position.
 
-One card stands for all the positions that are equivalent to its own. A filing chooses the form that the card shows,
-puts the cards in order under headings, says all that in words, and gives the look-up box its data.
+A card also stands for the positions that are equivalent to its own. A `Filing` chooses which of them the card
+shows, sorts the cards under headings, explains that order to the reader, and gives the look-up box its data.
 """
 
 import re
@@ -15,7 +15,7 @@ from coupsur.games.equipment.board import EMPTY, letters
 from coupsur.games.families.grid.rules import GridRules
 from coupsur.languages.language import Language
 
-_CARDS_A_HEADING = 29  # with its heading, that fills whole rows of two, three, five or six
+_CARDS_A_HEADING = 29  # with the heading, that is 30 cells: whole rows of 2, 3, 5 or 6
 
 
 class StrategyCard(NamedTuple):
@@ -32,7 +32,7 @@ class Division(NamedTuple):
 
 
 class Filing:
-    """For any game: the cards are in the order of their written positions, as words are in a dictionary."""
+    """The default filing, for any game: cards are sorted by their written positions, as in a dictionary."""
 
     def __init__(self, rules: Rules, spoken: Language, merged: bool) -> None:
         """`merged` says whether a card stands for its images too."""
@@ -51,7 +51,7 @@ class Filing:
                     yield StrategyCard(state, rules.name_move(state, child), card.worth)
 
     def shown(self, card: StrategyCard) -> StrategyCard:
-        """The form that a reader would look for."""
+        """The image of the card that is printed: the first in the filing's order."""
         return min(self.images(card), key=self.key)
 
     def key(self, card: StrategyCard) -> list[Any]:
@@ -95,7 +95,10 @@ class Filing:
 
 class HeapFiling(Filing):
     def images(self, card: StrategyCard) -> Iterator[StrategyCard]:
-        """The orders of the heaps are too many to list, so the look-up box sorts what is typed."""
+        """Only the card itself.
+
+        Heaps have too many orderings to list, so the look-up box sorts what is typed.
+        """
         yield card
 
     def shown(self, card: StrategyCard) -> StrategyCard:
@@ -125,7 +128,10 @@ class HeapFiling(Filing):
         return [f"{sorting} {order}" if self.merged else order]
 
     def lookup_data(self, cards: Sequence[StrategyCard]) -> dict[str, Any]:
-        """An entry also has the size of the heap that is played, and how many are taken. Numbers go as text."""
+        """Each entry also has the size of the heap played and the number taken.
+
+        Numbers are sent as strings.
+        """
         entries = []
         for number, card in enumerate(cards):
             heaps = zip(card.state, self.rules.read_move(card.state, card.move), strict=True)
@@ -136,7 +142,7 @@ class HeapFiling(Filing):
 
 
 class GridFiling(Filing):
-    """By the number of occupied cells, then by the marks in reading order, a piece before an empty cell."""
+    """Files boards by number of occupied cells, then by marks in reading order, pieces before empty cells."""
 
     rules: GridRules
 
@@ -147,7 +153,7 @@ class GridFiling(Filing):
         return sum(mark != EMPTY for mark in self.rules.marks(card.state))
 
     def sections(self, cards: Sequence[StrategyCard]) -> list[Division]:
-        """They follow the course of a game, whether it fills the board or empties it."""
+        """A section for each number of pieces, in the order of play: rising or falling."""
         way = 1 if cards and self._occupied(cards[0]) < self._occupied(cards[-1]) else -1
         ordered = sorted(cards, key=lambda card: (way * self._occupied(card), self.key(card)))
         return [Division(self._heading(count), list(its)) for count, its in groupby(ordered, self._occupied)]
@@ -158,7 +164,10 @@ class GridFiling(Filing):
         return self.spoken.say("Occupied cells: {count}", count=count)
 
     def subsections(self, cards: Sequence[StrategyCard]) -> list[Division]:
-        """By top row. A heading repeats that of its section, and comes again often enough to be on every page."""
+        """Divide a section by top row.
+
+        Headings repeat the section's, and recur often enough to be on every page.
+        """
         by_row = groupby(cards, lambda card: self.rules.write(card.state).split("/")[0])
         rows = [(row, run) for row, its in by_row for run in _runs(list(its))]
         if len(cards) <= _CARDS_A_HEADING or len(cards) < 2 * len(rows):
@@ -219,7 +228,10 @@ class GridFiling(Filing):
         return steps
 
     def lookup_data(self, cards: Sequence[StrategyCard]) -> dict[str, Any]:
-        """`turned` renames the cells of an oblong that was typed on its side, if every mirror keeps the rules."""
+        """Add the board's layout. `turned` renames the cells of a rectangle that was typed on its side.
+
+        It is given only if every symmetry of the board preserves the rules.
+        """
         rules, board = self.rules, self.rules.board
         data = super().lookup_data(cards) | {"kind": "grid"}
         data["widths"] = [sum(row == r for row, _ in board.points) for r in range(board.height)]
@@ -261,7 +273,7 @@ def filing_for(rules: Rules, spoken: Language, merged: bool) -> Filing:
 
 
 def _by_position(rules: Rules) -> type[Filing]:
-    """A game on a board that has a notation of its own is filed by that."""
+    """The filing that sorts by position. A board game with its own notation is sorted by that notation."""
     if isinstance(rules, GridRules):
         is_plain = rules.write(rules.start).startswith(rules.board.write(rules.marks(rules.start)))
         return GridFiling if is_plain else Filing

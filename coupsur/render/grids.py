@@ -18,7 +18,7 @@ def tile_size(picture: Picture, scale: float = _SCALE) -> tuple[float, float]:
 
 
 def numbered_grid(pictures: Sequence[Picture]) -> Picture:
-    """It is about square."""
+    """All the pictures in one numbered grid, which is roughly square."""
     width, height = tile_size(pictures[0])
     across = max(1, min(len(pictures), round(sqrt(len(pictures) * height / width))))
     shapes = _tiles(pictures, 1, across, _SCALE, (0, 0))
@@ -26,7 +26,7 @@ def numbered_grid(pictures: Sequence[Picture]) -> Picture:
 
 
 def numbered_pages(pictures: Sequence[Picture]) -> Iterator[Picture]:
-    """A picture that is too large for a page is shrunk to fit."""
+    """The numbered pictures on A4 pages. A picture that is too large for a page is shrunk to fit."""
     first, (wide, tall) = pictures[0], (side - 2 * _PAGE_MARGIN for side in _A4)
     scale = min(_PAGE_SCALE, (wide - _GAP) / first.width, (tall - _GAP - _NUMBER_HEIGHT) / first.height)
     width, height = tile_size(first, scale)

@@ -41,10 +41,10 @@ def is_drawn_whole(rules: Rules) -> bool:
 def layered(
     rules: Rules, positions: Array, images: Callable[[Array], Array], speech: Language
 ) -> LayeredPictures:
-    """Clickable pictures of the positions, and of all that `images` gives of them."""
+    """Clickable pictures of the positions, and of their symmetric images as given by `images`."""
     drawer, layers, width, height = drawer_for(rules), [], 0.0, 0.0
     drawn = list(drawer.layers(positions.shape[1]))
-    # A symmetry takes the cells of one layer to those of another, so the images of these show every pattern.
+    # A symmetry maps one layer's cells to another's, so the images of these examples cover every pattern.
     masks = {layer.mask for layer in drawn}
     examples = images(positions[np.unique(np.concatenate([_examples(positions, mask) for mask in masks]))])
     for mask, draw in drawn:
@@ -63,7 +63,10 @@ def layered(
 
 
 def _examples(positions: Array, mask: State) -> Array:
-    """The row of one position for each pattern under the mask. Shifted down, most patterns need no sorting."""
+    """The row of one position for each distinct pattern under the mask.
+
+    The patterns are shifted down first, since `distinct_rows` can handle small numbers without sorting.
+    """
     used = [word for word, bits in enumerate(mask) if bits]
     shifts = np.array([(mask[word] & -mask[word]).bit_length() - 1 for word in used], np.int64)
     return distinct_rows((positions[:, used] & words(mask)[used]) >> shifts)[0]

@@ -25,7 +25,7 @@ from coupsur.render.sheet import (
 
 _PITCH = 30  # pixels from counter to counter, in a drawing of shapes
 _NARROWEST = 130  # pixels
-_ON_PAPER = 0.55  # of a picture's width
+_ON_PAPER = 0.55  # a card's printed width, as a fraction of its picture's
 _STYLE = """.steps { font-weight: bold; max-width: 50em }
 li { margin: .3em 0 }
 @media print { body { font-size: 13px } figure { font-size: 11px } .notes { font-size: 10px } }
@@ -33,7 +33,7 @@ li { margin: .3em 0 }
 
 
 def lesson_page(rules: Rules, lesson: Mapping[str, Any]) -> str:
-    """`lesson` is the object that `strategy --learn --json` prints."""
+    """The page of a lesson. `lesson` is the object that `strategy --learn --json` prints."""
     spoken, diagrams = language(lesson["lang"]), lesson["diagram_list"]
     if len(diagrams) > MOST_ROWS:
         raise LimitError(
@@ -68,7 +68,7 @@ def _caption(diagram: Mapping[str, Any]) -> list[Html]:
 
 
 def _pictures(rules: Rules, diagrams: Sequence[Mapping[str, Any]]) -> list[Picture]:
-    """All get one frame, so that the cards show them at one scale."""
+    """The diagrams' pictures, all in frames of one size, so that they are shown at the same scale."""
     pictures = [
         _shapes(its["drawing"]) if "shapes" in its else compose(rules, rules.read(its["position"]))
         for its in diagrams
@@ -91,7 +91,7 @@ def _ground() -> Markup:
 
 
 def _shapes(drawing: Sequence[str]) -> Picture:
-    """Counters that hold together are joined, so that the shapes stand apart."""
+    """Draw shapes of counters. Adjacent counters are joined by a line, so that each shape is distinct."""
     spots = {
         (r, c): ((c + 1) * _PITCH, (r + 1) * _PITCH)
         for r, row in enumerate(drawing)

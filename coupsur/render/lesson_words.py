@@ -20,7 +20,7 @@ class Wording:
         return self._words.say("{game}: a strategy to learn", game=self._words.title(self._rules))
 
     def claim(self, moves_first: bool) -> str:
-        """Whose strategy it is, and what it comes to."""
+        """The sentences that say which side the strategy is for, and what result it guarantees."""
         words, rules, found = self._words, self._rules, self._found
         sentences = [
             words.say("Your side: {side}.", side=words.side(rules, rules.sides[found.side])),
@@ -40,7 +40,7 @@ class Wording:
         return " ".join(sentences)
 
     def terms(self) -> list[str]:
-        """What a reader must know before the steps."""
+        """The definitions that a reader needs before the steps."""
         words, step, terms = self._words, self._found.steps[0], []
         if isinstance(step, NimSumRule):
             terms.append(
@@ -90,7 +90,7 @@ class Wording:
         return terms
 
     def step(self, step: Step | Copycat) -> dict[str, Any]:
-        """Its name and its sentence, with what a program would need to follow it."""
+        """A step's name and sentence, with the data that a program would need to follow it."""
         words, facts = self._words, dict[str, Any]()
         if isinstance(step, MirrorRule):
             text, facts = self._mirror(step), {"symmetries": list(step.symmetries)}
@@ -177,7 +177,7 @@ class Wording:
         return " ".join(sentences)
 
     def replayed(self) -> str:
-        """What was checked, and what was not."""
+        """The sentences that say what the replay checked, and what it did not."""
         words, rules, found = self._words, self._rules, self._found
         if found.replayed_from is None:
             return words.say(

@@ -21,7 +21,7 @@ _STYLE = """
 
 
 def memory_grids(rules: Rules, frame: pd.DataFrame, spoken: Language) -> str:
-    """`frame` has a row for each number of fours, of twos and of known fours."""
+    """The page. `frame` has a row for each combination of the numbers of fours, twos and known fours."""
     body = [sheet.group("section", _directions(spoken))]
     for fours, rows in frame.groupby("fours", sort=False):
         grids = (_grid(its, spoken) for _, its in rows.groupby("twos", sort=False))

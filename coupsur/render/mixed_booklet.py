@@ -13,7 +13,7 @@ _STYLE = "main p { break-inside: avoid; } main small { display: block; opacity: 
 
 
 def mixed_booklet(rules: Rules, frame: pd.DataFrame, lang: str = "en") -> str:
-    """Positions are written and not drawn, since a game need not read one whose hidden part is blank."""
+    """The page. Positions are shown as text, since a game may not be able to parse a partly hidden one."""
     spoken, entries = language(lang), []
     rows = sorted(frame.to_dict("records"), key=lambda row: (row["position"], row["history"]))
     for (position, history), moves in groupby(rows, lambda row: (row["position"], row["history"])):

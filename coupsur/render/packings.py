@@ -40,7 +40,7 @@ class _Face(NamedTuple):
         ]
 
     def walls(self) -> list[tuple[Spot, Spot]]:
-        """The lines that part two pieces, or bound the face."""
+        """The lines between two pieces, and around the face."""
         at = self.pieces.get
         level = {(y + n, x) for x, y in self.pieces for n in (0, 1) if at((x, y + n - 1)) != at((x, y + n))}
         upright = {(x + n, y) for x, y in self.pieces for n in (0, 1) if at((x + n - 1, y)) != at((x + n, y))}
@@ -65,7 +65,7 @@ class _Face(NamedTuple):
 
 
 def _runs(places: Iterable[tuple[int, int]]) -> Iterator[tuple[int, int, int]]:
-    """Join the places that follow one another on a line. Each run is its line, its first place and its end."""
+    """Merge consecutive (line, place) pairs into runs of (line, first place, last place + 1)."""
     for (line, _), run in groupby(enumerate(sorted(places)), lambda its: (its[1][0], its[1][1] - its[0])):
         along = [place for _, (_, place) in run]
         yield line, along[0], along[-1] + 1

@@ -115,7 +115,7 @@ def _lengths(frame: pd.DataFrame, axes: Any) -> None:
 
 
 def _heat_map(frame: pd.DataFrame, axes: Any) -> None:
-    """A cell's shade is the mean of its moves' values, and its text gives the counts."""
+    """Draw `first_moves`. A cell's shade is the mean of its moves' values, and its text gives the counts."""
     shades = np.full((frame["row"].max() + 1, frame["column"].max() + 1), np.nan)
     for cell in frame.to_dict("records"):
         if moves := cell["win"] + cell["draw"] + cell["loss"]:
@@ -214,7 +214,10 @@ def _mark_by_value(found: "nx.DiGraph", spots: dict[str, Any], size: int, axes: 
 
 
 def _shade_by_odds(found: "nx.DiGraph", spots: dict[str, Any], size: int, axes: Any) -> None:
-    """By the first seat's chance, from dark to light. Nodes have none where the odds are not exact."""
+    """Shade the nodes by the first seat's chance, from dark to light.
+
+    They are white if the odds are not exact.
+    """
     places, facts = np.transpose([spots[node] for node in found]), [its for _, its in found.nodes(data=True)]
     if key := next((name for name in facts[0] if name.startswith("win_")), None):
         shades = axes.scatter(

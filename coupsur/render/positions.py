@@ -70,7 +70,7 @@ def ground() -> Markup:
 
 
 def click_targets(spots: Mapping[str, Spot]) -> list[Markup]:
-    """An unseen square on each cell, with its name as `data-cell`. They tell the explorer where the cells are."""
+    """An invisible square on each cell, with its name as `data-cell`, for the explorer to detect clicks."""
     return [
         square(spot, STEP, data_cell=cell, fill="none", pointer_events="all") for cell, spot in spots.items()
     ]

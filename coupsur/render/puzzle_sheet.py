@@ -14,7 +14,7 @@ from coupsur.render.drawers.registry import drawer_for
 from coupsur.render.sheet import Html
 
 MOST_ON_A_SHEET = 1000
-_LARGER = 1.7  # than the cards of a booklet
+_LARGER = 1.7  # a puzzle's card is this many times as wide as a booklet's
 
 
 def puzzle_sheet(rules: Rules, frame: pd.DataFrame, lang: str = "en") -> str:

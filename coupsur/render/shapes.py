@@ -99,7 +99,7 @@ def _path_data(spots: tuple[Spot, ...], is_closed: bool) -> str:
 
 
 def _written(attributes: Mapping[str, Attribute]) -> dict[str, Attribute]:
-    """drawsvg escapes the content of an element, but it writes attributes as they are given."""
+    """Escape the attributes. drawsvg escapes an element's content, but not its attributes."""
     return {
         name: escape(value) if isinstance(value, str) else _number(value)
         for name, value in attributes.items()

@@ -39,8 +39,8 @@ def document(title: str, body: Iterable[Html], spoken: Language, style: str = ""
 
 
 def element(tag: str, text: str, kind: str = "") -> Html:
-    """Text in an element of this class. What stands between backticks is set as code."""
-    spaced = re.sub(r" (?=[:;?»%])|(?<=«) ", "\N{NO-BREAK SPACE}", text)  # French breaks no line there
+    """An HTML element of class `kind` that holds the text. Text between backticks is set as code."""
+    spaced = re.sub(r" (?=[:;?»%])|(?<=«) ", "\N{NO-BREAK SPACE}", text)  # French allows no line break there
     return group(tag, [Html(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(spaced, quote=False)))], kind)
 
 
@@ -56,7 +56,7 @@ def group(tag: str, parts: Iterable[Html], kind: str = "") -> Html:
 
 
 def paragraphs(texts: Iterable[str]) -> list[Html]:
-    """One for each text that is not empty."""
+    """A paragraph for each text that is not empty."""
     return [element("p", text) for text in texts if text]
 
 
@@ -71,7 +71,10 @@ def figure(picture: Picture, caption: Iterable[Html]) -> Html:
 
 
 def card_style(pictures: Sequence[Picture], scale: float) -> str:
-    """CSS that sizes the cards. On paper they take this part of a picture's width, and room for its position."""
+    """CSS that sizes the cards.
+
+    On paper, a card is `scale` times its picture's width, or fits its caption.
+    """
     wanted = scale * max((picture.width for picture in pictures), default=0)
     letters = min(max((len(picture.title) for picture in pictures), default=0), _UNBROKEN)
     paper = min(max(wanted, _LETTER_ON_PAPER * letters, _ON_PAPER[0]), _ON_PAPER[1])

@@ -1,4 +1,4 @@
-"""Draw a board on which a move fills or empties several cells at once, and carries nothing between them."""
+"""Draw a board on which a move fills or empties several cells at once, without moving a piece."""
 
 from coupsur.games.contract.rules import State
 from coupsur.render.drawers.contract import MoveClicks
@@ -6,7 +6,7 @@ from coupsur.render.drawers.grid import GridDrawer
 
 
 class ChangedCellsDrawer(GridDrawer):
-    """A move's name may give only some of its cells, so they are found by playing it."""
+    """Finds a move's cells by playing it, since its name may give only some of them."""
 
     def is_path(self, move: str) -> bool:
         return False

@@ -1,4 +1,4 @@
-"""What a drawer knows: how a family's positions look, and where on them its moves are played."""
+"""The interface of a drawer: how a family's positions look, and on which cells its moves are played."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -36,11 +36,11 @@ class MoveClicks(NamedTuple):
 
     cells: Sequence[str]
     ordered: bool = False  # whether they must be clicked in this order
-    ends: Sequence[str] = ()  # fewer cells that say as much, such as the two ends of a run
+    ends: Sequence[str] = ()  # a shorter way to click it, such as the two ends of a run
 
 
 class Dial(NamedTuple):
-    """A number in a position that no cell shows, such as the side to move. It is some bits of one word."""
+    """A number in a position that no cell shows, such as the side to move. It is a bit field of one word."""
 
     label: str
     choices: Sequence[str]  # the name of each value, from 0
@@ -71,16 +71,16 @@ def pieces_left(letters: str, words: Language) -> list[str]:
 
 
 def spot_at(point: complex) -> Spot:
-    """Drawers reckon in complex numbers, since these turn by multiplication."""
+    """The pixel position of a point. Drawers use complex numbers, which rotate by multiplication."""
     return round(point.real, 1), round(point.imag, 1)
 
 
 class Drawer(ABC, Generic[DrawnRules]):
-    """Only `draw` is required. The defaults suit a game whose moves are played on no cell."""
+    """Draws one family's positions. Only `draw` is required; the defaults suit moves that involve no cell."""
 
     is_editable = False  # whether `edited` can set a position up
     keeps_cells = True  # whether a cell's name means the same place in every position
-    card_scale = 0.45  # how wide a card of a booklet is, as a part of the picture's own width
+    card_scale = 0.45  # the width of a booklet's card, as a fraction of the picture's width
 
     def __init__(self, rules: DrawnRules) -> None:
         self.rules = rules
@@ -89,7 +89,7 @@ class Drawer(ABC, Generic[DrawnRules]):
     def draw(self, state: State) -> Diagram: ...
 
     def layers(self, width: int) -> Iterable[DiagramLayer]:
-        """What `draw` gives for positions of so many words, from the bottom up, in parts that they can share."""
+        """The diagram split into layers, bottom first, that positions of `width` words can share."""
         return [DiagramLayer((WHOLE_WORD,) * width, self.draw)]
 
     def legend(self, state: State) -> list[str]:
@@ -97,7 +97,7 @@ class Drawer(ABC, Generic[DrawnRules]):
         return []
 
     def reserves(self, state: State, words: Language) -> list[str]:
-        """Further lines for a board that is played on, for what a player would have to count: the pieces in hand."""
+        """Extra legend lines for an interactive board, such as the number of pieces in hand."""
         return []
 
     # Moves, each given by its name
@@ -111,7 +111,7 @@ class Drawer(ABC, Generic[DrawnRules]):
         return False
 
     def ringed_cells(self, state: State, move: str) -> list[str]:
-        """The cells that a picture rings to show a move that is no path."""
+        """The cells that a picture circles to show a move that is not a path."""
         return self.move_cells(move)
 
     def touched_cells(self, state: State, move: str) -> list[str]:
@@ -125,10 +125,13 @@ class Drawer(ABC, Generic[DrawnRules]):
     # Cells
 
     def cell_points(self, touched: Iterable[str]) -> dict[str, tuple[int, int]]:
-        """The row and column of each cell for a heat map of the touched cells. A board gives all of its own."""
+        """The row and column of each cell, for a heat map of the `touched` cells.
+
+        A board lists all its cells.
+        """
         return {cell: (0, column) for column, cell in enumerate(touched)}
 
-    # Setting up. The rules may not allow the positions that these give
+    # Setting up a position. These methods may return positions that the rules do not allow.
 
     def cleared(self, state: State) -> State:
         """The position with no piece on the board."""

@@ -27,7 +27,10 @@ class GridDrawer(Drawer[GridRules]):
 
     @property
     def _is_sheared(self) -> bool:
-        """A board of triangles is stored sheared. It is drawn straight, with names in place of the rulers."""
+        """Whether the board is a triangular lattice.
+
+        It is stored sheared, but drawn straight, with cell names instead of rulers.
+        """
         return len(self.rules.board.directions) == 6
 
     def draw(self, state: State) -> Diagram:
@@ -52,17 +55,17 @@ class GridDrawer(Drawer[GridRules]):
                 yield DiagramLayer(self.bits_of(self.seen_from(cell), width), partial(drawn, paint, cell))
 
     def has_plain_marks(self) -> bool:
-        """Whether a cell's mark depends on `bits_of` it alone. A game's own `marks` may read anything."""
+        """Whether a cell's mark depends only on that cell's bits. A game's own `marks` may read anything."""
         return is_plain(self.rules, "marks")
 
     def bits_of(self, cells: Iterable[int], width: int) -> State:
-        """Those of a position that say what stands on these cells."""
+        """The mask of the bits of a position that say what stands on these cells."""
         kinds = len(self.rules.pieces)
         return (mask_of(cells),) * kinds + (0,) * (width - kinds)
 
     @cached_property
     def _bare(self) -> Diagram:
-        """The board under the pieces."""
+        """The empty board, with its lines and rulers."""
         spots = self.spots
         width, height = max(x for x, _ in spots) + _MARGIN, max(y for _, y in spots) + _MARGIN + _RULER
         rulers = () if self._is_sheared else self._rulers(height)
@@ -85,7 +88,7 @@ class GridDrawer(Drawer[GridRules]):
             yield lettering((10, _MARGIN + row * STEP), str(board.height - row), 11)
 
     def painters(self) -> list[Painter]:
-        """Each paints every cell in turn, over the work of the one before."""
+        """The painters, in order. Each one paints every cell, on top of what the previous ones drew."""
         return [self._piece]
 
     def seen_from(self, cell: int) -> list[int]:
@@ -125,7 +128,10 @@ class GridDrawer(Drawer[GridRules]):
         return len(self.move_cells(move)) > 1
 
     def clicks(self, state: State, child: State, move: str) -> MoveClicks:
-        """A name that only lists cells, such as `a1c2`, puts them in no order."""
+        """The cells to click.
+
+        If the name only lists cells, as `a1c2` does, they may be clicked in any order.
+        """
         cells = self.move_cells(move)
         return MoveClicks(cells, len(cells) > 1 and "".join(cells) != move)
 

@@ -8,11 +8,11 @@ from coupsur.render.drawers.contract import Diagram
 from coupsur.render.shapes import lettering
 
 _LABEL, _CARD, _ROW, _EDGE = 56, 38, 58, 10  # pixels
-_CLOSEST, _WIDEST = 26, 42  # from one card to the next. A card's name needs the first
+_CLOSEST, _WIDEST = 26, 42  # the spacing of cards; any closer would hide a card's name
 
 
 def hands_below(board: Diagram, hands: Mapping[str, Sequence[int]]) -> Diagram:
-    """Each row has its label and the words of its cards. A card that lies face up is clicked under its name."""
+    """Add a labelled row of cards for each hand. A face-up card is clickable, with its name as the cell."""
     shapes, spots, top = list(board.shapes), dict(board.spots), board.height
     room = max(board.width - _LABEL - _CARD - _EDGE, _CLOSEST)
     in_a_row = int(room // _CLOSEST) + 1

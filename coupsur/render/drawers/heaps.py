@@ -36,7 +36,7 @@ class HeapsDrawer(Drawer[Heaps]):
         return [DiagramLayer(mask, partial(self._row, row)) for row, mask in enumerate(masks)]
 
     def _row(self, row: int, state: State) -> Diagram:
-        """It is as wide as the start at least, so that the picture keeps its size as the counters go."""
+        """Draw one heap. The row is at least as wide as at the start, so that the picture never shrinks."""
         heap, letter, y = state[row], letters(row), (row + 0.6) * STEP
         counters = range(heap if heap <= _LONGEST_DRAWN else 0)
         spots = {f"{letter}{heap - counter}": ((counter + 1.3) * STEP, y) for counter in counters}
@@ -58,7 +58,7 @@ class HeapsDrawer(Drawer[Heaps]):
         return [move]
 
     def cell_points(self, touched: Iterable[str]) -> dict[str, tuple[int, int]]:
-        """The moves of a heap stand in a row, by the number of counters that they take."""
+        """One row for each heap, with its moves ordered by the number of counters that they take."""
         heap_of = {cell: cell.rstrip(digits) for cell in touched}
         rows = sorted(set(heap_of.values()), key=lambda heap: (len(heap), heap))
         return {cell: (rows.index(heap), int(cell[len(heap) :]) - 1) for cell, heap in heap_of.items()}

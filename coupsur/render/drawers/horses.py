@@ -39,7 +39,7 @@ class HorsesDrawer(Drawer[PetitsChevaux]):
         return Diagram([*shapes, *seat_tokens(horses)], {}, *spot_at(2 * _MIDDLE))
 
     def _at(self, square: float, inwards: float = 0) -> complex:
-        """Where a square of the ring is, or the point so many pixels nearer the centre."""
+        """The position of a square of the ring, moved `inwards` pixels towards the centre."""
         return _MIDDLE + cmath.rect(
             _RING - inwards, cmath.tau * (square + 1) / self.rules.length + cmath.pi / 2
         )

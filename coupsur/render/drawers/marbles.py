@@ -10,7 +10,7 @@ class MarblesDrawer(GridDrawer):
     rules: Marbles
 
     def dials(self) -> list[Dial]:
-        """In teams, the turn is still one player's."""
+        """The player to move, and the counters. In a team game, the turn still belongs to one player."""
         rules = self.rules
         colours = COLOURS[: rules.players]
         if rules.goal == FEWEST:

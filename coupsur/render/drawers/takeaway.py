@@ -19,7 +19,7 @@ class TakeAwayDrawer(ChangedCellsDrawer):
         return self.rules.state_with(mask_of(cells))
 
     def move_cells(self, move: str) -> list[str]:
-        """A column past `z` has two letters or more."""
+        """The cells that the move names. A column past `z` has two letters or more."""
         return [cell for cell in re.findall(r"[a-z]+\d+", move) if cell in self.rules.board.names]
 
     def edited(self, state: State, cell: str) -> State:

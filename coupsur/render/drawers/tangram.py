@@ -44,7 +44,7 @@ class TangramDrawer(Drawer[Dissection]):
         return Diagram(shapes, spots, across * _SQUARE + margins, up * _SQUARE + margins)
 
     def _pieces(self, letter: str, state: State) -> Diagram:
-        """The copies of one piece that are laid."""
+        """Draw the copies of one piece that have been laid."""
         shapes = []
         for copy, piece in enumerate(piece for piece in self.rules.laid(state) if piece.letter == letter):
             fill = _FILLS[(self.rules.letters.index(letter) + copy) % len(_FILLS)]
@@ -60,7 +60,7 @@ class TangramDrawer(Drawer[Dissection]):
         return pieces_left("".join(letter for letter, mask in pieces if not mask), words)
 
     def clicks(self, state: State, child: State, move: str) -> MoveClicks:
-        """A piece is laid by its corners."""
+        """The cells to click, which are the corners of the piece."""
         return MoveClicks(re.findall(r"[a-z]+\d+", move.partition(":")[2]))
 
     def _spot(self, x: float, y: float) -> Spot:

@@ -21,7 +21,7 @@ class TilesDrawer(ChangedCellsDrawer):
         return [cell, *self._neighbours(cell).values()]
 
     def _neighbours(self, cell: int) -> dict[Point, int]:
-        """By the way that leads to each."""
+        """The cell's orthogonal neighbours, keyed by direction."""
         board = self.rules.board
         row, column = board.points[cell]
         return {
@@ -48,7 +48,7 @@ class TilesDrawer(ChangedCellsDrawer):
 
 
 class PiecesDrawer(TilesDrawer):
-    """Where a position records each piece, it is set up a whole piece at a time."""
+    """Draws games whose positions record each piece. They are set up one whole piece at a time."""
 
     def reserves(self, state: State, words: Language) -> list[str]:
         rules = self.rules

@@ -17,7 +17,7 @@ def token(spot: Spot, fill: str = _COUNTER) -> Markup:
 
 
 def seat_tokens(places: Iterable[tuple[complex, int]]) -> Iterator[Markup]:
-    """A small piece with the number of its seat at each place. Those that share a place stand round it."""
+    """A small numbered token for each (place, seat). Tokens that share a place are spread around it."""
     crowds = defaultdict(list)
     for place, seat in places:
         crowds[place].append(seat)

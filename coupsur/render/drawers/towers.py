@@ -4,7 +4,7 @@ from coupsur.games.families.towers import HANDS, MOST_COPIES, Towers
 from coupsur.render.drawers.contract import Dial, counts_to
 from coupsur.render.drawers.tiles import TilesDrawer
 
-_BITS = MOST_COPIES.bit_length()  # of each kind, in a hand
+_BITS = MOST_COPIES.bit_length()  # bits for the count of each kind of tile in a hand
 
 
 class TowersDrawer(TilesDrawer):

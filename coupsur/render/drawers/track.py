@@ -37,5 +37,8 @@ class TrackDrawer(Drawer[Track]):
 
 
 def _squares_across(goal: int) -> int:
-    """Rows are of ten, unless rows of nine come out even or a long track needs more to stay square."""
+    """The squares in a row.
+
+    It is ten, unless nine divides the track evenly or a long track needs more to stay square.
+    """
     return 9 if goal % 9 == 0 and goal < 90 else max(min(goal, 10), round(goal**0.5))

@@ -13,7 +13,7 @@ from coupsur.render.shapes import lettering, rectangle, square
 
 _LEFT, _TOP, _RULER = 56, 14, 26  # pixels
 _DARK = "#d8ccae"
-_STOCK_SHOWN = 10  # cards from its top, where they are named
+_STOCK_SHOWN = 10  # cards from the top of the stock, if they are known
 
 
 class TreasureDrawer(Drawer[Treasure]):
