@@ -37,7 +37,7 @@ class Language:
         return (english if self.code == "en" else self._phrases[english]).format(**fields)
 
     def number(self, number: int) -> str:
-        """With its thousands set apart."""
+        """The number with the language's thousands separator."""
         return f"{number:,}".replace(",", "," if self.code == "en" else "\N{NARROW NO-BREAK SPACE}")
 
     def decimal(self, number: float, spec: str) -> str:
@@ -76,12 +76,12 @@ class Language:
         return self._move_words(rules).get(name, name)
 
     def secret_rule(self, form: str, traits: Sequence[str]) -> str:
-        """The name of a rule of Éleusis, from its English form and the kinds of card that fill it in."""
+        """The name of a rule of Éleusis, from its English template and the kinds of card that fill it in."""
         own = _catalogue(self.code).get("secret_rules", {})
         return own.get(form, form).format(*(own.get(trait, trait) for trait in traits))
 
     def standard_move(self, rules: "Rules", typed: str) -> str:
-        """The rules' own name for a move that was typed as `move` gives it, with or without its accents."""
+        """Convert a translated move name, typed with or without accents, back to the rules' own name."""
         names = {unaccented(own): name for name, own in self._move_words(rules).items()}
         return names.get(unaccented(typed), typed)
 
@@ -98,7 +98,7 @@ class Language:
         return [paragraph for paragraph in [*paragraphs, self.variant(rules)] if paragraph]
 
     def variant(self, rules: "Rules") -> str:
-        """How these rules differ from those that `about` describes. Nothing where they do not."""
+        """A sentence on how these rules differ from the default ones. Empty if they do not."""
         meanings, changes = _catalogue(self.code).get("options", {}) if _is_ours(rules) else {}, []
         for option in rules.options:
             if (value := rules.settings.get(option.name)) == option.default or option.name not in rules.given:
@@ -111,7 +111,7 @@ class Language:
         return self.say("In this variant: {changes}.", changes=", ".join(changes)) if changes else ""
 
     def message(self, rules: "Rules", text: str) -> str:
-        """What the rules or a record said in English: a refusal, an ending, or the lines of `show` or `legend`."""
+        """Translate a text from the rules or a record: an error, an ending, or a `show` or `legend`."""
         if self.code == "en":
             return text
         return "\n".join(map(_messages(self, rules).translate, text.split("\n")))
@@ -128,7 +128,7 @@ class Language:
 
 
 def unaccented(word: str) -> str:
-    """In lower case and without accents, as people type in a hurry."""
+    """The word in lower case and without accents, as people often type it."""
     return "".join(
         mark for mark in unicodedata.normalize("NFD", word.lower()) if not unicodedata.combining(mark)
     )
@@ -140,7 +140,10 @@ def _catalogue(name: str) -> dict[str, Any]:
 
 
 def _is_ours(rules: "Rules") -> bool:
-    """A user's game may have the name of one of ours, or be derived from it."""
+    """Whether this is a catalogue game.
+
+    The name cannot tell, since a user's game may reuse it or subclass it.
+    """
     return type(rules).__module__.startswith("coupsur.games.catalogue.")
 
 

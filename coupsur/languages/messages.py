@@ -1,7 +1,8 @@
 """Translate what a game's rules say, such as why a move is illegal.
 
-Rules speak English and know no language, as a user's own do. So their sentences are matched against patterns, in which
-each name between braces stands for one kind of text. A sentence that fits no pattern is left as it is.
+Rules, ours and users' alike, write plain English and know nothing of translation. Their sentences are matched
+against patterns, in which each name in braces stands for one kind of text. A sentence that fits no pattern is
+left as it is.
 """
 
 import re
@@ -21,7 +22,7 @@ _FIELDS = {
     "cursor": r"[> ] ",
     "gap": r" +",
 }
-_AFTER_AN_ARTICLE = ("player", "rival")  # sides that never take a capital, whereas `side` keeps its own
+_AFTER_AN_ARTICLE = ("player", "rival")  # fields for a side that is never capitalised; `side` keeps its case
 
 
 class Messages:
@@ -54,7 +55,7 @@ class Messages:
 
 
 def capitalised(text: str) -> str:
-    """With a capital first, and the rest as it is."""
+    """The text with its first letter capitalised, and the rest unchanged."""
     return text[:1].upper() + text[1:]
 
 

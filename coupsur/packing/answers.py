@@ -27,7 +27,8 @@ def next_placement(spec: PuzzleSpec) -> str | None:
 
 
 def each_packing(figure: Figure, packer: Packer, oriented: bool) -> Iterator[Packing]:
-    # A packer that sees an obstacle may have no `problem`, so it is not asked for before the first packing.
+    # A packer that finds the puzzle impossible at once may have no `problem`, so read it only after a
+    # packing.
     as_placed = cache(lambda placement: packer.problem.as_placed(placement))
     for batch in packer.packings(oriented):
         for placements in batch.tolist():
@@ -37,7 +38,7 @@ def each_packing(figure: Figure, packer: Packer, oriented: bool) -> Iterator[Pac
 def one_answer(spec: PuzzleSpec, count: bool, hint: bool) -> PackingAnswer:
     """One packing, with the counts and a hint if they are wanted. Running out of time raises nothing."""
     packer, added, stopped = spec.packer(), None, None
-    # The engine that counts is the one reported, even if another goes on to find the packing.
+    # Report the engine that counts, even if another one then finds the packing.
     asked: dict[str, Any] = {"solutions": None, "oriented": None, "engine": packer.engine} if count else {}
     try:
         if count:
@@ -53,7 +54,10 @@ def one_answer(spec: PuzzleSpec, count: bool, hint: bool) -> PackingAnswer:
 
 
 def each_answer(spec: PuzzleSpec, oriented: bool) -> Iterator[PackingAnswer]:
-    """An answer for each packing. One more, without a packing, says if there is none or time ran out."""
+    """Yield an answer for each packing.
+
+    If there is none, or time runs out, a last answer without one says so.
+    """
     figure, packer, packing = spec.figure, spec.packer(), None
     try:
         for packing in each_packing(figure, packer, oriented):

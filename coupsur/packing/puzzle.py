@@ -59,11 +59,14 @@ class Puzzle:
         return first_packing(self._spec)
 
     def hint(self) -> str | None:
-        """A piece to place next, such as `I:a5a4a3a2a1`. None if the figure cannot be finished, or is."""
+        """A piece to place next, such as `I:a5a4a3a2a1`. None if the figure is finished or cannot be."""
         return next_placement(self._spec)
 
     def count(self, *, oriented: bool = False) -> int:
-        """The number of packings up to symmetry, or with `oriented`, with turns and mirror images apart."""
+        """The number of packings up to symmetry.
+
+        With `oriented`, turns and mirror images count separately.
+        """
         packer = self._spec.packer()
         return packer.count_oriented() if oriented else packer.count()[0]
 

@@ -15,7 +15,7 @@ MOST_PACKINGS, MOST_CELLS = 10_000, 600_000  # in one file
 
 
 def save_sheet(figure: Figure, packings: Iterator[Packing], out: str | os.PathLike[str]) -> int:
-    """Return how many packings are drawn. With none, no file is written.
+    """Draw the packings in one file, and return how many there are. With none, no file is written.
 
     The search stops at the first packing past the limit, since a large figure may have too many to count.
     """
@@ -23,7 +23,7 @@ def save_sheet(figure: Figure, packings: Iterator[Packing], out: str | os.PathLi
     if first is None:
         return 0
     most = most_in_pdf = min(MOST_PACKINGS, MOST_CELLS // figure.area)
-    if suffix == ".png":  # more would shrink the letters past reading
+    if suffix == ".png":  # with more, the letters would be too small to read
         most = min(most, max(1, int(MOST_PNG_PIXELS / prod(tile_size(picture_of(first))))))
     found = [first, *islice(packings, most)]
     if len(found) > most:

@@ -27,7 +27,7 @@ def packings_table(spec: PuzzleSpec, oriented: bool, most: int | None) -> pd.Dat
     rows = _named(packer.problem, np.concatenate(batches)) if found else np.zeros((0, 2), str)
     numbers = np.repeat(np.arange(1, found + 1), pieces)
     frame = pd.DataFrame({"packing": numbers, "piece": rows[:, 0], "cells": rows[:, 1]})
-    frame.attrs = {"basis": "proof"}  # a limit raises, so no table is cut short unasked
+    frame.attrs = {"basis": "proof"}  # a limit raises an error, so a table is never silently cut short
     return frame
 
 

@@ -24,7 +24,7 @@ from coupsur.user_games.sources import Source, from_file
 
 
 def load(given: Any, options: Callable[[type[Rules]], Mapping[str, str]]) -> Rules:
-    """`given` is a path or a class. `options` gives the rule options, once the class is known."""
+    """Load a game from a path or a class. `options` returns the rule options, once the class is known."""
     is_class = isinstance(given, type)
     if is_class and not issubclass(given, Rules):
         raise InputError(f"{given.__name__} is not a subclass of coupsur.Rules")
@@ -52,7 +52,7 @@ def _instance(source: Source, options: Callable[[type[Rules]], Mapping[str, str]
     source.first_frozen = source.first_frozen or before.digest
     rules = subclass(source, before)(options(definition))
 
-    # `setup` may have changed a value that the kernels read, or given the game kernels of its own.
+    # `setup` may have changed a value that the kernels read, or set kernels on the instance.
     after = Snapshot(_kernels(definition), bool(source.digest))
     follows = source.settles_kernels and after.digest == source.first_frozen
     if not vars(rules).keys().isdisjoint(signatures):
@@ -60,7 +60,8 @@ def _instance(source: Source, options: Callable[[type[Rules]], Mapping[str, str]
     if after.code_digest != before.code_digest:
         vars(rules).update(after.compiled())
     rules.storable = bool(source.digest) and (follows or after.is_whole)
-    # Release 0.1.0 could run the code of one version of an imported file under the digest of another.
+    # Only a one-file game trusts unstamped tables: for a game of several files, release 0.1.0 could run one
+    # version of an imported file under the digest of another.
     vars(rules)[PROVENANCE] = Provenance(after.digest, follows, source.is_one_file, reduce_for_worker)
     vars(rules)[SNAPSHOT] = after
     return rules

@@ -7,12 +7,12 @@ from coupsur.games.contract.provenance import provenance_of
 from coupsur.games.contract.rules import Rules
 from coupsur.user_games.sources import Source
 
-# Keys in the `vars` of that class, and of each game, where no name of the user's can meet them.
+# Keys in the `vars` of that class and of each game. The space keeps them from clashing with a user's names.
 SOURCE, SNAPSHOT = "coupsur source", "coupsur snapshot"
 
 
 def subclass(source: Source, snapshot: Snapshot) -> type[Rules]:
-    """The game's class, with compiled kernels, and with what they froze in the identity of its tables."""
+    """A subclass with the compiled kernels, whose `identity` covers the values compiled into them."""
     definition = source.definition
 
     def identity(self: Rules) -> dict[str, Any]:

@@ -1,7 +1,7 @@
-"""Tell from the text of a game's files whether it fixes every value that the kernels read.
+"""Decide whether a game's source text alone determines every value that its kernels read.
 
-If it does, the digest of that text identifies the game's tables, as it does in release 0.1.0. In any doubt the
-answer is no, which only adds the values themselves to the identity.
+If it does, the digest of that text identifies the game's tables, as in release 0.1.0. In case of doubt the
+answer is no, which is safe: the values themselves are then added to the identity.
 """
 
 import ast
@@ -16,7 +16,7 @@ from coupsur.games.compiling.signatures import CHANCE_SIGNATURES, SIGNATURES
 
 _DECIDING = {*SIGNATURES, *CHANCE_SIGNATURES, "sides"}  # the parts of a game that are always traced
 
-# Modules that only compute, provided that none of the names of `_READERS` is taken from them.
+# Modules that read nothing from outside, provided that the game uses none of the names in `_READERS`.
 _COMPUTING = {
     *("coupsur", "numba", "numpy"),
     *("__future__", "abc", "bisect", "cmath", "collections", "copy", "dataclasses", "enum", "fractions"),
@@ -33,7 +33,10 @@ _OUTWARD = {*_REFLECTIVE, "__file__", "__spec__", "getattr", "hash", "id", "inpu
 def settles_kernels(
     text: str, values: Mapping[str, Any], neighbours: Mapping[str, bytes], kernels: Iterable[str]
 ) -> bool:
-    """`values` are the file's globals. `neighbours` has the text of each module that was run from its folder."""
+    """Whether the source determines the kernels' values.
+
+    `values` holds the file's globals, and `neighbours` the text of each module imported from its folder.
+    """
     try:
         others = [node for other in neighbours.values() for node in _nodes(_statements(other))]
     except (SyntaxError, ValueError):  # a compiled extension
@@ -46,7 +49,7 @@ def settles_kernels(
 
 
 def _statements(text: str | bytes) -> list[ast.AST]:
-    """Those of the file, with each class taken apart, and without those that only a script would run."""
+    """The top-level statements, with class bodies flattened and the `__main__` block left out."""
     found: list[ast.AST] = []
     for statement in ast.parse(text).body:
         if isinstance(statement, ast.If) and ast.unparse(statement.test) == "__name__ == '__main__'":
@@ -64,7 +67,7 @@ def _nodes(statements: Iterable[ast.AST]) -> list[ast.AST]:
 
 
 def _bearing(statements: list[ast.AST], values: Mapping[str, Any], deciding: set[str]) -> list[ast.AST]:
-    """The statements that may bear on the kernels. Others are free to read a board from a file, say."""
+    """The statements that may affect the kernels. The others may do anything, such as read a board file."""
     if _mentioned(statements) & {*_REFLECTIVE, "*", "modules", "__dict__", "__globals__"}:
         return statements
     facts = {statement: (set(_bound(statement)), _mentioned([statement])) for statement in statements}
@@ -114,7 +117,10 @@ def _is_constant(value: Any) -> bool:
 
 @cache
 def _beyond_rules() -> set[str]:
-    """The public names that are no part of writing a game, read from the list of them without importing any."""
+    """The public names of `coupsur` that are not for writing a game.
+
+    They are read from the stub, to avoid importing them.
+    """
     listed = ast.walk(ast.parse(files("coupsur").joinpath("__init__.pyi").read_bytes()))
     homes = [node for node in listed if isinstance(node, ast.ImportFrom)]
     return {alias.name for home in homes if not str(home.module).startswith("games.") for alias in home.names}

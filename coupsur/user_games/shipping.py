@@ -1,4 +1,4 @@
-"""Send a user's game to a worker as it stands here: its class, its state and the snapshot of its kernels.
+"""Send a user's game to a worker exactly as it is here: its class, its state and its kernels' snapshot.
 
 The worker opens none of the game's files and runs no `setup`, so its own copies of those do not matter.
 """
@@ -21,7 +21,7 @@ _OUR_PACKAGES = ("coupsur", "abc", "builtins")
 
 
 class Unshippable(InputError):
-    """No worker could be trusted to have this very game."""
+    """The game cannot be copied to a worker faithfully."""
 
 
 def reduce_for_worker(rules: Rules) -> tuple[Any, ...]:
@@ -35,7 +35,7 @@ def parcel(rules: Rules) -> bytes:
     snapshot, refusal = state.pop(SNAPSHOT), f"the game {rules.name} cannot be sent to a worker"
     if not snapshot.is_whole:
         raise Unshippable(f"{refusal}: a kernel uses an object that cannot be copied. Drop --scheduler")
-    # The check may have put kernels aside, and the worker's own check will do the same.
+    # The contract check may have disabled some kernels. Send the originals: the worker repeats the check.
     state = {name: value for name, value in state.items() if name not in snapshot.kernels}
     state[PROVENANCE] = replace(state[PROVENANCE], is_checked=False, checked_stores=set())
     try:
@@ -60,7 +60,7 @@ def unpack(content: bytes) -> Rules:
 
 @contextmanager
 def _by_value(source: Source) -> Iterator[None]:
-    """Have cloudpickle copy what the game's modules define. It would only name what it can import here."""
+    """Make cloudpickle copy the game's modules by value. By default it pickles importable ones by name."""
     import cloudpickle
 
     names = {*source.modules, *(base.__module__ for base in source.definition.__mro__)}

@@ -17,11 +17,11 @@ from coupsur.user_games.purity import settles_kernels
 
 @dataclass
 class Source:
-    """Where a user's game comes from. A class that was passed as such has no files and no digest."""
+    """Where a user's game comes from. A game passed as a class has no files and no digest."""
 
     definition: type[Rules]
     digest: str = ""  # of the game's file and of the modules beside it
-    modules: tuple[str, ...] = ()  # the names of them all
+    modules: tuple[str, ...] = ()  # the names of all those modules
     is_one_file: bool = False  # whether no other file was run for this game
     settles_kernels: bool = False  # whether the text of its files fixes every value that the kernels read
     first_frozen: str = ""  # the digest of those values before any `setup` ran
@@ -58,7 +58,7 @@ def _neighbours(folder: Path) -> Iterator[dict[str, Path]]:
     """Let a game import the files beside it, afresh, and list the modules that come from there."""
     before, imported, writes_bytecode = set(sys.modules), dict[str, Path](), not sys.dont_write_bytecode
     sys.path.insert(_place_on_path(), str(folder))
-    sys.dont_write_bytecode = True  # it is keyed on whole seconds, and would hide a quick edit
+    sys.dont_write_bytecode = True  # bytecode is keyed on whole seconds, and would miss a quick edit
     try:
         yield imported
     finally:
@@ -77,7 +77,10 @@ def _neighbours(folder: Path) -> Iterator[dict[str, Path]]:
 
 
 def _place_on_path() -> int:
-    """A game's folder comes after the libraries, but before a clone of ours, whose `games` would hide the user's."""
+    """Where the game's folder goes in `sys.path`.
+
+    It comes after the libraries, but before a clone of this repository, whose `games` would hide the user's.
+    """
     clone = Path(__file__).parents[2]
     is_clone = (clone / "games" / "contract").is_dir()
     return sys.path.index(str(clone)) if is_clone and str(clone) in sys.path else len(sys.path)
