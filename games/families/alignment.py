@@ -30,7 +30,7 @@ BOARDS = {
     "three-squares": "#__#__#/_#_#_#_/__###__/###_###/__###__/_#_#_#_/#__#__#",
 }
 
-_BOARD, _MEN, _STEPS = range(3)  # the family's own words of `data`: then each cell's steps, then the lines
+_BOARD, _MEN, _STEPS = range(3)  # offsets in the family's part of `data`; the lines come last
 _LINES = _STEPS + MOST_CELLS
 _CERTAIN = 10_000
 
@@ -106,7 +106,7 @@ def _winning_points(own: Array, men: int, others: int) -> int:
 
 @kernel
 def _evaluate(data: Array, position: Array) -> int:
-    """Only threats count. A finer scale would cost the search most of its cut-offs."""
+    """Score only the threats. A finer scale would cost the search most of its cut-offs."""
     own, mine, theirs = data[data[OWN] :], position[position[SIDE]], position[1 - position[SIDE]]
     if _winning_points(own, mine, theirs):
         return _CERTAIN
@@ -129,12 +129,12 @@ def _tracks(board: Board, diagonals: bool) -> Iterator[tuple[list[int], bool]]:
 
 
 def _from_centre(board: Board) -> list[tuple[int, int]]:
-    """In half steps."""
+    """Each cell's offset from the centre of the board, in half steps."""
     return [(2 * r - board.height + 1, 2 * c - board.width + 1) for r, c in board.points]
 
 
 def _inside_out(board: Board) -> list[Permutation]:
-    """On a board of concentric squares, the exchange of the inner ones with the outer."""
+    """On a board of concentric squares, the symmetry that swaps the inner squares with the outer."""
     spots = _from_centre(board)
     radius = [max(abs(r), abs(c)) or 1 for r, c in spots]
     swap = dict(zip(sorted(set(radius)), sorted(set(radius), reverse=True), strict=True))

@@ -1,6 +1,7 @@
 """Positions in which the game has ended for both sides, as when each has a line.
 
-Play stops at the first ending, so they never arise, and have no value. A dense index numbers them all the same.
+Play stops at the first ending, so these positions never arise and have no value. A dense index still includes
+them.
 """
 
 from functools import singledispatch
@@ -14,7 +15,10 @@ from coupsur.games.contract.rules import Rules, State, words
 
 @singledispatch
 def have_ended_twice(rules: Rules, positions: Array) -> Array:
-    """For each position. A family whose two endings can be drawn together registers its own."""
+    """For each position, whether both sides have ended the game.
+
+    A family in which that can be drawn overrides this.
+    """
     return np.zeros(len(positions), bool)
 
 

@@ -1,4 +1,4 @@
-"""For a game whose `tiers` run from its end back to its start: which of them a search may have as tables."""
+"""The endgame tiers that a search may solve as tables, for games whose `tiers` start from the end."""
 
 from functools import cached_property
 from itertools import takewhile

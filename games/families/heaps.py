@@ -65,7 +65,7 @@ class Heaps(Rules):
         self.data = np.array([LOSS if self.last_wins else WIN, most, *heaps], np.int64)
 
     def fitted(self, state: State) -> Self:
-        """A position may have more heaps than the start, or larger ones, or far smaller ones."""
+        """Rules sized for this position, which may have more, larger or far smaller heaps than the start."""
         is_within = len(state) == self.width and all(map(int.__le__, state, self.start))
         if state == self.start or (is_within and self.max_moves <= 1000):
             return self

@@ -74,7 +74,7 @@ class Lights(GridRules):
     evaluate = staticmethod(_evaluate)
 
     def arrange(self, rows: int, columns: int) -> None:
-        """No two presses may turn the same pieces, which takes three of them at least."""
+        """Set the game up. A board needs three pieces or more, so that no two presses turn the same ones."""
         self.own_board = Board.rectangle(rows, columns)
         board = Board([EMPTY * columns + NO_CELL + EMPTY * columns] * rows)
         first = mask_of(cell for (_, column), cell in board.at.items() if column < columns)
@@ -126,7 +126,7 @@ class Lights(GridRules):
         return [(stage, side) for stage in STAGES for side in self.sides]
 
     def _choices(self, side: int) -> list[int]:
-        """The faces with which a side may come to choose."""
+        """The possible FACES when this side is about to choose its two pieces."""
         return list(map(mask_of, combinations(cells_of(self.boards[0]), 2 * side)))
 
     def tier_size(self, tier: Tier) -> int:

@@ -12,8 +12,8 @@ from coupsur.games.equipment.figures import Figure, Placed, split
 from coupsur.games.equipment.polyominoes import Piece, placements
 from coupsur.games.families.grid.rules import MOST_CELLS, OWN, GridRules, occupied_by
 
-# The family's own words of `data`: how many cells to cover, or _NEVER if the pieces have the wrong area, then for each
-# placement its kind, the cells that all copies of that kind cover, and its mask.
+# The family's own words of `data`. First comes the number of cells to cover, or _NEVER if the pieces have the
+# wrong area. Then each placement has its kind, the total area of that kind's copies, and its mask.
 _GOAL, _PLACEMENTS = range(2)
 _KIND, _QUOTA, _MASK, _PLACEMENT_WORDS = range(4)
 
@@ -118,6 +118,7 @@ class Tiling(GridRules):
                 positions *= len(children) / placed
                 total += positions
                 position = chance.choice(children)
-        # Copies of a piece can cover the same cells in many ways, which that count would tell apart.
+        # Copies of a piece can cover the same cells in many ways, which the estimate counts separately, so
+        # cap it.
         most = (len(self.pieces) + 1) ** (self.board.size - sum(state).bit_count())
         return 1 + min(int(total / _PLAYOUTS), most) // self.max_images

@@ -16,7 +16,7 @@ from coupsur.games.equipment.drawing import BLANK, NO_CELL, Spaces
 from coupsur.games.equipment.drawing.pegs import PEG, key_in, peg_roles, read_pegs
 from coupsur.games.families.grid.rules import OWN, GridRules
 
-_FINISH, _JUMPS = range(2)  # the family's own words of `data`; a jump is its pegs before, then its peg after
+_FINISH, _JUMPS = range(2)  # offsets in `data`; a jump is its mask of pegs before, then after
 
 
 class Jump(NamedTuple):
@@ -74,7 +74,7 @@ class Pegs(GridRules):
     outcome = staticmethod(_outcome)
 
     def arrange(self, board: Board, start: int, finish: int) -> None:
-        """`finish` is the mask of the holes where the last peg may stand."""
+        """Set the game up. `finish` is the mask of the holes where the last peg may stand."""
         rays = (
             list(islice(board.ray(cell, way), 3)) for cell in range(board.size) for way in board.directions
         )
@@ -84,7 +84,10 @@ class Pegs(GridRules):
         self.lay_out(board, keeping(board.symmetries, finish), own)
 
     def masks(self, text: str) -> State:
-        """People draw pegs in many marks, and often fill the board's square with one for no hole."""
+        """Read a drawn board.
+
+        Pegs may be drawn in many marks, and another mark may pad the board to a square.
+        """
         with reading_position(text):
             drawing = read_pegs(text, Spaces.LAYOUT)
             marks = self.board.marks_in(drawing._replace(typed=_without_filler(self.board, drawing.rows)))
@@ -106,7 +109,10 @@ class Pegs(GridRules):
         return f"{self.board.names[jump.origin]}x{self.board.names[jump.landing]}"
 
     def named_cells(self, move: str) -> list[int] | None:
-        """Holes are also named by row and column, `46*44`, and on a triangle by their numbers, `4-1`."""
+        """The holes of a move.
+
+        They may also be given by row and column, `46*44`, or on a triangle by number, `4-1`.
+        """
         if not re.fullmatch(r"[0-9]{1,2}(?:(?:[-x×*:–>→]|->)[0-9]{1,2})+", move):
             return super().named_cells(re.sub(r"->|[*>→]", "x", move))
         numbers, board = list(map(int, re.findall("[0-9]+", move))), self.board
@@ -122,7 +128,7 @@ class Pegs(GridRules):
         return "x".join(self.board.names[cell] for cell in self.named_cells(text) or ()) or text
 
     def split_move(self, text: str) -> list[str]:
-        """A run of jumps, d2xd4xf4, is one move to a player."""
+        """Split a run of jumps such as d2xd4xf4, which players write as one move, into single jumps."""
         names = [self.board.names[cell] for cell in self.named_cells(text.strip().lower()) or ()]
         return [f"{origin}x{landing}" for origin, landing in pairwise(names)] or [text]
 
@@ -146,7 +152,7 @@ class Pegs(GridRules):
 
     @cached_property
     def colourings(self) -> list[tuple[str, list[int]]]:
-        """Each way to give the diagonals three colours in turn so that every jump touches all three."""
+        """The three-colourings of the diagonals in which every jump touches all three colours."""
         found = []
         for name, slope in (("rise", 1), ("fall", -1)):
             colour = [(row + slope * column) % 3 for row, column in self.board.points]
@@ -158,7 +164,7 @@ class Pegs(GridRules):
 
 
 def _without_filler(board: Board, rows: list[str]) -> list[str]:
-    """Write NO_CELL for the one mark that stands wherever the board's square has no hole."""
+    """Put NO_CELL for the mark, if there is just one, that pads the rows where the board has no hole."""
     holes = [[c for row, c in board.points if row == r] for r in range(len(rows))]
     padded = [r for r, row in enumerate(rows) if len(row.replace(BLANK, "")) > len(holes[r])]
     fillers = {mark for r in padded for c, mark in enumerate(rows[r].rstrip()) if c not in holes[r]}

@@ -65,7 +65,10 @@ def _moves(data: Array, position: Array, out: Array) -> int:
 
 @kernel
 def _mobility(data: Array, position: Array) -> int:
-    """Many moves say nothing of the winner, but this has a search try the most cramping move first."""
+    """The number of moves.
+
+    It does not predict the winner, but makes a search try the most cramping move first.
+    """
     count, occupied = 0, occupied_by(position)
     for piece in range(len(position)):
         for cells in data[_open_placements(data, position, piece)]:
@@ -97,7 +100,7 @@ class Placement(GridRules):
     evaluate = staticmethod(_mobility)
 
     def arrange(self, board: Board) -> None:
-        """Take the options PIECES and LAST. Pieces may be turned and flipped."""
+        """Set the game up from the options PIECES and LAST. Pieces may be turned and flipped."""
         pieces = read_pieces(self.settings["pieces"])
         self.pieces = "".join(piece.name for piece in pieces)
         self.last_wins = self.settings["last"] == "wins"
@@ -119,7 +122,7 @@ class Placement(GridRules):
         )
 
     def compatible(self, numbers: Array, played: int) -> Array:
-        """Those of these placements that can still be played after another."""
+        """The placements among `numbers` that can still be played after the placement `played`."""
         return numbers[
             (self.cells[numbers] & self.cells[played] == 0) & (self.kinds[numbers] != self.kinds[played])
         ]

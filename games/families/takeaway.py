@@ -23,12 +23,12 @@ from coupsur.games.families.grid.rules import OWN, GridRules
 
 LAST = Option("last", "loses", "What happens to whoever takes the last counter.", ("loses", "wins"))
 
-TABLE_CELLS = 36  # of the largest board that has a table
+TABLE_CELLS = 36  # the cells of the largest board that is solved with a table
 RIGHT, DOWN = (0, 1), (1, 0)
 
 _EMPTY_OUTCOME, _TAKES = range(2)  # the family's own words of `data`
 _WORD = (1 << 64) - 1
-_VAST = 100  # counters: more do not make `reach` larger, which keeps it within a float
+_VAST = 100  # `reach` counts at most this many counters, so that it fits in a float
 
 
 def runs(board: Board, most: int, mask: int) -> Iterator[int]:
@@ -79,7 +79,7 @@ def _outcome(data: Array, position: Array) -> int:
 
 @kernel
 def _evaluate(data: Array, position: Array) -> int:
-    """Counters say nothing of the winner, but this has the search try large takes first."""
+    """The number of counters. It does not predict the winner, but makes a search try large takes first."""
     return popcount(position[0])
 
 
@@ -97,7 +97,7 @@ class TakeAway(GridRules):
     evaluate = staticmethod(_evaluate)
 
     def arrange(self, board: Board, most: int) -> None:
-        """`most` caps the length of a run."""
+        """Set the game up. `most` is the longest run that a move may take."""
         self.board, self.most, self.has_table = board, most, board.size <= TABLE_CELLS
         self.last_wins = self.settings["last"] == "wins"
         empty = LOSS if self.last_wins else WIN
@@ -110,7 +110,7 @@ class TakeAway(GridRules):
         self.start = self.state_with(board.full)
 
     def _lay_out_wide(self, empty: int) -> None:
-        """Such a board is solved island by island, which has no use for its symmetries."""
+        """Set up a board that is too large for a table. It is solved island by island, without symmetries."""
         board, wide, ways = self.board, takeaway_wide, (RIGHT, DOWN)
         following = [board.at.get((r + dr, c + dc), wide.EDGE) for r, c in board.points for dr, dc in ways]
         self.data = np.array([empty, self.most, board.size, *following], np.int64)
@@ -123,7 +123,7 @@ class TakeAway(GridRules):
 
     @cached_property
     def islands(self) -> Islands:
-        """The parts of a position, no two of which one move can touch."""
+        """Splits a position into islands: parts that no single move can touch two of."""
         return Islands(self.board, are_joined=self.most > 1)
 
     def state_with(self, mask: int) -> State:
@@ -167,5 +167,5 @@ class TakeAway(GridRules):
 
 @is_plain.register
 def _(rules: TakeAway, method: BoardMethod) -> bool:
-    """The family's own methods differ only on a board of several words."""
+    """The family's methods match those of `GridRules` when the board fits in one word."""
     return rules.width == 1 and getattr(type(rules), method) is getattr(TakeAway, method)

@@ -78,7 +78,10 @@ def _moves(data: Array, position: Array, out: Array) -> int:
 
 @kernel
 def _evaluate(data: Array, position: Array) -> int:
-    """A tile in hand is worth the room that is left for its kind, so small tiles are kept and large ones shut out."""
+    """Value each tile in hand by the room left for its kind.
+
+    This favours keeping small tiles over large ones.
+    """
     own, side, lead = data[data[OWN] :], position[SIDE], 0
     for kind in range(own[_KINDS]):
         mine, theirs, room = _held(position, side, kind), _held(position, 1 - side, kind), 0
@@ -157,7 +160,7 @@ class Towers(EndgameLadder):
         return self._name(cells_of(state[COVERED] ^ child[COVERED]))
 
     def _name(self, cells: list[int]) -> str:
-        """The ends of a straight tile, and every cell of another."""
+        """Name a straight tile by its two ends, and any other tile by all its cells."""
         names = [self.board.names[cell] for cell in sorted(cells, key=self._by_file)]
         is_straight = len(cells) > 1 and self._line(min(cells), max(cells)) == sorted(cells)
         return f"{names[0]}-{names[-1]}" if is_straight else "".join(names)
@@ -166,7 +169,7 @@ class Towers(EndgameLadder):
         return self.board.points[cell][1], -cell
 
     def _line(self, first: int, last: int) -> list[int]:
-        """The cells from one to a later one of its row or column. None of them if no such line joins the two."""
+        """The cells from `first` to a later cell in its row or column. Empty if they are not in line."""
         for way in ((0, 1), (1, 0)):
             if last in (cells := list(self.board.ray(first, way))):
                 return cells[: cells.index(last) + 1]
@@ -197,7 +200,7 @@ class Towers(EndgameLadder):
 
     @cached_property
     def _hands(self) -> dict[Tier, list[tuple[int, int]]]:
-        """For each tier, the pairs of hands that are left when the sides have covered so much in turn."""
+        """For each tier, the pairs of hands that can remain once the sides have covered that area."""
         copies = [range(tile.copies + 1) for tile in self.tiles]
         if np.prod(list(map(len, copies)), dtype=float) > _MOST_INDEXED_HANDS:
             return {}
@@ -242,7 +245,7 @@ class Towers(EndgameLadder):
         return 1 + positions // (1 if state[COVERED] else self.max_images)
 
     def _ways_to_lay(self, state: State, side: int, open_places: list[list[int]]) -> Counter[tuple[int, int]]:
-        """How many parts of a hand have each number of tiles and each area."""
+        """Count the subsets of a hand, by their number of tiles and their area."""
         ways = Counter({(0, 0): 1})
         for tile, held, places in zip(self.tiles, self.hand(state, side), open_places, strict=True):
             for ((tiles, area), count), more in product(

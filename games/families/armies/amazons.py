@@ -18,7 +18,7 @@ from coupsur.games.families.armies.rules import Armies
 from coupsur.games.families.grid.rules import OWN
 
 ARROWS, SIDE = 2, 3
-_LAST_ARROW = RULES  # the game ends when so many are on the board
+_LAST_ARROW = RULES  # the index of the number of arrows that ends the game
 _ALL = 64  # more than any number of blocked pieces
 _CELL, _CRAMP = 8, 96  # the terms of `_evaluate`
 
@@ -65,7 +65,7 @@ def _outcome(data: Array, position: Array) -> int:
 
 @step
 def _territory(own: Array, friends: int, enemies: int, empty: int) -> int:
-    """The cells that friends reach in fewer moves than enemies do, less the converse."""
+    """The number of cells that friends reach before enemies, minus the number that enemies reach first."""
     lead, unclaimed = 0, empty
     while friends | enemies:
         friends, enemies = (
@@ -79,7 +79,7 @@ def _territory(own: Array, friends: int, enemies: int, empty: int) -> int:
 
 @step
 def _cramp(own: Array, army: int, empty: int) -> int:
-    """Greatest for a piece that is blocked, and halved by each empty cell beside it."""
+    """A penalty for cramped pieces: greatest for a blocked piece, and halved by each empty cell beside it."""
     cramp = 0
     while army:
         cramp += _CRAMP >> popcount(around(own, army & -army) & empty)
@@ -92,7 +92,8 @@ def _evaluate(data: Array, position: Array) -> int:
     own, side = data[data[OWN] :], position[SIDE]
     friends, enemies, empty = position[side], position[1 - side], _empty(own, position)
     score = _CELL * _territory(own, friends, enemies, empty)
-    if own[_LAST_ARROW] - popcount(position[ARROWS]) < popcount(empty):  # the blocked pieces will be counted
+    # If the arrows will run out first, the blocked pieces decide the game.
+    if own[_LAST_ARROW] - popcount(position[ARROWS]) < popcount(empty):
         score += _cramp(own, enemies, empty) - _cramp(own, friends, empty)
     return score
 
@@ -108,7 +109,7 @@ class Amazons(Armies):
     evaluate = staticmethod(_evaluate)
 
     def arm(self, masks: State, arrows: int) -> None:
-        """Each side has so many arrows, besides any that the start has on the board."""
+        """Set the game up. Each side has `arrows` arrows to shoot, besides any already on the board."""
         self.last_arrow = masks[ARROWS].bit_count() + 2 * arrows
         height, width = self.board.height, self.board.width
         self.max_moves = max(self.strengths) * (height + width + 2 * min(height, width) - 4) ** 2
@@ -151,7 +152,11 @@ class Amazons(Armies):
         return Arrangements([self.board.full] * 3, [*self.strengths, int(tier[0])])
 
     def reach(self, state: State) -> int:
-        """For each ply to come, the arrangements of the cells in play, or the move tree if that is smaller."""
+        """Estimate the positions to come.
+
+        Each ply counts the arrangements of the cells in play, or the width of the move tree if that is
+        smaller.
+        """
         cells, (reds, yellows) = self._in_play(state).bit_count(), (army.bit_count() for army in state[:2])
         both_sides = (state, *as_states(self.passed(words([state]))))
         choices, empty = max(len(self.children(turn)) for turn in both_sides), cells - reds - yellows

@@ -1,8 +1,8 @@
 """Move whole sets of pieces at once on a rectangle of up to 8×8.
 
-Cells are numbered in reading order, so a step in one direction rotates a mask by a fixed amount. The cells
-that such a step can land on then cut off whatever wrapped round. The ways are numbered so that `way ^ BACK`
-is the opposite one:
+Cells are numbered in reading order, so a step in one direction rotates a mask by a fixed amount. A mask of
+the cells that such a step can land on then removes whatever wrapped round. The directions, called ways, are
+numbered so that `way ^ BACK` is the opposite one:
 
     4 0 5
     1 . 2
@@ -18,7 +18,7 @@ WAYS = (*ORTHOGONAL, *DIAGONAL)
 STRAIGHT, SLANTED, EVERY_WAY = range(4), range(4, 8), range(8)
 BACK = 3
 
-# The first of a game's own words of `data`. Its rules follow from `RULES` on.
+# Offsets in the game's own part of `data`. The board's tables come first, and the rules start at `RULES`.
 CELLS, _TURNS, _LANDINGS, _RAYS = 0, 1, 9, 17
 RULES = _RAYS + 8 * LONGEST_SIDE**2
 
@@ -77,7 +77,7 @@ def ray(own: Array, piece: int, way: int) -> int:
 
 @step
 def ahead(own: Array, piece: int, way: int, steps: int) -> int:
-    """The cell so many steps from one piece, or 0 if that is off the board."""
+    """The cell that is `steps` steps from one piece, or 0 if that is off the board."""
     return _rotated(piece, steps * own[_TURNS + way]) & ray(own, piece, way)
 
 

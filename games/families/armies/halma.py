@@ -64,7 +64,10 @@ def _moves(data: Array, position: Array, out: Array) -> int:
 
 @step
 def _moves_left(own: Array, position: Array, side: int) -> int:
-    """Before the deadline. The first side is a move ahead while the second is to move."""
+    """The moves that a side has left before the deadline.
+
+    The first side is one ahead on the second's turn.
+    """
     return own[_DEADLINE] - position[MADE] - (side < position[SIDE])
 
 
@@ -78,7 +81,7 @@ def _standing(own: Array, position: Array, side: int) -> int:
 
 @kernel
 def _outcome(data: Array, position: Array) -> int:
-    """The side that has just moved is judged first."""
+    """The result. If both sides have won or lost, the side that has just moved is judged first."""
     own, side = data[data[OWN] :], position[SIDE]
     last = _standing(own, position, 1 - side)
     return _standing(own, position, side) if last == ONGOING else -last
@@ -86,7 +89,7 @@ def _outcome(data: Array, position: Array) -> int:
 
 @step
 def _detours(own: Array, army: int, goal: int) -> int:
-    """The steps from each of the last few men outside the goal to the nearest of its cells still to fill."""
+    """The total steps from the last few men outside the goal to its nearest unfilled cells, up to a cap."""
     outside, near, steps = army & ~goal, goal & ~army, 0
     if popcount(outside) > _LAST_MEN:
         return _LAST_MEN * 4
@@ -124,7 +127,10 @@ class Halma(Armies):
     evaluate = staticmethod(_evaluate)
 
     def encamp(self, camps: State, deadline: int) -> None:
-        """A side loses if it has a man in its camp after its move number `deadline`, unless that is 0."""
+        """Set the game up.
+
+        A side loses if it has a man in its camp after `deadline` moves, unless that is 0.
+        """
         if self.strengths[0] != self.strengths[1]:
             raise BadOption("option 'board': each army must fill the other's camp, so draw as many R as Y")
         self.deadline, self.max_moves = deadline, self.strengths[0] * self.board.size

@@ -61,13 +61,13 @@ class Armies(EndgameLadder):
 
     @abstractmethod
     def objection(self, state: State, path: list[int]) -> str | None:
-        """Why the piece on the first of these cells cannot make the move that they name."""
+        """Why the piece on the first of these cells cannot move along them, or None if it can."""
 
     @abstractmethod
     def arrangements(self, tier: Tier) -> Arrangements: ...
 
     def muster(self) -> State:
-        """Adopt the board that the options give, and return the masks of the start."""
+        """Set the board that the options give, and return the masks of the start."""
         drawing = self.settings.get("board") or self._opening(self.settings)
         self.board = Board(drawing.split("/"))
         masks = self.masks(drawing)
@@ -82,7 +82,10 @@ class Armies(EndgameLadder):
         )
 
     def deploy(self, start: State, rules: Sequence[int], landmarks: Sequence[int] = ()) -> None:
-        """`rules` are the kernels' words after the field's. A symmetry must keep each mask of `landmarks`."""
+        """Set the start and `data`.
+
+        `rules` follows the board's tables; symmetries must preserve each of `landmarks`.
+        """
         symmetries = [s for s in self.board.symmetries if all(permuted(m, s) == m for m in landmarks)]
         self.lay_out(self.board, symmetries, [*field_words(self.board), *rules])
         self.start, self.width = start, len(start)
@@ -110,7 +113,7 @@ class Armies(EndgameLadder):
         return [to for way in ways for to in islice(self.board.ray(cell, WAYS[way]), 1, 2)]
 
     def crossed(self, origin: int, target: int) -> list[int] | None:
-        """The cells between two that one of the game's ways joins. None if none does."""
+        """The cells between two cells that lie in one of the game's directions. None if they do not."""
         for way in self.ways:
             if target in (cells := list(self.board.ray(origin, WAYS[way]))[1:]):
                 return cells[: cells.index(target)]
@@ -129,7 +132,10 @@ class Armies(EndgameLadder):
         return cells_of(state[side] & ~child[side]) + cells_of(child[side] & ~state[side])
 
     def read_move(self, state: State, text: str) -> State:
-        """The cells alone say which move it is, and a chain of jumps may be spelled out."""
+        """Read a move by its cells alone, whatever the separators.
+
+        A chain of jumps may list every landing.
+        """
         path = self._path("".join(text.split()).lower())
         if path and not self._fault(state, path):
             for child in self.children(state):
@@ -152,7 +158,7 @@ class Armies(EndgameLadder):
         return self.objection(state, path)
 
     def movers(self, positions: Array) -> Array:
-        """The column `to_move`."""
+        """The column `to_move` for these positions."""
         return np.array(self.sides)[positions[:, len(self.pieces)]]
 
     def tier_size(self, tier: Tier) -> int:

@@ -23,7 +23,10 @@ class Skirmish(Armies):
     evaluate = staticmethod(kernels.evaluate)
 
     def engage(self, armies: State, captures: int | None = None, cells: int | None = None) -> None:
-        """A side wins by `captures`, or by taking all. Pieces keep to `cells`, or have the whole board."""
+        """Set the game up. A side wins by making `captures` captures, or by default by taking every piece.
+
+        Pieces are confined to `cells`, which is by default the whole board.
+        """
         self.cells = cells or self.board.full
         self.beaten_at = [max(strength - (captures or strength), 0) for strength in self.strengths]
         self.tier_columns = (*(f"{side}s" for side in self.sides), "to_move")

@@ -9,11 +9,11 @@ from coupsur.games.families.grid.rules import OWN
 SIDE = 2
 
 # How pieces move and capture.
-FLANK = 0  # slide; take an enemy between two friends, and two enemies on either side
+FLANK = 0  # slide; capture an enemy by enclosing it, or two by landing between them
 LEAP = 1  # slide, and jump enemies one at a time along the way
-MARCH = 2  # go as many cells as the line holds pieces, over friends; take by landing
+MARCH = 2  # move as many cells as the line has pieces, over friends; capture by landing
 
-# An army is beaten when it is down to its word of `_BEATEN_AT`.
+# `_BEATEN_AT` holds, for each army, the number of pieces at which it has lost.
 _STYLE, _FIRST_WAY, _END_WAY, _BEATEN_AT = range(RULES, RULES + 4)
 
 _PIECE, _LEAD, _OWN_THREAT, _THREAT, _FORK, _ROOM = 1000, 2000, 700, 60, 250, 48  # the terms of `evaluate`
@@ -82,7 +82,7 @@ def moves(data: Array, position: Array, out: Array) -> int:
 
 @step
 def _lives(own: Array, position: Array, side: int) -> int:
-    """The captures that would beat this side."""
+    """How many more pieces this side must lose to be beaten."""
     return popcount(position[side]) - own[_BEATEN_AT + side]
 
 
@@ -114,7 +114,7 @@ def _prospects(own: Array, friends: int, enemies: int) -> tuple[int, int]:
 
 @kernel
 def evaluate(data: Array, position: Array) -> int:
-    """Pieces, then captures in sight, then room. The last two count for more as an army dwindles."""
+    """Weigh material, then threats of capture, then mobility, which counts for more as an army dwindles."""
     own, side = data[data[OWN] :], position[SIDE]
     lives, enemy_lives = max(_lives(own, position, side), 1), max(_lives(own, position, 1 - side), 1)
     room, prey = _prospects(own, position[side], position[1 - side])

@@ -1,7 +1,8 @@
-"""Card games in which nobody chooses: each player turns the top card of a pack, and tricks go under the packs.
+"""Card games in which nobody chooses: each player turns the top card of a pack, and tricks go under the
+packs.
 
-The piles are each seat's pack from its top, and then the table in the order played. A card's kind is all that the
-rules ask of it, and `data[KINDS + card]` gives it.
+The piles are each seat's pack from its top, and then the table in the order played. The rules look only at a
+card's kind, which is `data[KINDS + card]`.
 """
 
 from abc import abstractmethod
@@ -23,7 +24,7 @@ PLAYERS, SHUFFLES, STOPS_AT_ONE_OUT, KINDS = 1, 2, 3, 4  # words of `data`
 TURN_CARD = "turn"  # the name of the only move
 TABLE = "table"
 
-_IN_A_ROW, _ACROSS = 18, 0.6  # cards of the picture, and how far apart they are
+_IN_A_ROW, _ACROSS = 18, 0.6  # in the picture: cards per row, and their spacing
 
 
 @step
@@ -60,7 +61,7 @@ class Battle(PileRules):
 
     @abstractmethod
     def tell(self, state: State, child: State) -> str:
-        """What the players see of a move, in a deal whose cards are all named."""
+        """Describe a move as the players see it. Every card of the deal must be known."""
 
     def with_taker(self, told: str, taker: int, held: int) -> str:
         return f"{told}; {self.sides[taker]} takes the trick, and has {held} cards"
@@ -69,7 +70,7 @@ class Battle(PileRules):
         return [word & NUMBER for pile in self.piles_of(state).values() for word in pile]
 
     def marked(self, parts: list[list[int]]) -> str:
-        """Piles of these kinds of card, with one of `marks` for each card."""
+        """Write piles of kinds, with one letter of `marks` for each card."""
         return "/".join("".join(self.marks[kind] for kind in part) for part in parts)
 
     def lay_out(self, cards: list[int]) -> Piles:
@@ -85,7 +86,10 @@ class Battle(PileRules):
         return super().are_fixed(positions) & (not self.shuffles)
 
     def name_move(self, state: State, child: State) -> str:
-        """A card that chance names may end the trick, and so leave its place at once."""
+        """Name a chance move by the card that has become known.
+
+        It may have ended the trick and moved already.
+        """
         if state[self.turn_word] != CHANCE:
             return self.name_choice(state, child)
         return NAMES[min(set(self.cards_of(child)).difference(self.cards_of(state)), default=UNKNOWN)]

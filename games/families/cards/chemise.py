@@ -1,4 +1,4 @@
-"""The moves of Chemise. A card's kind is the number of cards that it asks for, which is 0 for a plain card."""
+"""The moves of Chemise. A card's kind is how many cards it demands in payment: 0 for a plain card."""
 
 from coupsur.games.compiling.jit import Array, kernel, step
 from coupsur.games.contract.rules import LOSS, ONGOING, WIN
@@ -11,7 +11,7 @@ _TABLE = 2
 
 @step
 def _answer_last_card(data: Array, position: Array) -> None:
-    """Give the turn, and perhaps the trick, once the card that SEAT has just laid is known."""
+    """Once the card that SEAT has just laid is known, decide who plays next and whether the trick is won."""
     seat, last = position[SEAT], size(position, _TABLE) - 1
     attack = last
     while attack >= 0 and not kind_at(data, position, _TABLE, attack):

@@ -36,7 +36,7 @@ from coupsur.games.families.cards.battles import (
 DUEL, TURNED, TAKER = range(COUNTERS, COUNTERS + 3)
 STRENGTHS = "6789TJQKA"
 MOST_PLAYERS = 4
-DUEL_CARDS = 2  # that each duellist lays
+DUEL_CARDS = 2  # the cards that each player lays in a duel
 
 _ACE = STRENGTHS.index("A")
 _EVERY_SEAT = (1 << MOST_PLAYERS) - 1
@@ -44,7 +44,7 @@ _EVERY_SEAT = (1 << MOST_PLAYERS) - 1
 
 @step
 def with_card(shown: int, seat: int, strength: int) -> int:
-    """The face-up cards of a round are one word, with a set of seats for each strength."""
+    """Add a card to `shown`, the face-up cards of a round: one word with a set of seats for each strength."""
     return shown | 1 << (MOST_PLAYERS * strength + seat)
 
 
@@ -107,7 +107,10 @@ def _judge(data: Array, position: Array) -> None:
 
 @step
 def _pickups(data: Array, position: Array, out: Array) -> int:
-    """Each card of the table may be the next to go under the pack, unseen. The last two go together."""
+    """The chance moves of a shuffle: any card of the table may go under the pack next.
+
+    The last two go together.
+    """
     table, taker = data[PLAYERS], lowest(position[TAKER])
     for index in range(size(position, table)):
         child = out[index]

@@ -1,7 +1,8 @@
 """The moves of Klondike, one card or one run at a time.
 
-A column lists its cards from the covered end, and the stock from its top. With a waste pile, the last card of DRAWN
-is the one that may be played. In the book's ring, DRAWN is the hand, and its first card is the one.
+A column lists its cards from the covered end, and the stock from its top. With a waste pile, the playable
+card is the last of DRAWN. In the rule book's variant, the ring, unplayed cards go back under the stock: DRAWN
+is then the hand, and the playable card is its first.
 """
 
 from coupsur.games.compiling.jit import Array, kernel, routine, step
@@ -28,7 +29,8 @@ from coupsur.games.equipment.piles import (
 
 STOCK, DRAWN, FOUNDATIONS, FIRST_COLUMN = range(4)  # the piles
 MOST_COLUMNS, MOST_IN_STOCK = 7, 24
-# With a limit on passes: the pass in hand, from 1, and in the ring, the cards that have gone under during it.
+# Counters for a limit on passes: the current pass, from 1, and in the ring, how many cards have gone under
+# the stock during it.
 PASS, UNDER = COUNTERS, COUNTERS + 1
 RANKS, COLUMNS, DRAW, PASSES, IS_RING, MAY_WORRY_BACK = range(1, 7)  # in `data`; PASSES is 0 for any number
 
@@ -82,7 +84,7 @@ def move_cards(data: Array, position: Array, source: int, index: int, target: in
 
 @step
 def _may_draw(data: Array, position: Array) -> bool:
-    """A draw that would change nothing is no move."""
+    """Whether drawing is legal. It is not if it would change nothing."""
     stock, drawn = size(position, STOCK), size(position, DRAWN)
     if data[PASSES] == 0:
         return stock > 0 or drawn > data[DRAW]

@@ -36,12 +36,12 @@ class Layout(NamedTuple):
 
 class Format(NamedTuple):
     name: str
-    options: str  # those that give the game that the program plays
+    options: str  # the options that match that program's rules
     read: Callable[[str, int], Layout]  # from the text, and the number of columns that the game has
 
 
 def format_of(text: str) -> Format | None:
-    """None for our own notation, in which `talon:` may stand beside named columns."""
+    """The other program's format that the text is in, or None for ours, which may also use `talon:`."""
     if _JSON.match(text):
         return Format("Solvitaire's JSON", "-r preset=standard", _solvitaire)
     options = "-r preset=standard, with -r draw=1 unless it is Klondike by Threes"
@@ -54,7 +54,10 @@ def format_of(text: str) -> Format | None:
 
 
 def _layout(stock: list[int], waste: list[int], foundations: list[int], columns: list[list[int]]) -> Layout:
-    """Neither program says which cards of the stock have been seen. Some files mark no card of a deal as face down."""
+    """Build a layout. The stock is all face down, since neither program records which cards were seen.
+
+    Some files mark no card of a fresh deal as face down, so the covered cards are turned down here.
+    """
     is_dealt = not waste and not foundations and list(map(len, columns)) == list(range(1, len(columns) + 1))
     if is_dealt and not any(word & FACE_DOWN for column in columns for word in column):
         columns = list(map(_as_dealt, columns))
@@ -69,7 +72,7 @@ def _as_dealt(column: list[int]) -> list[int]:
 
 
 def _solvitaire(text: str, _: int) -> Layout:
-    """Every pile is listed from the bottom, the stock too."""
+    """Read Solvitaire's JSON, which lists every pile from the bottom, including the stock."""
     piles = _json_object(text)
     if "foundation" in piles:  # as lonelybot spells it
         piles["foundations"] = [*_listed(piles.get("foundations")), *_listed(piles.pop("foundation"))]
@@ -105,7 +108,7 @@ def _json_object(text: str) -> dict[str, Any]:
 
 
 def _listed(value: Any) -> list[Any]:
-    """Solvitaire prints an empty pile as an empty string."""
+    """A JSON value as a list. Solvitaire prints an empty pile as an empty string."""
     if value in (None, "") or isinstance(value, list):
         return value or []
     raise UnreadablePosition(f"the JSON has {excerpt(str(value), 30)} where a list should be")
@@ -116,7 +119,10 @@ def _pile(value: Any) -> list[int]:
 
 
 def _solvitaire_card(name: str) -> int:
-    """A suit in lower case marks a card that lies face down. The jack, queen and king may be 11, 12 and 13."""
+    """Read a card.
+
+    A suit in lower case means face down, and the jack, queen and king may be 11, 12 and 13.
+    """
     spelt = re.sub(r"^1[123](?=[SCHDschd]$)", lambda rank: RANKS[int(rank[0]) - 1], name)
     card = UNKNOWN if name == _HIDDEN else read_card(spelt)
     return card | FACE_DOWN * (card == UNKNOWN or name[-1].islower())
@@ -126,7 +132,7 @@ def _solvitaire_card(name: str) -> int:
 
 
 def _pysol(text: str, count: int) -> Layout:
-    """The talon is listed from its top. Each line with no label is a column."""
+    """Read PySol's text. The talon is listed from its top, and each line with no label is a column."""
     lines = re.split(r"[\n/|]", text.strip())
     parts = labelled_parts("\n".join(filter(labels_in, lines)), _PYSOL_LABELS)
     if read_row(parts.get("freecells", "") + parts.get("fc", "")):
@@ -146,7 +152,7 @@ def _pysol(text: str, count: int) -> Layout:
 
 
 def _unjoined(words: list[int], count: int) -> tuple[list[int], list[list[int]]]:
-    """The stock and the columns of a deal whose lines have run together, if its face-down cards show where they end."""
+    """Split a deal whose lines have run together, if its face-down cards show where the columns end."""
     bounds = list(accumulate(range(1, count + 1), initial=len(words) - count * (count + 1) // 2))
     columns = [words[start:end] for start, end in pairwise(bounds)]
     if bounds[0] >= 0 and columns == list(map(_as_dealt, columns)):

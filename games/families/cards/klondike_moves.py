@@ -18,7 +18,7 @@ _FOUNDATION = re.compile(r"f|fou?ndations?")
 
 
 def standard_move(text: str) -> str:
-    """`text` is in lower case, with no spaces. A target that is a card stays one."""
+    """Normalise a move, given in lower case without spaces. A target that is a card is left as a card."""
     if text in DRAW_WORDS:
         return DRAW_CARDS
     if not (found := _MOVE.fullmatch(text)) or CARD.fullmatch(text):
@@ -30,7 +30,7 @@ def standard_move(text: str) -> str:
 
 
 def with_pile_named(piles: list[list[int]], move: str) -> str:
-    """A standard move whose target is the last card of a pile, with the pile's name in its place."""
+    """If a move's target is the last card of a pile, replace it by the name of that pile."""
     card, _, target = move.partition("-")
     names = {NAMES[top]: FOUNDATION for top in piles[FOUNDATIONS] if top + 4 == _number(card)}
     names |= {NAMES[pile[-1] & NUMBER]: name for name, pile in _columns(piles).items() if pile}
@@ -38,14 +38,14 @@ def with_pile_named(piles: list[list[int]], move: str) -> str:
 
 
 def why_not_turned_up(data: Array, move: str) -> str:
-    """Where chance is to name a card."""
+    """Why a move is illegal when a card has just been turned up and must be named."""
     if (card := _number(move)) == UNKNOWN:
         return "a card has been turned up, and must first be named, as in 7H"
     return _why_no_card(data, card) or f"{move} is elsewhere"
 
 
 def why_illegal(data: Array, piles: list[list[int]], move: str) -> str:
-    """`piles` are as the player sees them, so the reason gives no card away."""
+    """Why a move is illegal. `piles` holds only what the player sees, so the reason reveals no card."""
     if move == DRAW_CARDS:
         if not piles[STOCK] and not piles[DRAWN]:
             return "no card is left to draw"
@@ -76,7 +76,7 @@ def _why_no_card(data: Array, card: int) -> str:
 
 
 def _why_held(data: Array, piles: list[list[int]], card: int) -> str:
-    """Why a card cannot leave its place, or nothing."""
+    """Why a card cannot leave its place, or an empty string if it can."""
     name, drawn = NAMES[card], piles[DRAWN]
     if card in piles[STOCK]:
         return f"{name} is in the stock"
@@ -104,5 +104,5 @@ def _columns(piles: list[list[int]]) -> dict[str, list[int]]:
 
 
 def _number(name: str) -> int:
-    """UNKNOWN for what is not a card."""
+    """The number of the card with this name, or UNKNOWN if it is not a card."""
     return card_of(found) if (found := CARD.fullmatch(name)) else UNKNOWN

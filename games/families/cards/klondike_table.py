@@ -1,4 +1,4 @@
-"""How a game of Klondike lies on the table: in a picture, and in the terminal."""
+"""Lay out a game of Klondike, for a picture or for the terminal."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -12,10 +12,10 @@ from coupsur.games.families.cards.patience import DRAW_CARDS
 from coupsur.games.families.cards.picture import Place
 from coupsur.games.families.cards.rules import Piles
 
-# From one card of a fan to the next.
+# The offset from one card of a fan to the next.
 _UNDER_A_BACK, _UNDER_FACE_DOWN, _UNDER_FACE_UP, _ACROSS = 0.14, 0.33, 0.4, 0.56
 _FIRST_FOUNDATION, _COUNTS, _NAMES, _COLUMNS = 3.3, 0.62, 1.0, 1.62  # one x, and three y
-_ASIDE = 0.08  # a pile's cell lies so far from that of its last card, so that the arrow keys reach both
+_ASIDE = 0.08  # a pile's cell is offset from its last card's, so that the arrow keys reach both
 _MOST_FANNED = 3  # of the cards that are drawn
 _SPREAD = 1.05  # from column to column
 
@@ -23,7 +23,7 @@ _MANY_UNKNOWN = re.compile(rf"\?\?(?: \?\?){{{MOST_COLUMNS - 1},}}")  # more tha
 
 
 def lines(piles: Piles, counters: Mapping[str, int]) -> str:
-    """A pile a line, which `read` takes back. `piles` are as they are written."""
+    """The position with one pile per line, in a form that `read` accepts."""
     rows = {name: write_row(pile) or "-" for name, pile in piles.items()}
     rows["stock"] = _MANY_UNKNOWN.sub(lambda run: f"??*{run[0].count('??')}", rows["stock"])
     if len(drawn := _drawn(piles)) > 1:
@@ -74,7 +74,7 @@ def _card(x: float, y: float, word: int) -> Place:
 
 
 def _drawn(piles: Piles) -> list[int]:
-    """The last is the one that may be played."""
+    """The drawn cards, ordered so that the playable one is last."""
     return piles["hand"][::-1] if "hand" in piles else piles["waste"]
 
 
@@ -91,7 +91,7 @@ def move_cells(move: str) -> list[str]:
 
 
 def clicked_cells(piles: Piles, move: str) -> list[str]:
-    """A pile that holds cards is clicked on the last of them."""
+    """The cells to click. A target pile that holds cards is clicked on its last card."""
     card, _, target = move.partition("-")
     last = _top(piles, card[1]) if target == FOUNDATION else next(reversed(piles.get(target, [])), None)
     return move_cells(move) if last is None else [card, NAMES[last]]

@@ -23,8 +23,8 @@ from coupsur.games.equipment.piles import (
 
 TABLE, STOCK, OUT = range(3)  # the piles
 COLUMNS, MOST_ROWS = 5, 5
-PLACES = 1  # in `data`: those of a full table
-# From a place to each later one that may touch it.
+PLACES = 1  # in `data`: the number of places of a full table
+# The offsets from a place to each later place that may touch it.
 RIGHT, DOWN_LEFT, DOWN, DOWN_RIGHT = STEPS = 1, COLUMNS - 1, COLUMNS, COLUMNS + 1
 
 
@@ -42,7 +42,7 @@ def discard_pair(position: Array, first: int, second: int) -> None:
     for place in (second, first):
         put_sorted(position, OUT, take(position, TABLE, place))
         if size(position, STOCK):
-            position[BOUNDS + STOCK] += 1  # which deals its top card
+            position[BOUNDS + STOCK] += 1  # moving the boundary deals the stock's top card
             turn_up(position, TABLE, size(position, TABLE) - 1)
     pass_to(position, 0)
 
@@ -68,7 +68,7 @@ def outcome(data: Array, position: Array) -> int:
 
 @kernel
 def evaluate(data: Array, position: Array) -> int:
-    """The pairs that can be seen."""
+    """The number of pairs that touch on the table."""
     pairs = 0
     for place in range(size(position, TABLE)):
         for apart in STEPS:

@@ -57,7 +57,10 @@ for _card in range(CARDS_IN_A_PACK):
 
 
 def read_row(text: str) -> list[int]:
-    """The words of some cards. Those in brackets lie face down, and so does every `??`. `??*3` is three of them."""
+    """Parse a row of cards into words.
+
+    Cards in brackets are face down, as is `??`. `??*3` is three unknown cards.
+    """
     with suppress(KeyError):  # nearly every row of a file is written just as we write it
         return [_BY_NAME[name] for name in text.split()]
     text, words, facing, at = _spelt_out(text), [], 0, 0
@@ -79,17 +82,17 @@ def read_row(text: str) -> list[int]:
 
 
 def count_cards(text: str) -> int:
-    """The cards of a text that may hold other words too."""
+    """Count the cards in a text that may hold other words too."""
     return sum(len(CARD.findall(run[0])) for run in _WHOLE_CARDS.finditer(_spelt_out(text)))
 
 
 def without_remarks(text: str) -> str:
-    """A remark runs from a `#` that stands alone to the end of its line."""
+    """The text without its remarks. A remark runs from a `#` that stands alone to the end of its line."""
     return _REMARK.sub("", text) if "#" in text else text
 
 
 def bare_position(text: str) -> str:
-    """Without its remarks, or the label with which `play` prints a deal."""
+    """The text without its remarks, and without the `Deal:` label that `play` prints."""
     return _DEAL_LABEL.sub("", without_remarks(text))
 
 
@@ -107,7 +110,7 @@ def _word_over(text: str, at: int) -> str:
 
 
 def write_row(words: Iterable[int]) -> str:
-    """Named cards that lie face down stand in brackets."""
+    """Write a row of cards. Known cards that are face down go in brackets."""
     return " ".join(map(_WRITTEN.__getitem__, words)).replace(") (", " ")
 
 
@@ -124,7 +127,10 @@ def _plain(label: str) -> str:
 
 
 def labelled_parts(text: str, labels: Sequence[str], aliases: Sequence[str] = ()) -> dict[str, str]:
-    """The text after each label. A label may be left out, but not repeated. A refusal lists no `aliases`."""
+    """The text after each label.
+
+    A label may be omitted, but not repeated. Errors do not list the `aliases`.
+    """
     before, *parts = _LABEL.split(text)
     if _past_spacing(before, 0) < len(before):
         raise UnreadablePosition(f"{excerpt(before.strip())} stands before the name of the first pile")

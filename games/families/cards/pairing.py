@@ -26,10 +26,10 @@ class Pairing(Patience):
 
     @abstractmethod
     def why_no_discard(self, piles: Piles, cards: list[int]) -> str:
-        """For one card or two that no move discards."""
+        """Explain why this card, or this pair, cannot be discarded."""
 
     def read(self, text: str) -> State:
-        """Without its first pile, any game would be read as won."""
+        """Read a position. It must give the first pile or `out`, or else any game would be read as won."""
         if (labels := labels_in(text)) and self.piles[0] not in labels and OUT not in labels:
             parts = labelled_parts(text, [*self.piles, *self.counters])  # which knows the French labels
             if self.piles[0] not in parts and OUT not in parts:
@@ -37,7 +37,10 @@ class Pairing(Patience):
         return super().read(text)
 
     def meant_piles(self, typed: Piles) -> Piles:
-        """Only the stock lies face down. With every card named, those that are not given are out."""
+        """Complete the typed piles.
+
+        Only the stock is face down, and if no card is unknown, missing cards are out.
+        """
         piles = {
             name: pile if name == "stock" else [word & NUMBER for word in pile]
             for name, pile in typed.items()
@@ -77,7 +80,7 @@ class Pairing(Patience):
         return _JOINT.join(NAMES[card] for card in sorted(gone)) or DRAW_CARDS
 
     def standard_move(self, text: str) -> str:
-        """A pair may be given in either order."""
+        """Normalise a move. The cards of a pair may be typed in either order."""
         if text.lower() in DRAW_WORDS:
             return DRAW_CARDS
         cards = sorted(map(card_of, CARD.finditer(text)))

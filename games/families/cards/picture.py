@@ -14,7 +14,7 @@ class Place(NamedTuple):
     y: float
     word: int | None = None  # a card, which covers those before it; GAP is an empty outline
     label: str = ""  # text, where there is no card
-    cell: str = ""  # the name under which it is clicked
+    cell: str = ""  # the name of its clickable cell
 
 
 class LaidCards(DealtRules):
@@ -30,5 +30,5 @@ class LaidCards(DealtRules):
         return False
 
     def clicked_cells(self, state: State, move: str) -> list[str]:
-        """`move_cells`, unless in this position other cells cover them."""
+        """The cells to click in this position: `move_cells`, unless other cells cover them."""
         return self.move_cells(move)

@@ -24,18 +24,16 @@ from coupsur.games.equipment.piles import (
     turn_up,
 )
 
-PYRAMID, WASTE, HAND, STOCK, OUT = range(
-    5
-)  # the piles. A card's *index* counts through them all, from the apex
+PYRAMID, WASTE, HAND, STOCK, OUT = range(5)  # the piles. A card's index counts through them all
 MOST_ROWS = 7
-PASS = COUNTERS  # with a limit on passes: the pass in hand, from 1
+PASS = COUNTERS  # with a limit on passes: the current pass, from 1
 RANKS, PASSES = 1, 2  # in `data`; PASSES is 0 for any number
-ALONE = -1  # the partner of the kings' rank
+ALONE = -1  # what `partner` gives for a king, which is discarded alone
 
 # With eight bits to a row, the two cards that cover another are 8 and 9 bits above it.
 _ROW = 8
 _TRIANGLE = sum((2 << row) - 1 << _ROW * row for row in range(MOST_ROWS))
-_WORTH_OF_A_GAP = 2  # in cards that are out
+_WORTH_OF_A_GAP = 2  # in `evaluate`, where a discarded card is worth 1
 
 
 @step
@@ -46,7 +44,7 @@ def partner(data: Array, rank: int) -> int:
 
 @step
 def uncovered(pyramid: int) -> int:
-    """Of a set of places, those that none of the others covers."""
+    """Given the mask of the filled places, the mask of those that no card covers."""
     rows = deposit(pyramid, _TRIANGLE)
     return extract(rows & ~(rows >> _ROW) & ~(rows >> _ROW + 1), _TRIANGLE)
 
@@ -71,7 +69,7 @@ def filled_places(position: Array) -> int:
 
 @kernel
 def _discard(position: Array, index: int) -> None:
-    """A card of the pyramid, the card in hand, or the top of the waste. The cards before it keep their indexes."""
+    """Discard a card from the pyramid, the hand or the top of the waste. Earlier cards keep their indexes."""
     card = position[CARDS + index]
     if index < size(position, PYRAMID):
         position[CARDS + index] = GAP
@@ -83,7 +81,7 @@ def _discard(position: Array, index: int) -> None:
 
 @step
 def _draw(data: Array, position: Array) -> None:
-    """The cards keep their indexes, and only the bounds of the piles move."""
+    """Draw a card. The cards keep their indexes, and only the bounds of the piles move."""
     position[BOUNDS + HAND] = position[BOUNDS + STOCK]
     if size(position, STOCK) == 0:
         position[BOUNDS + HAND] = position[BOUNDS + STOCK] = position[BOUNDS + WASTE]
@@ -108,7 +106,10 @@ def _is_pass_useful(data: Array, position: Array, free: int) -> bool:
 
 @step
 def _may_draw(data: Array, position: Array, free: int, discards: int) -> bool:
-    """With no limit on passes, the game ends when nothing can ever be discarded again."""
+    """Whether drawing is legal.
+
+    With no limit on passes, it stops once nothing can ever be discarded again.
+    """
     if size(position, STOCK):
         return True
     if data[PASSES]:
@@ -118,7 +119,7 @@ def _may_draw(data: Array, position: Array, free: int, discards: int) -> bool:
 
 @kernel
 def moves(data: Array, position: Array, out: Array) -> int:
-    """A draw comes last."""
+    """List the discards, and then the draw."""
     if position[TURN] == CHANCE:
         return namings(data, position, out)
     count, free = 0, uncovered(filled_places(position))
@@ -152,7 +153,7 @@ def outcome(data: Array, position: Array) -> int:
 
 @kernel
 def evaluate(data: Array, position: Array) -> int:
-    """Cards that have gone, those of the pyramid above all."""
+    """The number of discarded cards, with extra weight for those of the pyramid."""
     worth = size(position, OUT)
     for place in range(size(position, PYRAMID)):
         worth += _WORTH_OF_A_GAP * (position[CARDS + place] == GAP)

@@ -48,7 +48,7 @@ from coupsur.games.families.dice.seats import number
 Piles: TypeAlias = dict[str, list[int]]  # the words of each pile's cards, in the order of `PileRules.piles`
 
 _TURN = "turn"
-_FAN = 0.55  # of a card's width, from one card of a row to the next
+_FAN = 0.55  # the offset from one card of a row to the next, in card widths
 
 
 class WrittenCards(LaidCards):
@@ -56,7 +56,7 @@ class WrittenCards(LaidCards):
 
     pack: tuple[int, ...]
     piles: tuple[str, ...]
-    counters: Mapping[str, range] = {}  # the values that each may have; the first is that of a deal
+    counters: Mapping[str, range] = {}  # each counter's possible values; the first is its initial value
 
 
 class PileRules(WrittenCards):
@@ -67,7 +67,10 @@ class PileRules(WrittenCards):
     observe = staticmethod(hide_face_down)
 
     def arrange(self, pack: Sequence[int], data: Sequence[int] = (), gaps: int = 0) -> None:
-        """`data` follows the word PACK in `self.data`. The piles may come to hold so many `gaps` besides the pack."""
+        """Set up the layout and the start.
+
+        `data` follows the word PACK in `self.data`. `gaps` is the most empty places that the piles can hold.
+        """
         self.pack, self.width = tuple(pack), CARDS + len(pack) + gaps
         self.data = np.array([sum(1 << card for card in pack), *data], np.int64)
         in_order = self.state_of(self.lay_out(list(pack)))
@@ -78,26 +81,29 @@ class PileRules(WrittenCards):
         if "seed" in self.settings:
             self.start = completed(self, self._undealt, int(self.settings["seed"]))
 
-    # What a game gives
+    # What each game defines
 
     @abstractmethod
     def lay_out(self, cards: list[int]) -> Piles:
-        """The piles of a deal, from the pack from its top. A card that lies face down has FACE_DOWN added."""
+        """Deal these cards, given top first, into piles. A card that lies face down has FACE_DOWN added."""
 
     @abstractmethod
     def name_choice(self, state: State, child: State) -> str:
         """The name of a player's move."""
 
     def meant_piles(self, typed: Piles) -> Piles:
-        """From the piles as typed: turn up what lies face up, and add the cards that the notation leaves out."""
+        """Complete the typed piles: turn up the face-up cards, and add those that are left out."""
         return typed
 
     def written_piles(self, piles: Piles) -> Piles:
-        """The piles less what the notation leaves out."""
+        """The piles without the cards that the notation leaves out."""
         return piles
 
     def check(self, piles: Piles, counters: Mapping[str, int]) -> None:
-        """Raise ImpossiblePosition if no game comes to this. The cards are known to be the whole pack."""
+        """Raise ImpossiblePosition if play cannot reach this.
+
+        The caller has checked that the pack is complete.
+        """
 
     def places(self, state: State) -> list[Place]:
         """The picture. By default each pile is a row."""
@@ -133,7 +139,7 @@ class PileRules(WrittenCards):
         return tuple(state)
 
     def deal_of(self, state: State) -> list[int] | None:
-        """The pack from its top, if no move has been played."""
+        """The pack that was dealt, top first, or None if a move has been played."""
         if state[SEAT:CARDS] != self._undealt[SEAT:CARDS]:
             return None
         cards = [state[place] & NUMBER for place in self._dealing]
@@ -178,7 +184,8 @@ class PileRules(WrittenCards):
             raise UnreadablePosition(f"{excerpt(text)} is neither a deal nor a list of named piles")
         check_pack(cards, self.pack)
         state = self.dealt(cards)
-        # Brackets may hold a whole list. Round only some cards, they must be those that are dealt face down.
+        # Brackets around the whole list mean nothing. Around only some cards, they must mark cards that are
+        # dealt face down.
         if len({word & FACE_DOWN for word in typed if word & NUMBER != UNKNOWN}) > 1:
             for word, place in zip(typed, self._dealing, strict=True):
                 if word & NUMBER != UNKNOWN and word & ~state[place]:
@@ -189,7 +196,7 @@ class PileRules(WrittenCards):
         return state
 
     def checked_state(self, typed: Piles, counters: Mapping[str, int] = {}, seat: int = 0) -> State:
-        """The position with these piles, as a user gives them."""
+        """Build a position from piles that a user typed, and check it."""
         piles = self.meant_piles({name: typed.get(name, []) for name in self.piles})
         every = [word & NUMBER for pile in piles.values() for word in pile]
         check_pack([card for card in every if card != GAP], self.pack)
@@ -226,7 +233,7 @@ class PileRules(WrittenCards):
         return positions, is_read
 
     def name_move(self, state: State, child: State) -> str:
-        """A move of chance has the name of the card that it turns up."""
+        """Name a move. A move of chance is named by the card that it turns up."""
         if state[TURN] == CHANCE and UNKNOWN in state[CARDS:]:
             return NAMES[child[state.index(UNKNOWN, CARDS)] & NUMBER]
         return self.name_choice(state, child)

@@ -1,8 +1,8 @@
-"""Two players each lay one of three figures, unseen, and every figure beats the next one round the ring.
+"""Two players each lay one of three court cards, unseen. As in rock-paper-scissors, each beats the next.
 
-A position has three words: the seat to move, the card that the other seat has laid, and the piles. A pile is three
-counts of four bits, one for each figure. A card that has been laid is counted in its hand until the round is settled,
-so hiding it changes no pile.
+A position has three words: the seat to move, the card that the other seat has laid, and the piles. A pile is
+three counts of four bits, one for each figure. A card that has been laid is counted in its hand until the
+round is settled, so hiding it changes no pile.
 """
 
 from collections.abc import Sequence
@@ -14,7 +14,7 @@ from coupsur.games.contract.rules import DRAW, LOSS, ONGOING, WIN
 TURN, LAID, PILES = range(3)
 FIGURES = "KQJ"
 KINDS = len(FIGURES)
-NO_CARD, UNSEEN_CARD = KINDS, KINDS + 1  # in the word LAID, where it is not a figure
+NO_CARD, UNSEEN_CARD = KINDS, KINDS + 1  # values of the word LAID, besides the figures
 HAND, WON, POT = 0, 1, 4  # the number of a pile; the second seat's two come after the first's
 PILES_A_SEAT = 2
 COUNT_BITS = 4
@@ -36,7 +36,7 @@ def figures_held(piles: int, seat: int) -> list[int]:
 
 
 def cards_shown(before: int, after: int) -> tuple[int, int]:
-    """The figures of the two seats in a round. The cards that change owner tell them, so only one pair fits."""
+    """The figures that the two seats played in a round, deduced from the piles. Only one pair can fit."""
     pairs = product(figures_held(before, 0), figures_held(before, 1))
     return next(pair for pair in pairs if after_round(before, *pair) == after)
 
@@ -76,7 +76,10 @@ def after_round(piles: int, first: int, second: int) -> int:
 
 @kernel
 def moves(data: Array, position: Array, out: Array) -> int:
-    """Against a card that is unseen, the mover's own is laid, and the other seat is left to name its card."""
+    """Lay a card, or settle the round if the other seat's card is known.
+
+    In an observation, where that card is unseen, the mover's card is laid and the other seat is left to move.
+    """
     seat, laid, piles, count = position[TURN], position[LAID], position[PILES], 0
     for figure in range(KINDS):
         if holds(piles, seat, figure):
@@ -92,7 +95,7 @@ def moves(data: Array, position: Array, out: Array) -> int:
 
 @step
 def result_of(piles: int) -> int:
-    """For the first seat."""
+    """The result for the first seat."""
     if _pile(piles, HAND):
         return ONGOING if _pile(piles, PILES_A_SEAT + HAND) else WIN
     return LOSS if _pile(piles, PILES_A_SEAT + HAND) else DRAW
@@ -100,7 +103,7 @@ def result_of(piles: int) -> int:
 
 @kernel
 def outcome(data: Array, position: Array) -> int:
-    """A game ends only with a round, and then the first seat is to move."""
+    """The first seat's result, since a game can only end after a round, when that seat is to move."""
     return result_of(position[PILES])
 
 

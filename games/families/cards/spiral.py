@@ -27,7 +27,7 @@ LEGS, HANDS = PLACES + MOST_PLAYERS, PLACES + 2 * MOST_PLAYERS
 SPIRAL = HANDS + MOST_PLAYERS - 1  # the start has no word
 ONE_DIE, HOMEWARD = 1, 2
 
-# Of `data`, after PACK.
+# Offsets in `data`, after PACK.
 PLAYERS, WELL, ACE_IS_ALSO_ONE, KEEPS_ONE_DIE, IS_HOME_EXACT, IS_RETURN_SAFE = range(PACK + 1, PACK + 7)
 
 # The player chooses in the first three stages, and chance moves in the next four.
@@ -50,7 +50,7 @@ def bits_below(mask: int, bit: int) -> int:
 
 @step
 def cards_to_go(position: Array, seat: int) -> int:
-    """To the well, or on the way back to the start."""
+    """The distance, in cards, to the well, or to the start for a piece on its way back."""
     index = bits_below(position[TRACK], position[PLACES + seat])
     return index if position[LEGS + seat] & HOMEWARD else popcount(position[TRACK]) - 1 - index
 
@@ -150,7 +150,7 @@ def _obey_card(data: Array, position: Array) -> None:
 
 @kernel
 def _go_on(data: Array, position: Array) -> None:
-    """After a move of the piece or a card taken: take the cards that are owed, and then turn the piece's own."""
+    """Continue a turn: take any cards that are owed, then turn the card under the piece."""
     place = position[PLACES + position[SEAT]]
     if not takeable(data, position):
         position[OWED] = 0
@@ -179,7 +179,7 @@ def _take(position: Array, place: int) -> None:
 
 @step
 def _put_back(data: Array, position: Array, choice: int) -> None:
-    """The choices run through the gaps for the lowest card, and then for each other."""
+    """Put a card from the hand into a gap. Choices are numbered by card, lowest first, and then by gap."""
     free, hand = gaps(data, position), HANDS + position[SEAT]
     card, place = nth_bit(position[hand], choice // popcount(free)), nth_bit(free, choice % popcount(free))
     position[hand] ^= 1 << card
@@ -228,7 +228,7 @@ def count_moves(data: Array, position: Array) -> int:
 
 @kernel
 def play_move(data: Array, position: Array, row: int) -> int:
-    """Before a throw, row 0 declines to double it."""
+    """Play move number `row` in place. In the stage CHOOSE, row 0 throws without doubling."""
     stage = position[STAGE]
     if stage >= SHOW:
         place = _place_shown(position)

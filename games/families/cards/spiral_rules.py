@@ -85,7 +85,7 @@ class Spiral(CardBoard):
     observe = staticmethod(spiral.observe)
 
     def arrange(self, pack: Sequence[int], players: int, rulings: Sequence[bool]) -> None:
-        """`rulings` are the words of `data` from ACE_IS_ALSO_ONE on."""
+        """Set the game up. `rulings` are the words of `data` from ACE_IS_ALSO_ONE on."""
         self.pack, self.well, self.sides = tuple(pack), len(pack), SEATS[:players]
         self.width, self.max_moves = SPIRAL + 1 + self.well, max(FACES**2, (self.well - 1) ** 2 + 1)
         self.data = np.array([mask_of(pack), players, self.well, *rulings], np.int64)
@@ -107,7 +107,7 @@ class Spiral(CardBoard):
         return [place for place in cells_of(state[TRACK])[1:-1] if place not in state[PLACES:LEGS]]
 
     def are_fixed(self, positions: Array) -> Array:
-        """The dice are always still to be thrown."""
+        """Always false, since the dice are still to be thrown."""
         return np.zeros(len(positions), bool)
 
     def completions(self, state: State, seeds: Array) -> Array:
@@ -291,7 +291,7 @@ class Spiral(CardBoard):
 
 @seen_move.register
 def _(rules: Spiral, state: State, move: Move, seats: Sequence[int]) -> Move:
-    """All see every throw, and every card that is turned."""
+    """Every player sees every throw, and every card that is turned."""
     return move._replace(child=common_view(rules, move.child, seats))
 
 

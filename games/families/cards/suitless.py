@@ -57,7 +57,7 @@ class SuitlessRules(Rules):
         return "".join(letter * count for letter, count in zip(self.letters, counts, strict=True))
 
     def check_counts(self, piles: Sequence[Sequence[int]], copies: int) -> None:
-        """Refuse piles that do not hold so many cards of each rank."""
+        """Refuse piles that do not hold exactly `copies` cards of each rank between them."""
         totals = zip(self.letters, map(sum, zip(*piles, strict=True)), strict=True)
         faults = [
             f"{letter} is there {'once' if total == 1 else f'{total} times'}"
@@ -68,7 +68,7 @@ class SuitlessRules(Rules):
             raise ImpossiblePosition(f"the pack has {copies} cards of each rank, but {'; '.join(faults)}")
 
     def standard_move(self, text: str) -> str:
-        """A card may be given with its suit."""
+        """Normalise a move to a rank. A card may be typed with its suit."""
         if (found := CARD.fullmatch(text)) and (card := card_of(found)) != UNKNOWN:
             return RANKS[card // 4]
         return self._respelt(text)

@@ -35,12 +35,12 @@ MEN = COUNTERS
 STOCK, HANDS = 0, 1  # piles
 WHITE = 0  # the side whose back rank has the lowest bits
 
-# Of `data`, after PACK. FILES has, for each bit, the mask of its file.
+# Offsets in `data`, after PACK. FILES has, for each bit, the mask of its file.
 EVERY_RANK, SQUARES, PITCH, MUST_JUMP, IS_SENT_FARTHEST, FILES = range(PACK + 1, PACK + 7)
 
 DIRECTIONS = 4
 WAYS = 2 * DIRECTIONS  # a jump in each direction, and then a step in each
-_CARD_WORTH, _RANK_WORTH = 40, 60  # to a search with every card known
+_CARD_WORTH, _RANK_WORTH = 40, 60  # the weights of `evaluate`, for a search with every card known
 
 
 @step
@@ -79,7 +79,7 @@ def open_ways(data: Array, own: int, other: int) -> int:
 
 @step
 def _sent_to(data: Array, free: int, square: int, side: int) -> int:
-    """Where a jumped man of this side goes. His own square counts as free."""
+    """The square to which a jumped man of this side is sent. His own square counts as free."""
     file = data[FILES + square] & free
     back, front = (lowest(file), highest(file)) if side == WHITE else (highest(file), lowest(file))
     return front if data[IS_SENT_FARTHEST] and abs(front - square) > abs(back - square) else back
@@ -130,7 +130,10 @@ def count_moves(data: Array, position: Array) -> int:
 
 @kernel
 def play_move(data: Array, position: Array, row: int) -> int:
-    """A card that is drawn and still unknown is the last of its hand. Chance names it before the other side moves."""
+    """Play move number `row` in place.
+
+    An unknown card that is drawn goes last in its hand, and chance names it before the other side moves.
+    """
     side = position[SEAT]
     if position[TURN] == CHANCE:
         hand, card = HANDS + 1 - side, lowest(deposit(1 << row, unnamed_cards(data, position)))

@@ -36,7 +36,10 @@ class Treasure(PileRules, CardBoard):
     evaluate = staticmethod(treasure.evaluate)
 
     def set_out(self, size: str, pack: Sequence[int], must_jump: bool, is_sent_farthest: bool) -> None:
-        """The men fill every rank but the middle two, or the middle three of an odd number."""
+        """Set the game up.
+
+        The men fill every rank but the middle two, or three if the number of ranks is odd.
+        """
         self.board = board = Chequerboard(size, _MOST_SQUARES, self.name)
         pitch, deep = board.width + 1 | 1, board.height // 2 - 1
         self.bits = [((board.height - 1 - row) * pitch + column) // 2 for row, column in board.points]
@@ -66,7 +69,7 @@ class Treasure(PileRules, CardBoard):
         return [by_bit.get(bit, EMPTY) for bit in self.bits]
 
     def completions(self, state: State, seeds: Array) -> Array:
-        """The card just drawn is sorted into its hand."""
+        """Fill in the unknown cards, and sort the card just drawn into its hand."""
         out, hand = super().completions(state, seeds), BOUNDS + HANDS + 1 - state[SEAT]
         out[:, state[hand] : state[hand + 1]].sort()
         return out
@@ -79,7 +82,10 @@ class Treasure(PileRules, CardBoard):
         return boards * 3**unknown * 2 ** (len(stock) - unknown)
 
     def repetition(self, history: Sequence[State]) -> tuple[int | None, str] | None:
-        """The book has no rule on repeating, and a side may gain by waiting. So play is cut off like a simulation."""
+        """End play after LONGEST turns, as simulations do.
+
+        The book has no rule on repetition, and waiting can pay.
+        """
         if len(history) <= LONGEST or sum(state[TURN] != CHANCE for state in history) <= LONGEST:
             return None
         return None, "a thousand turns have been played, which counts as endless play"
@@ -107,7 +113,7 @@ class Treasure(PileRules, CardBoard):
         return state
 
     def meant_piles(self, typed: Piles) -> Piles:
-        """A stock that is left out is all the other cards, unknown."""
+        """Complete the typed piles. If the stock is left out, it is all the other cards, unknown."""
         if any(GAP in pile for pile in typed.values()):
             raise ImpossiblePosition("no pile of this game has an empty place")
         hands = {side: sorted(word & NUMBER for word in typed[side]) for side in self.sides}
@@ -160,7 +166,7 @@ class Treasure(PileRules, CardBoard):
         return start + ("-" if state[BOUNDS + HANDS] == child[BOUNDS + HANDS] else "x") + end
 
     def standard_move(self, text: str) -> str:
-        """The two squares tell a jump from a step."""
+        """Normalise a move. The distance between its two squares says whether it is a jump or a step."""
         if not (found := _MOVE.fullmatch(text)):
             return super().standard_move(text)
         return found[1] + ("x" if abs(ord(found[1][0]) - ord(found[2][0])) > 1 else "-") + found[2]

@@ -66,7 +66,7 @@ def after_trick(mine: int, yours: int, my_rank: int, your_rank: int) -> tuple[in
 
 @kernel
 def moves(data: Array, position: Array, out: Array) -> int:
-    """The seat that answers keeps the turn, since it leads to the next trick."""
+    """Lead or answer. The seat that answers keeps the turn, since it leads to the next trick."""
     seat, led, count = position[TURN], position[LED], 0
     mine, yours = position[CARDS + seat], position[CARDS + 1 - seat]
     for rank in range(data[RANK_COUNT]):
@@ -95,13 +95,13 @@ def outcomes(data: Array, positions: Array, out: Array) -> None:
 
 @step
 def _worth(ranks: int, rank: int) -> int:
-    """Every card counts towards the goal, and a high one also takes others."""
+    """A card's weight in `evaluate`. Every card counts towards the goal, and a high one also wins others."""
     return ranks + 2 * rank
 
 
 @step
 def _trick_worth(ranks: int, mine: int, led: int) -> int:
-    """What the best answer takes: the card that was led, or nothing, or else it gives up the lowest card."""
+    """The best answer's gain: the led card if it can be beaten, 0 for a tie, or minus the lowest card."""
     if (mine & ROW_MASK) >> (led + 1) * COUNT_BITS:
         return _worth(ranks, led)
     if in_first_row(mine, led):
@@ -114,7 +114,7 @@ def _trick_worth(ranks: int, mine: int, led: int) -> int:
 
 @kernel
 def evaluate(data: Array, position: Array) -> int:
-    """The worth of the cards that the seat to move has, beyond half of the pack."""
+    """The worth of the mover's cards, minus that of half the pack."""
     ranks, mine, lead = data[RANK_COUNT], position[CARDS + position[TURN]], 0
     for rank in range(ranks):
         lead += _worth(ranks, rank) * (in_first_row(mine, rank) + in_second_row(mine, rank) - COPIES // 2)

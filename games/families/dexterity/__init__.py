@@ -1,1 +1,1 @@
-"""The games that are answered under a model of their players: aiming, flicking, reflexes and guessing."""
+"""Games whose odds come from a model of the players: aiming, flicking, reflexes and guessing."""

@@ -18,7 +18,7 @@ from coupsur.games.families.dexterity.notation import (
 from coupsur.games.families.dexterity.targets import MOST_POINTS, Zone, zone_at
 
 USUAL_HOP = 300  # mm. `skill` is the error of a hop of this length
-LEAST_SHARE = 0.25  # of that error, which even the shortest hop has
+LEAST_SHARE = 0.25  # the share of that error that even the shortest hop has
 MOST_COUNTERS = 40
 
 SKILL = by_seat(
@@ -54,20 +54,20 @@ def distance_option(default: int, meaning: str) -> SeatOption:
 
 class Throwing(NamedTuple):
     turn: int
-    left: tuple[int, ...]  # each seat's counters that have not yet come to their end
+    left: tuple[int, ...]  # the number of counters that each seat still has to play
     score: tuple[int, ...]
     lying: tuple[tuple[Spot, ...], ...]  # each seat's counters on the table
 
 
 class AimingRules(SkillRules):
     records = "throws"
-    parts: ClassVar[tuple[str, ...]] = ("left", "score")  # of a position, beside `turn`
+    parts: ClassVar[tuple[str, ...]] = ("left", "score")  # a written position's parts, besides `turn`
     has_lying = False  # whether a position says where counters lie
     example: ClassVar[str]
     zones: Sequence[Zone] = ()
-    has_targets = False  # each seat has its own, and scores whatever lands there
-    hops_on = False  # a counter that lands on the bare table is played again from there
-    is_upright = False  # the board hangs on a wall, so the error is the same for every aim
+    has_targets = False  # whether each seat has its own target, and scores whatever lands there
+    hops_on = False  # whether a counter that lands on the bare table hops again from there
+    is_upright = False  # whether the board is on a wall, so that all aims have the same error
     half: tuple[float, float]  # of the table's width and length
 
     def setup(self) -> None:
@@ -129,7 +129,7 @@ class AimingRules(SkillRules):
         return state
 
     def next_to_throw(self, left: Sequence[int]) -> int:
-        """The seat whose turn it is, where a position does not say: the first of those who have thrown the least."""
+        """The default seat to move: the first of those who have thrown the fewest counters."""
         thrown = [
             (all_ - its if its else MOST_COUNTERS) for all_, its in zip(self.start.left, left, strict=True)
         ]

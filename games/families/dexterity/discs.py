@@ -1,8 +1,8 @@
 """Equal discs that slide on a table, simulated from event to event. Lengths are in mm, and times in seconds.
 
-Friction slows every disc at the same rate, so between two events each goes straight, and covers a distance that is
-a quadratic in time. An event is a disc that stops, a disc whose centre crosses the table's edge, or a blow. A blow
-acts along the line of the centres: discs neither spin nor grip one another.
+Friction slows every disc at the same rate, so between two events each goes straight, and covers a distance
+that is a quadratic in time. An event is a disc that stops, a disc whose centre crosses the table's edge, or a
+blow (a collision). A blow acts along the line of the centres: discs neither spin nor grip one another.
 
 `discs` has a row for each disc. Its direction is a unit vector, kept apart from its speed.
 """
@@ -21,9 +21,10 @@ NO_TRACE = np.zeros((0, 0, 2))
 
 MOST_EVENTS = 2000  # after which all the discs are stopped
 _TOUCHING = 1e-7  # mm
-# Two discs that press on one another would meet infinitely often, so a blow parts them at least this fast, in mm/s.
+# Two discs that press on one another would collide infinitely often, so a blow separates them at least this
+# fast, in mm/s.
 _LEAST_PARTING = 0.5
-_STOP, _FALL = -1, -2  # in place of the other disc of an event
+_STOP, _FALL = -1, -2  # events that involve no other disc
 
 
 @step
@@ -53,8 +54,9 @@ def to_contact(diameter: float, apart_x: float, apart_y: float, way_x: float, wa
 def _meeting(world: Array, discs: Array, one: int, other: int, horizon: float) -> float:
     """When two moving discs meet, if they do before the horizon.
 
-    The gap cannot close faster than its present rate and their relative acceleration allow. Each step goes to where
-    it would then be zero, so no contact is passed over, and the steps converge as fast as Newton's.
+    The gap cannot close faster than its present rate and the relative acceleration allow. Each step advances
+    to the earliest time at which it could be zero, so no contact is missed, and convergence is as fast as in
+    Newton's method.
     """
     a, b = discs[one], discs[other]
     start_x, start_y = b[X] - a[X], b[Y] - a[Y]
@@ -97,7 +99,10 @@ def _collide(world: Array, a: Array, b: Array) -> None:
 
 @step
 def _next_event(world: Array, discs: Array) -> tuple[float, int, int]:
-    """Its time, its disc, and the other disc or what befalls this one. No disc means that all are at rest."""
+    """The next event: its time, its disc, and the other disc or else _STOP or _FALL.
+
+    The disc is -1 if all are at rest.
+    """
     slowing, soonest, first, second = world[SLOWING], math.inf, -1, _STOP
     for one in range(len(discs)):
         speed = discs[one, SPEED]
@@ -109,7 +114,7 @@ def _next_event(world: Array, discs: Array) -> tuple[float, int, int]:
             length = to_contact(world[DIAMETER], discs[other, X] - x, discs[other, Y] - y, way_x, way_y)
             if length < nearest and discs[other, SPEED] == 0 and not discs[other, IS_OFF]:
                 nearest, met = length, other
-        square = speed * speed - 2 * slowing * nearest  # of its speed there
+        square = speed * speed - 2 * slowing * nearest  # the square of its speed on getting there
         time = 2 * nearest / (speed + math.sqrt(square)) if square > 0 else speed / slowing
         if time < soonest:
             soonest, first, second = time, one, met if square > 0 else _STOP
@@ -162,6 +167,9 @@ def slide(world: Array, discs: Array, log: Array, trace: Array) -> int:
 
 @step
 def launch(world: Array, disc: Array, angle: float, length: float) -> None:
-    """Send a disc so hard that alone it would slide `length`. The angle is in radians, clockwise from the far side."""
+    """Flick a disc hard enough to slide `length` if it hits nothing.
+
+    The angle is in radians, clockwise from the far side.
+    """
     disc[WAY_X], disc[WAY_Y] = math.sin(angle), math.cos(angle)
     disc[SPEED] = math.sqrt(2 * world[SLOWING] * length)

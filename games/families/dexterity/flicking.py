@@ -27,12 +27,13 @@ from coupsur.games.families.dexterity.notation import (
     written_spot,
 )
 
-DIAMETER, HARDEST = 30.0, 4000.0  # mm. The hardest flick would slide so far
+DIAMETER, HARDEST = 30.0, 4000.0  # mm. HARDEST is how far the hardest flick would slide
 SLOWING = 2500.0  # mm/s². It sets only the time that a flick takes, since its strength is given as a length
 SPEED_ERROR_A_DEGREE = 3.0  # per cent
 MARKS = "xob"  # of the first side, the second and the ball
 _DRAWN_CELL = 50  # mm
-# In degrees. Surer hands repeat one line of play, and whom it favours is then an accident of the policy.
+# The least error of angle, in degrees. More accurate players would repeat one line of play, and its winner
+# would then be an accident of the policy.
 _LEAST_ERROR = 1
 
 FLICK_MODEL = (
@@ -79,13 +80,13 @@ class Disc(NamedTuple):
 class Table(NamedTuple):
     turn: int
     discs: tuple[Disc, ...]  # the ball first, if there is one
-    flicks: int = referee.FLICKS_A_TURN  # that are left in this turn of football
+    flicks: int = referee.FLICKS_A_TURN  # the flicks left in this turn, in football
     goals: tuple[int, ...] = (0, 0)
 
 
 class FlickRules(SkillRules):
     family, records = "flicking", "flicks"
-    game: ClassVar[int]  # the referee's number for it
+    game: ClassVar[int]  # the game's number in `referee.py`
     example: ClassVar[str] = "first: 0,-200 90,-150; second: 20,250; turn: first"
     posts: Sequence[Spot] = ()
     policies = POLICIES
@@ -117,7 +118,7 @@ class FlickRules(SkillRules):
         return Table(0, tuple(discs))
 
     def prepare(self) -> None:
-        """Add what the game has beyond its discs."""
+        """Set up whatever the game has besides its discs."""
 
     @abstractmethod
     def line_up(self, count: int) -> Iterator[Spot]:
@@ -162,7 +163,10 @@ class FlickRules(SkillRules):
         return state
 
     def _drawn(self, text: str, rest: Sequence[str]) -> tuple[list[Disc], dict[str, str]]:
-        """The drawing covers the table, with the far side at the top. The other parts may follow it."""
+        """Read a drawing of the whole table, far side at the top.
+
+        The position's other parts may follow it.
+        """
         at = min(
             (text.lower().find(f"{name}:") for name in rest if f"{name}:" in text.lower()), default=len(text)
         )

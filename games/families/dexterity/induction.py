@@ -1,4 +1,4 @@
-"""What the guessers of Éleusis know, and its notation."""
+"""The state of knowledge of the guessers in Éleusis, and its notation."""
 
 import re
 from typing import Any, NamedTuple
@@ -19,8 +19,8 @@ class Answers(NamedTuple):
     turn: int
     yes: tuple[int, ...] = ()
     no: tuple[int, ...] = ()
-    wrong: tuple[int, ...] = ()  # the rules that were guessed in vain, by their numbers
-    hand: tuple[int, ...] = ()  # of the seat to move. With none, any card may be tried
+    wrong: tuple[int, ...] = ()  # the numbers of the rules that were guessed wrongly
+    hand: tuple[int, ...] = ()  # the mover's cards. If it is empty, any card may be tried
 
 
 class InductionRules(SkillRules):

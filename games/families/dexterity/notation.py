@@ -24,7 +24,10 @@ def part_names(text: str) -> list[str]:
 def parts_of(
     text: str, names: Sequence[str], sides: Sequence[str], example: str, also: Mapping[str, str] = {}
 ) -> dict[str, str]:
-    """The text of each part. `also` has other spellings of the names. A line of words above the parts is a title."""
+    """Split a position into the text of each named part.
+
+    `also` maps other spellings to the names. A line of words above the parts is skipped as a title.
+    """
     before, *pieces = _NAME.split(_REMARK.sub("", text.replace("\N{MINUS SIGN}", "-")))
     title, _, stray = before.rpartition("\n")
     if not pieces or stray.strip(_PADDING) or re.search(r"[0-9],", title):
@@ -44,7 +47,7 @@ def parts_of(
 
 
 def written_parts(parts: Mapping[str, Iterable[object]]) -> str:
-    """A part with nothing in it is left out."""
+    """Write the named parts on one line, leaving out those that are empty."""
     texts = {name: " ".join(map(str, items)) for name, items in parts.items()}
     return "; ".join(f"{name}: {text}" for name, text in texts.items() if text)
 
@@ -58,7 +61,7 @@ def seat_named(text: str, sides: Sequence[str]) -> int:
 def counts_of(
     parts: Mapping[str, str], name: str, usual: Sequence[int], most: Sequence[int]
 ) -> tuple[int, ...]:
-    """A part that has a whole number for each seat."""
+    """Read a part that has a whole number for each seat, or return `usual` if it is missing."""
     if name not in parts:
         return tuple(usual)
     words = re.split(r"[\s,]+|(?<=[0-9])-", parts[name])
@@ -72,7 +75,7 @@ def counts_of(
 
 
 def spots_of(text: str, *, takes_stars: bool = False, takes_one: bool = False) -> list[tuple[Spot, bool]]:
-    """Each `x,y`, and whether a star follows it. With `takes_one`, a lone figure is `y`."""
+    """Read each `x,y`, and whether a star follows it. With `takes_one`, a single number is read as `y`."""
     spots, at = [], 0
     while at < len(text):
         found = _SPOT.match(text, at)

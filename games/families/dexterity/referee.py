@@ -1,8 +1,8 @@
 """One flick under the rules of each game of sliding discs.
 
-`world` goes on, after the cells of the physics, with those of the rules. `tally` goes on, after the cells of the
-simulator's log, with the state of the game. In football the ball is the first disc. The first side attacks the far
-goal, and the second the near one.
+`world` holds the constants of the physics (see `discs.py`), followed by those of the rules. `tally` holds the
+simulator's log, followed by the state of the game. In football the ball is the first disc. The first side
+attacks the far goal, and the second the near one.
 """
 
 import math
@@ -38,7 +38,7 @@ CHUTE, DEHORS, FOOTBALL = range(3)
 TURN, FLICKS_LEFT, GOALS = range(LOG_SIZE, LOG_SIZE + 3)  # the last has a cell for each side
 TALLY_SIZE = GOALS + 2
 DISC, ANGLE, LENGTH, IS_SHOT, FLICK_SIZE = range(5)  # the cells of a flick. A shot at goal is announced
-GOES_ON, TIE = -1, 2  # the results, beside the side that wins
+GOES_ON, TIE = -1, 2  # the results, other than the number of the winning side
 
 FLICKS_A_TURN = 3
 KEEPER_OUT, KEEPER_CLEAR = 50.0, 100.0  # how far the keeper may be from his line, and must be from the ball
@@ -100,7 +100,7 @@ def put_down(world: Array, discs: Array, disc: int, x: float, y: float) -> None:
 
 @step
 def _place_keeper(world: Array, discs: Array, side: int) -> None:
-    """The man nearest his goal goes between its middle and the ball, as far out as he may."""
+    """Move the man nearest his goal between its centre and the ball, as far out as the rules allow."""
     line = -forwards(side) * world[HALF_LENGTH]
     x, y = discs[0, X], discs[0, Y] - line
     apart = math.sqrt(x * x + y * y)
@@ -111,7 +111,7 @@ def _place_keeper(world: Array, discs: Array, side: int) -> None:
 
 @step
 def _restart(world: Array, discs: Array, side: int, x: float, y: float) -> None:
-    """The ball is put down, with the side's nearest man behind it, facing the goal that he attacks."""
+    """Put the ball down, with the side's nearest man behind it, facing the goal that he attacks."""
     put_down(world, discs, 0, x, y)
     x, y = discs[0, X], discs[0, Y]
     ahead = forwards(side) * world[HALF_LENGTH] - y
@@ -172,7 +172,7 @@ def _judge_football(world: Array, line_up: Array, discs: Array, tally: Array, is
 
 @step
 def _judge_knocks(world: Array, discs: Array, tally: Array, was_fresh: bool, had: int) -> int:
-    """The other side `had` so many discs before the flick."""
+    """Judge a flick in a game of knocking discs off. `had` is the other side's number of discs before it."""
     side = tally[TURN]
     own, other = count_of(discs, side, False), count_of(discs, 1 - side, False)
     if not own or not other:
@@ -181,7 +181,7 @@ def _judge_knocks(world: Array, discs: Array, tally: Array, was_fresh: bool, had
         plays_on = had - other >= 2
     elif count_of(discs, 1 - side, True) or count_of(discs, side, True):  # the opening
         plays_on = not count_of(discs, 1 - side, True)
-    elif was_fresh:  # which ends it
+    elif was_fresh:  # this flick ends the opening
         plays_on = side == FIRST
     else:
         plays_on = tally[BLOWS] & blow_bit(FIRST, SECOND) != 0
@@ -200,7 +200,7 @@ def play_flick(
     gain: float,
     trace: Array,
 ) -> int:
-    """The flick goes astray by `swerve` radians, and its speed is multiplied by `gain`. Return the result."""
+    """Play a flick, off by `swerve` radians and with its speed multiplied by `gain`. Return the result."""
     side, disc = tally[TURN], int(flick[DISC])
     was_fresh, had = discs[disc, IS_FRESH] > 0, count_of(discs, 1 - side, False)
     if flick[IS_SHOT]:

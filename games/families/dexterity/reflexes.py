@@ -31,7 +31,10 @@ class ReflexRules(SkillRules):
         return REACTION_MODEL
 
     def dealt(self, is_whole_pack: bool) -> tuple[int, ...]:
-        """The cards of each seat. Unless the whole pack is dealt, those that cannot be shared evenly are left out."""
+        """How many cards each seat gets.
+
+        Unless the whole pack is dealt, the remainder of an even share is left out.
+        """
         each, over = divmod(CARDS_IN_A_PACK, len(self.sides))
         if "cards" not in self.figures:
             return tuple(each + (is_whole_pack and seat < over) for seat in range(len(self.sides)))

@@ -1,10 +1,10 @@
-"""Know a secret rule of Éleusis however it is worded, in English or in French."""
+"""Recognise a secret rule of Éleusis however it is worded, in English or in French."""
 
 import re
 
 from coupsur.games.equipment.letters import plain
 
-# In the singular and without accents. The first of each line stands for the others.
+# Groups of synonyms, in the singular and without accents. The first of each group is the standard one.
 _SYNONYMS = """
     ace as 1 a | two deux 2 | three trois 3 | four quatre 4 | five cinq 5 | six 6 | seven sept 7 | eight huit 8
     nine neuf 9 | ten dix 10 | jack valet j | queen dame reine q | king roi k
@@ -17,7 +17,10 @@ _FILLERS = "all among and any card every of only that are the au carte de et la 
 
 
 def rule_key(text: str) -> frozenset[str]:
-    """Equal for two wordings of one rule, such as `odd red cards` and `les cartes rouges impaires`."""
+    """A canonical form, equal for two wordings of one rule.
+
+    For example, `odd red cards` and `les cartes rouges impaires` have the same key.
+    """
     words = map(_standard, re.findall(r"[^\W_]+", plain(text).replace("œ", "oe")))
     return frozenset(words) - set(_FILLERS.split())
 

@@ -29,7 +29,7 @@ class SecretRule(NamedTuple):
 
 
 def _where(name: str, holds: Callable[[int, int], object]) -> Trait:
-    """`holds` is given a card's number, from 1 to 13, and its suit."""
+    """The trait of the cards for which `holds(number, suit)` is true. Numbers run from 1 to 13."""
     return Trait(name, sum(1 << card for card in range(CARDS_IN_A_PACK) if holds(card // 4 + 1, card % 4)))
 
 
@@ -52,7 +52,10 @@ def _of_suits() -> Iterator[Trait]:
 
 @cache
 def secret_rules(is_wide: bool, counts_figures: bool) -> tuple[SecretRule, ...]:
-    """The simplest first. Of several that accept the same cards, only the simplest is kept."""
+    """The possible secret rules, simplest first.
+
+    If several accept the same cards, only the simplest is kept.
+    """
     numbers, suits = list(_of_numbers(counts_figures)), list(_of_suits())
     rules = [SecretRule(trait.cards, "{}", (trait.name,)) for trait in numbers + suits]
     pairs = list(product(numbers, suits))

@@ -48,7 +48,10 @@ _BULL, _OUTER_BULL, _TREBLES, _DOUBLES = 6.35, 15.9, (99, 107), (162, 170)
 
 
 class Zone(NamedTuple):
-    """Its angles are in degrees, clockwise from the far side. Where zones overlap, the smaller counts."""
+    """A scoring zone.
+
+    Angles are in degrees, clockwise from the far side. Where zones overlap, the smaller counts.
+    """
 
     outer: float
     points: int
@@ -57,7 +60,7 @@ class Zone(NamedTuple):
     y: float = 0
     start: float = 0
     end: float = 360
-    target: int = 1  # the seat, counted from 1, that scores here, where the seats have a target each
+    target: int = 1  # if each seat has its own target: the seat, from 1, that scores here
     name: str = ""
 
     @property
@@ -97,7 +100,7 @@ def board_option(default: str, meaning: str, choices: tuple[str, ...]) -> Option
 
 
 def read_zones(text: str) -> list[Zone]:
-    """From a table, whose rows may be parted by slashes."""
+    """Read zones from a table, whose rows are separated by line breaks or by slashes."""
     table = NumberTable(text if "\n" in text else text.replace("/", "\n"), _COLUMNS, "outer,points")
     if len(table.lines) > MOST_ZONES:
         raise LimitError(f"a board has at most {MOST_ZONES} zones, and this one has {len(table.lines):,}")
@@ -127,7 +130,7 @@ def read_zones(text: str) -> list[Zone]:
 
 
 def _standard(text: str) -> str:
-    """One line, without the columns that say nothing."""
+    """The table of zones on one line, without the columns that hold only defaults."""
     zones, plain = sorted(read_zones(text)), Zone(-1, -1)
     needed = {at for at in range(len(_COLUMNS)) if any(zone[at] != plain[at] for zone in zones)}
     angles = {Zone._fields.index("start"), Zone._fields.index("end")}

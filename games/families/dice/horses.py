@@ -47,7 +47,7 @@ def seen_by(data: Array, seat: int, rival: int, square: int) -> int:
     """A square of the ring, as the rival counts it."""
     theirs = square + data[unsigned(STARTS + seat)] - data[STARTS + rival]
     theirs += data[LENGTH] if theirs < 0 else -data[LENGTH] if theirs >= data[LENGTH] else 0
-    return theirs & 63  # off the ring it means nothing, but is still used as a shift
+    return theirs & 63  # meaningless off the ring, but it must still be a valid shift
 
 
 @step
@@ -70,7 +70,7 @@ def ride(data: Array, position: Array, horse: int, die: int) -> int:
 
 @kernel
 def after_throw(data: Array, position: Array, throw: int) -> int:
-    """A move that is forced is made at once."""
+    """Play a throw. If only one horse can move, it moves at once."""
     die = throw + 1
     horses = movable(data, position, die)
     if horses & (horses - 1):

@@ -54,10 +54,10 @@ class Lanes(Seats):
 
     @abstractmethod
     def advance(self, place: int, throw: str) -> int:
-        """Where the throw leads. Everyone starts at 0, and races to `goal`."""
+        """The place to which a throw leads. Everyone starts at 0, and races to `goal`."""
 
     def lay_out(self, goal: int, places: int | None = None) -> None:
-        """Places run from 0 to the goal, unless there are more."""
+        """Build the table of moves. Places run from 0 to `goal`, unless `places` gives their number."""
         self.goal, self.races = goal, int(self.settings.get("races", 1))
         count, restart = int(self.settings["players"]), self.settings.get("restart", "next")
         self.starters = [{"next": (s + 1) % count, "winner": s, "first": 0}[restart] for s in range(count)]

@@ -9,7 +9,7 @@ from coupsur.games.contract.errors import InputError, excerpt
 from coupsur.games.equipment.letters import plain
 
 MOST_SQUARES, MOST_WAIT = 10_000, 9
-START = 0  # as the end of a link: wherever the pieces start
+START = 0  # as a link's destination: the start, wherever that is
 
 _UP = {"ladder", "web", "echelle", "toile"}
 _DOWN = {"snake", "chute", "chain", "chaine", "serpent"}
@@ -42,7 +42,7 @@ class RaceBoard:
         return ", ".join([f"last {self.last}", *(entries[square] for square in sorted(entries))])
 
     def destination(self, square: int) -> int:
-        """A link that ends where another begins leads on."""
+        """Where a piece that lands on this square ends up, after following any chain of links."""
         seen = [square]
         while square in self.links:
             if (square := self.links[square]) in seen:
@@ -52,7 +52,7 @@ class RaceBoard:
 
 
 def read_layout(text: str, last: int) -> RaceBoard:
-    """`last` is the final square, unless the text gives another."""
+    """Read a board's special squares. `last` is the final square, unless the text gives another."""
     layout, lines, lasts = RaceBoard(last), dict[int, int](), set()
     for line, square, kind, amount in _entries(text):
         if kind == "last":
@@ -129,7 +129,10 @@ def _tokens(line: str) -> list[str]:
 
 
 def _lines(text: str) -> tuple[list[tuple[int, str]], bool]:
-    """Numbered lines, without accents or comments, and whether they had a header, whose two columns are kept."""
+    """The numbered lines, without accents or comments, and whether there was a header.
+
+    Under a header, only the two columns for the start and the end of a link are kept.
+    """
     lines = [(n, line.lstrip("\ufeff")) for n, line in enumerate(plain(text).splitlines(), start=1)]
     for at, (_, header) in enumerate(lines):
         delimiter = max(",;\t|", key=header.count)

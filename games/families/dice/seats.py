@@ -17,11 +17,11 @@ from coupsur.games.contract.options import Option, whole_number
 from coupsur.games.contract.rules import State
 
 PLAYERS = 0
-MOST_RACERS = (
-    4  # a loop of this fixed length is unrolled, where one over the players would be vectorised at a loss
-)
+# Kernels loop up to this constant, so that LLVM unrolls the loop. A loop over the actual number of players
+# would be vectorised, which is slower.
+MOST_RACERS = 4
 
-unsigned: Any = np.uint64  # for an index, so that Numba does not test whether it counts from the end
+unsigned: Any = np.uint64  # cast an index with this, so that Numba skips its test for negative indexes
 
 Own = tuple[int, ...]  # the words of one seat
 
@@ -33,7 +33,7 @@ def players(least: int, most: int) -> Option:
 
 
 def number(text: str, least: int, most: int, what: str) -> int:
-    """Read a part of a position."""
+    """Read a whole number from `least` to `most`. `what` names it in the error message."""
     if not re.fullmatch(r"[0-9]{1,9}", text):
         raise InputError(f"{excerpt(text)} is not {what}")
     if not least <= int(text) <= most:
@@ -48,7 +48,7 @@ class Seats(ChanceRules):
     unit = "points"  # what a seat's first word counts
 
     def arrange(self, own: Own, *data: int) -> None:
-        """Give every seat the same start. `data` follows the number of players."""
+        """Set the game up, with the same start for every seat. `data` follows the number of players."""
         self.players = int(self.settings["players"])
         self.sides = SEATS[: self.players]
         self.words_each = len(own)
@@ -78,7 +78,7 @@ class Seats(ChanceRules):
         return f"{self.unit}: {own[0]} of {self.goal}"
 
     def victors(self, owns: Sequence[Own]) -> list[int] | None:
-        """None while the game goes on. Any number of winners but one is a tie."""
+        """The winning seats, or None while the game goes on. Anything but exactly one winner is a tie."""
         arrived = [seat for seat, own in enumerate(owns) if own[0] == self.goal]
         if len(arrived) > 1:
             raise ImpossiblePosition("the game ends when the first player reaches the goal")

@@ -19,14 +19,15 @@ _SHARE, _GO_ON, _SWAP, _SEND_BACK = range(4)
 _STAY = -1  # where a throw leads if the piece may not move
 _LONGEST_THROW, _MOST_THROWS = 12, 16
 
-# `data`: five numbers, a row for each throw, then a row for _STAY, for each square and for those just past the last.
+# The layout of `data`: five numbers, a row for each throw, and then rows for _STAY, for each square and for
+# the squares just past the last.
 _LAST, _START, _MEETING, _SECOND_THROW = 1, 2, 3, 4
 _THROW_ROWS, _STEPS, _IS_DOUBLE = 5, 0, 1
 _SQUARE_ROWS, _LEADS_TO, _WAIT, _THROWS_AGAIN, _IS_PRISON = _THROW_ROWS + 2 * _MOST_THROWS + 4, 0, 1, 2, 3
 
 
 def track_options(board: str, last: int, **defaults: str) -> tuple[Option, ...]:
-    """`board` names the game's own layout, which ends at `last`."""
+    """The options of a track game. `board` names the game's own layout, whose last square is `last`."""
 
     def option(name: str, text: str, *choices: str) -> Option:
         return Option(name, defaults[name], text, choices)
@@ -81,7 +82,10 @@ def rival_on(data: Array, position: Array, square: int) -> int:
 
 @step
 def is_taken(data: Array, position: Array, square: int) -> bool:
-    """A quick test, without a branch on the position, that may also see the mover's own piece."""
+    """Whether any piece, even the mover's own, is on the square.
+
+    It is quick, as no branch depends on the position.
+    """
     taken = False
     for seat in range(MOST_RACERS):
         if seat < data[PLAYERS]:
@@ -116,7 +120,7 @@ def after_throw(data: Array, position: Array, throw: int) -> int:
     square = about(data, position[piece] + data[unsigned(_THROW_ROWS + 2 * throw + _STEPS)], _LEADS_TO)
     if data[_MEETING] != _SHARE and is_taken(data, position, square):
         square = meet(data, position, square)
-    position[piece] += (square - position[piece]) * (square != _STAY)  # a branch could not be predicted
+    position[piece] += (square - position[piece]) * (square != _STAY)  # a branch would be mispredicted
     if square == data[_LAST]:
         return WON
     if about(data, square, _IS_PRISON):

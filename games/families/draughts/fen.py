@@ -10,18 +10,18 @@ from coupsur.games.equipment.board import Board, cells_of
 from coupsur.games.families.draughts.movement import KINGS
 
 FEN = re.compile(r"""[\s"']*(?:FEN[\s:="]*)?(?P<fen>[WB?]\s*:.*)""", re.IGNORECASE | re.DOTALL)
-NAME = re.compile(r"(?:\b|(?<=[0-9])|(?<=[0-9]x))[a-w][0-9]+")  # of a square, alone or in a move
+NAME = re.compile(r"(?:\b|(?<=[0-9])|(?<=[0-9]x))[a-w][0-9]+")  # the name of a square, alone or in a move
 _PIECE = re.compile(r"(K?)(?:0?([0-9]{1,3})(?:[-–]K?0?([0-9]{1,3}))?|([A-Z][0-9]{1,2}))")
-_COUNTER = re.compile(r"[HF][0-9]+")  # of moves, as Lidraughts adds them
+_COUNTER = re.compile(r"[HF][0-9]+")  # the move counters that Lidraughts adds
 
 
 @dataclass(frozen=True)
 class Numbering:
-    """How a record names the sides and the squares of our board, where the side that moves first is below."""
+    """How a record names our sides and squares. On our board, the side that moves first is at the bottom."""
 
     board: Board
-    colours: str = "WB"  # of our white and our black
-    is_turned: bool = False  # whether the record counts from that side, and not from the far one
+    colours: str = "WB"  # the record's letters for our white and our black
+    is_turned: bool = False  # whether the record numbers from the bottom, and not from the top
 
     def number(self, cell: int) -> int:
         return self.board.size - cell if self.is_turned else cell + 1
@@ -32,7 +32,7 @@ class Numbering:
         return self.board.size - number if self.is_turned else number - 1
 
     def numbered(self, text: str) -> str:
-        """With each square's number in place of its name."""
+        """The text with each square's name replaced by its number."""
 
         def number(name: re.Match[str]) -> str:
             return name[0] if (cell := self.board.cell(name[0])) is None else str(self.number(cell))
@@ -59,7 +59,7 @@ class Numbering:
         return f"{self.colours[state[-1]]}:W{listed(white)}:B{listed(black)}"
 
     def read(self, text: str) -> State:
-        """As `B:W18,K10:B1-4`, or `W:Wc3,Kd4:Bh8`."""
+        """Read a FEN, such as `B:W18,K10:B1-4` or `W:Wc3,Kd4:Bh8`."""
 
         def refusal(why: str) -> UnreadablePosition:
             return UnreadablePosition(f"cannot read the FEN {excerpt(text)}: {why}")
@@ -93,6 +93,6 @@ class Numbering:
 
 
 def has_names(fen: str) -> bool:
-    """Whether its squares are names such as c3, and not numbers."""
+    """Whether the FEN gives squares by names such as c3, and not by numbers."""
     lists = [part.strip()[1:] for part in fen.upper().split(":")[1:]]
     return any(re.search(r"[A-J][0-9]", pieces) for pieces in lists)

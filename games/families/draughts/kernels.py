@@ -10,30 +10,31 @@ from coupsur.games.equipment.board import Board, cells_of, mask_of
 from coupsur.games.families.draughts.movement import KINGS, MOST_CELLS, Ways
 from coupsur.games.families.grid.rules import KINDS, OWN
 
-# The family's own words of `data`: these, the two sides' crowning cells, then a row for each kind and cell.
+# Offsets in the family's part of `data`. These words come first, then the two sides' crowning cells, then a
+# row for each kind and cell.
 _BOARD, _COMPULSORY, _MEN_TAKE_KINGS, _CROWNING_STOPS, _BARE_WINS, _BLOCKED_WINS, _MOST_MOVES = range(7)
 _MATERIAL, _A_CAPTURE, _A_STEP, _CLOSING, _CROWNS = range(7, 12)
 _ROWS = _CROWNS + 2
-# A row. NEAR has the cells that can be jumped, and AROUND those within two steps. A jump is the mask of the
-# cell jumped, then of the landing, and a zero ends the list.
+# Offsets in a row. NEAR has the cells that can be jumped, and AROUND those within two steps. Each jump is two
+# masks, the cell jumped and the landing, and a zero ends the list.
 _STEPS, _NEAR, _AROUND, _WORTH, _JUMPS = range(5)
 _ROW = _JUMPS + 2 * 8 + 1
 # Where kings fly, each cell then has the masks of its four diagonals. The first two lead to lower cells.
 _FLIGHTS = _ROWS + 2 * KINGS * MOST_CELLS * _ROW
 
-_GOES_ON = -1  # in place of the side to move, while a chain is being extended
+_GOES_ON = -1  # marks an unfinished chain of captures, in place of the side to move
 _MAN = 100
 
 
 class Taste(NamedTuple):
-    """The weights of the evaluation, a man being _MAN."""
+    """The weights of the evaluation. A man is worth _MAN."""
 
-    material: int  # what the worth of the pieces is multiplied by
+    material: int  # the factor on the worth of the pieces
     king: int
-    progress: int  # each step of a man towards his crowning
-    capture: int  # one that the side to move can make
-    step: int  # each that is open
-    closing: int  # each piece near the enemy, for a side that leads
+    progress: int  # for each step of a man towards his crowning
+    capture: int  # if the side to move can capture
+    step: int  # for each step that is available
+    closing: int  # for each piece near the enemy, for the side that leads
 
 
 _TO_WIN = Taste(material=1, king=150, progress=3, capture=75, step=1, closing=4)
@@ -42,7 +43,7 @@ _FLYING_KING = 300
 
 
 def most_moves(board: Board) -> int:
-    """Unfinished chains take a row each too."""
+    """The rows that a list of moves may need, including one for each unfinished chain of captures."""
     return 256 if board.size <= 32 else 4096
 
 
@@ -65,7 +66,7 @@ def own_words(board: Board, ways: Ways) -> list[int]:
 
 
 def _worth(steps: list[int], crown: int, taste: Taste) -> list[int]:
-    """Of a man on each cell."""
+    """The worth of a man on each cell."""
     worth, within = [_MAN] * len(steps), crown
     for _ in range(8):
         within |= mask_of(cell for cell, targets in enumerate(steps) if targets & within)
@@ -76,7 +77,7 @@ def _worth(steps: list[int], crown: int, taste: Taste) -> list[int]:
 
 @step
 def _row(kind: int, piece: int) -> int:
-    """Of the lowest piece in a mask."""
+    """The offset in `own` of the row for this kind of piece, on the lowest cell of the mask."""
     return _ROWS + (kind * MOST_CELLS + lowest(piece)) * _ROW
 
 
@@ -127,7 +128,10 @@ def _is_listed(out: Array, first: int, row: int, kinds: int) -> bool:
 def _jump(
     own: Array, position: Array, kinds: int, kind: int, piece: int, out: Array, first: int, count: int
 ) -> tuple[int, bool]:
-    """Add each single jump of a piece that is not listed since `first`, and say whether it has any."""
+    """Add a piece's single jumps, skipping duplicates of rows from `first` on.
+
+    Return the new count, and whether the piece has any jump.
+    """
     victims, empty, can_jump = _victims(own, position, kinds, kind), _empty(own, position, kinds), False
     jump = _row(kind, piece) + _JUMPS
     while own[jump]:
@@ -201,7 +205,7 @@ def moves(data: Array, position: Array, out: Array) -> int:
 
 @step
 def _flight(own: Array, piece: int, way: int, empty: int) -> tuple[int, int]:
-    """The empty cells that lie next along a diagonal, and the piece that ends them, if any."""
+    """The run of empty cells along a diagonal from a piece, and the piece that ends the run, or 0."""
     cells = own[_FLIGHTS + 4 * lowest(piece) + way]
     held = cells & ~empty
     if not held:
@@ -212,7 +216,7 @@ def _flight(own: Array, piece: int, way: int, empty: int) -> tuple[int, int]:
 
 @step
 def _wait(out: Array, count: int, waiting: int, landings: int, taken: int) -> int:
-    """Stack the chains that are yet to be followed, from the last row of `out` towards the moves listed."""
+    """Push unfinished chains on a stack that grows down from the last row of `out`. Return its new top."""
     while landings:
         waiting -= 1
         if waiting <= count:
@@ -226,7 +230,7 @@ def _wait(out: Array, count: int, waiting: int, landings: int, taken: int) -> in
 def _longest(
     own: Array, position: Array, kinds: int, kind: int, piece: int, out: Array, count: int, most: int
 ) -> tuple[int, int]:
-    """Add the captures of one piece that take `most` pieces. One that takes more replaces all those listed."""
+    """Add a piece's captures that take `most` pieces. A longer one replaces all those listed so far."""
     victims, empty = _victims(own, position, kinds, kind), _empty(own, position, kinds) | piece
     stops = own[_CROWNS + kind] if kind < KINGS and own[_CROWNING_STOPS] else 0
     waiting = _wait(out, count, own[_MOST_MOVES], piece, 0)
@@ -255,7 +259,7 @@ def _longest(
 
 @kernel
 def flying_moves(data: Array, position: Array, out: Array) -> int:
-    """`moves`, where `Ways.flights` has any. A king that cannot step cannot fly, so `outcome` serves both."""
+    """`moves` for games with flying kings. `outcome` needs no variant: a king that cannot step cannot fly."""
     own, kinds, count, most = data[data[OWN] :], data[KINDS], 0, 1
     side, empty = position[kinds], _empty(own, position, kinds)
     for kind in range(side, kinds, 2):
@@ -328,7 +332,7 @@ def _survey(own: Array, position: Array, kinds: int, side: int) -> tuple[int, in
 
 @kernel
 def evaluate(data: Array, position: Array) -> int:
-    """A lead counts for more as the board empties, and whoever has it closes in."""
+    """Weigh material and mobility. A lead counts for more as the board empties, and the leader closes in."""
     own, kinds = data[data[OWN] :], data[KINDS]
     worth, steps, pressure, can_capture = _survey(own, position, kinds, position[kinds])
     their_worth, their_steps, their_pressure, _ = _survey(own, position, kinds, 1 - position[kinds])

@@ -16,7 +16,7 @@ MOST_CELLS = 63
 
 @dataclass(frozen=True)
 class Gait:
-    """Of one kind of piece."""
+    """The steps and jumps of one kind of piece."""
 
     steps: list[int]  # for each cell, the mask of those one step away
     jumps: list[list[tuple[int, int]]]  # for each cell: the cell jumped, and the landing
@@ -37,9 +37,10 @@ class Ways:
     men_take_kings: bool = True
     crowning_stops: bool = True  # whether a chain ends when a man lands on a crowning cell
     bare_wins: bool = False  # whether a side with no piece has won
-    blocked_wins: bool = False  # whether one with pieces but no move has
-    # The international way, where there are any: kings fly along these, the longest capture is compulsory, and
-    # its victims stand until it ends. For each cell, the cells along each of DIAGONAL, the nearest first.
+    blocked_wins: bool = False  # whether a side with pieces but no move has won
+    # For each cell, the cells along each direction of DIAGONAL, nearest first. If given, the international
+    # rules apply: kings fly along these, the longest capture is compulsory, and captured pieces stay on the
+    # board until it ends.
     flights: Sequence[Sequence[Sequence[int]]] = ()
 
     def is_kept_by(self, symmetry: Permutation) -> bool:
@@ -62,7 +63,7 @@ def diagonal_flights(board: Board) -> list[list[list[int]]]:
 
 
 def along(board: Board, lines: Iterable[Sequence[int]]) -> Gait:
-    """Both ways along these lines of cells."""
+    """A gait that steps and jumps in both directions along these lines of cells."""
     gait = Gait([0] * board.size, [[] for _ in board.points])
     for line in (way for cells in lines for way in (cells, cells[::-1])):
         for at, cell in enumerate(line[:-1]):

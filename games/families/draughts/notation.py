@@ -19,7 +19,7 @@ def is_capture(state: State, child: State) -> bool:
 
 
 def _is_short_for(cells: list[int], path: list[int]) -> bool:
-    """It has the two ends, and any of the landings between them, in their order."""
+    """Whether `cells` abbreviates `path`: it has the same end, and any landings it names are in order."""
     between = iter(path[1:-1])
     return len(cells) > 1 and cells[-1] == path[-1] and all(cell in between for cell in cells[1:-1])
 
@@ -42,7 +42,7 @@ class DraughtsNotation(GridRules):
                 )
 
     def name_move(self, state: State, child: State) -> str:
-        """`c3-d4`, or each landing of a capture: `c3xe5xc7`."""
+        """A move's name: `c3-d4`, or for a capture every landing, as in `c3xe5xc7`."""
         mark = "x" if is_capture(state, child) else "-"
         return mark.join(self.board.names[cell] for cell in self.path_of(state, child))
 
@@ -60,7 +60,8 @@ class DraughtsNotation(GridRules):
     ) -> Iterator[tuple[list[int], State]]:
         """Every chain, finished or not, that goes on from this path, and the position that it would leave.
 
-        Only pieces on `prey` are taken. Those of `standing` have been taken, and are still in the way.
+        Only pieces in the mask `prey` may be taken. Those in `standing` are already taken, but still block
+        the way.
         """
         side, here = state[-1], path[-1]
         kind = next(kind for kind in range(side, len(state) - 1, 2) if state[kind] >> here & 1)
@@ -93,7 +94,10 @@ class DraughtsNotation(GridRules):
                 yield from ((rest[0], landing) for landing in takewhile(is_empty, rest[1:]))
 
     def read_move(self, state: State, text: str) -> State:
-        """A chain may reach its end by several paths. Its two ends suffice where they leave no doubt."""
+        """Read a move.
+
+        Any path of a capture is accepted, and so are its two ends alone if they are unambiguous.
+        """
         cells = self.named_cells("".join(text.split()).lower())
         if cells and army(state, state[-1]) >> cells[0] & 1 and self.result(state) == ONGOING:
             legal = self.children(state)

@@ -61,7 +61,7 @@ class NumberedDraughts(Draughts):
         self._writes_numbers = self.settings.get("squares") == "numbers"
 
     def identity(self) -> dict[str, Any]:
-        """No value depends on how the squares are written."""
+        """Leave out the option `squares`, which only changes the notation."""
         settings = {key: value for key, value in self.settings.items() if key != "squares"}
         return super().identity() | {"rules": settings}
 
@@ -99,7 +99,7 @@ class NumberedDraughts(Draughts):
 
 @contextmanager
 def _in_numbers(numbering: Numbering, is_wanted: bool) -> Iterator[None]:
-    """Whoever gives numbers is refused in numbers."""
+    """If the user typed square numbers, rewrite any error message to use numbers too."""
     try:
         yield
     except InputError as error:
@@ -126,7 +126,7 @@ class Pdn(Exchange):
         return "in English draughts Black moves first, so the Black of PDN and FEN is our white"
 
     def move(self, state: State, child: State) -> str:
-        """A capture gives only its two ends, unless another has the same."""
+        """A move in PDN. A capture gives only its two ends, unless another move has the same two."""
         rules, path = self.rules, self.rules.path_of(state, child)
         others = (rules.path_of(state, other) for other in rules.children(state) if other != child)
         if len(path) > 2 and not any((other[0], other[-1]) == (path[0], path[-1]) for other in others):
@@ -135,7 +135,7 @@ class Pdn(Exchange):
         return move if self._by_names else rules.numbering.numbered(move)
 
     def result(self, winner: int | None) -> str:
-        """The first figure is for the side that moves first."""
+        """The result in PDN. The first score is that of the side that moves first."""
         won, drawn = ("2-0", "1-1") if self.rules.game_type == INTERNATIONAL else ("1-0", "1/2-1/2")
         return drawn if winner is None else won[::-1] if winner else won
 
@@ -173,7 +173,7 @@ class Pdn(Exchange):
         state = numbering.read(fen)
         try:
             self.rules.check(state)
-        except ImpossiblePosition as error:  # it is told in the FEN's own terms
+        except ImpossiblePosition as error:  # reword the error with the FEN's colours and numbers
             colours = dict(zip(self.rules.sides, numbering.colours, strict=True))
             message = re.sub("white|black", lambda side: _COLOURS[colours[side[0]]], str(error))
             message = re.sub("is drawn .$", "a FEN marks with K", message)
@@ -181,12 +181,15 @@ class Pdn(Exchange):
         return state
 
     def _numbering(self, by_names: bool, tags: Tags) -> Numbering:
-        """By names, W is the side at the bottom, unless the GameType puts a1 on the side of B."""
+        """The record's numbering.
+
+        With named squares, W is at the bottom, unless the GameType puts a1 on B's side.
+        """
         colours = "BW" if self._layout(tags) == ("B", "A0") else "WB"
         return replace(self.rules.numbering, colours=colours) if by_names else self.rules.numbering
 
     def set_up(self, text: str) -> State:
-        """The position of a FEN tag, where there is nothing else but tags."""
+        """Read the position of a FEN tag, in a text that has tags and no moves."""
         tags = tags_in(text)
         fens = [value for name, value in tags if name == "fen"]
         if not fens and self._layout({name: its for name, its in tags if name != "setup"}) == ("B", "A0"):
@@ -201,9 +204,9 @@ class Pdn(Exchange):
         return self.position(dict(tags), fens[0])
 
     def _layout(self, tags: Tags) -> tuple[str, str]:
-        """The colour that moves first, and the notation. Tags that are not of these rules are refused.
+        """The colour that moves first, and the notation. Tags that describe other rules are refused.
 
-        Programs confuse N1 and N2, and all of them start Black on the lowest numbers.
+        N1 and N2 are read alike, since programs confuse them and all start Black on the lowest numbers.
         """
         rules, written, usual = self.rules, tags.get("gametype", ""), (self.rules.numbering.colours[0], "")
         check_tags(rules, tags)

@@ -45,7 +45,7 @@ class Draughts(DraughtsNotation):
         }
 
     def tiers(self) -> list[Tier]:
-        """By the number of pieces, so that a capture leads to an earlier one."""
+        """The tiers in order of the number of pieces, so that a capture leads to an earlier tier."""
         counts = product(*(range(1, army(self.start, side).bit_count() + 1) for side in (0, 1)))
         return [(sum(count), *count, side) for count in sorted(counts, key=sum) for side in self.sides]
 
@@ -57,7 +57,7 @@ class Draughts(DraughtsNotation):
         return [tier for tier in self.tiers() if int(tier[0]) <= _MOST_IN_AN_ENDGAME]
 
     def _kinds_on(self, cell: int) -> list[int]:
-        """No man stands where he would be crowned."""
+        """The kinds of piece that may stand on a cell. No man stands where he would be crowned."""
         return [k for k in range(len(self.pieces)) if k >= KINGS or not self.ways.crowns[k] >> cell & 1]
 
     @cached_property
@@ -78,7 +78,10 @@ class Draughts(DraughtsNotation):
         return size if size < _MOST_INDEXED else None
 
     def unrank(self, tier: Tier, indexes: Array) -> Array:
-        """From the last cell down: first come the positions that leave it empty, then those of each kind."""
+        """Decode cell by cell, from the last.
+
+        Positions that leave a cell empty come first, then each kind in turn.
+        """
         ways = np.minimum(self._arrangements, _MOST_INDEXED).astype(np.int64)
         positions, rest = np.zeros((len(indexes), self.width), np.int64), np.array(indexes, np.int64)
         left = np.repeat([[int(tier[1]) + 1], [int(tier[2]) + 1]], len(indexes), axis=1)

@@ -25,14 +25,15 @@ class _Template(NamedTuple):
     text: Array
     length: int
     cells: Array  # for each vector, the places that hold a cell
-    literals: Array  # and those that never change
-    marks: Array  # of each kind of piece
+    literals: Array  # for each vector, the places whose character is fixed
+    marks: Array  # the character of each kind of piece
 
 
 def read_boards(rules: Rules, board: Board, marks: str, lines: Lines, positions: Array) -> Array:
     """Fill in `positions`, and say which were read. `marks` has a character for each kind of piece.
 
-    Lines with the same suffix and as many of each piece are alike, so `rules.read` need judge only one of them.
+    Lines with the same suffix and the same piece counts are all valid or all invalid, so `rules.read` checks
+    only one line of each group.
     """
     kinds, text = len(marks), board.write(EMPTY * board.size)
     if kinds > _MOST_KINDS or not marks.isascii():
@@ -62,7 +63,10 @@ def read_boards(rules: Rules, board: Board, marks: str, lines: Lines, positions:
 
 @step
 def _group(slots: Array, suffix: int, counts: int, row: int) -> int:
-    """A slot holds a suffix, which is never 0, the counts, and the first row that had them."""
+    """Find or add a row's group in a hash table.
+
+    A slot holds the suffix (never 0), the counts and the first row.
+    """
     slot = mix(suffix ^ mix(counts)) & _SLOTS - 1
     for _ in range(LANES):
         slot = slot + 1 & _SLOTS - 1

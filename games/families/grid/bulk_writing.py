@@ -16,7 +16,7 @@ _SLOTS = 1 << 16
 def _group(rows: Array, others: Array, may_share: Array, slots: Array, groups: Array, examples: Array) -> int:
     """Group pairs of rows that differ in the same bits, in the same way. Return the number of groups.
 
-    A slot remembers only the last group that hashed to it, so two groups may be alike.
+    A slot remembers only the last group that hashed to it, so equal pairs may end up in different groups.
     """
     count = 0
     for row in range(len(rows)):
@@ -45,7 +45,7 @@ def _grouped(rows: Array, others: Array, may_share: Array) -> tuple[Array, Array
 
 
 def move_names(rules: Rules, positions: Array, children: Array) -> tuple[list[str], Array]:
-    """Some names, which may repeat, and the number of each move's name among them."""
+    """Name many moves. Return a list of names, which may repeat, and each move's index in that list."""
     examples, groups = _grouped(positions, children, are_local(rules, positions, children))
     return list(rules.name_moves(positions[examples], children[examples])) if len(groups) else [], groups
 
@@ -68,7 +68,10 @@ def _write(
 
 
 def written(rules: Rules, positions: Array) -> tuple[Array, Array] | None:
-    """The UTF-8 of `write_many`, end to end, and the bounds of its texts. None for a notation of the game's own."""
+    """The texts of `write_many` as one UTF-8 array, and their bounds.
+
+    None if the game has its own notation.
+    """
     if not isinstance(rules, GridRules) or not is_plain(rules, "write_many"):
         return None
     if not rules.pieces.isascii() or not len(positions):

@@ -11,5 +11,5 @@ BoardMethod: TypeAlias = Literal["marks", "write", "write_many"]
 
 @singledispatch
 def is_plain(rules: Rules, method: BoardMethod) -> bool:
-    """Whether the game's method does just what that of `GridRules` does."""
+    """Whether the game's method behaves exactly like that of `GridRules`."""
     return isinstance(rules, GridRules) and getattr(type(rules), method) is getattr(GridRules, method)

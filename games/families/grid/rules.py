@@ -46,8 +46,8 @@ class GridRules(Rules):
     """A game of pieces on a board. It supplies the notation, the symmetries and the picture."""
 
     pieces: str  # the mark of each kind of piece
-    drawing: str  # the start, for a game that leaves `setup` as it is
-    # True if every turn and reflection of the board keeps the rules, or else the names of those that do.
+    drawing: str  # the start position, for a game that does not override `setup`
+    # True if every turn and reflection of the board preserves the rules, or else the names of those that do.
     symmetric: bool | str | Sequence[str] = False
     turns = True  # whether a position records the side to move
     checks_counts_only = False  # whether `read` cares only how many pieces there are, not where
@@ -65,7 +65,7 @@ class GridRules(Rules):
         self.start = (*self.masks(self.drawing), *[0] * self.turns)
 
     def lay_out(self, board: Board, symmetries: Sequence[Permutation], own: Sequence[int] = ()) -> None:
-        """Adopt a board, the symmetries that keep the rules, and the game's own words of `data`."""
+        """Set the board, the symmetries that preserve the rules, and the game's own words of `data`."""
         self.board = board.limit(MOST_CELLS, self.name)
         self.symmetries = list(symmetries)
         self.width = len(self.pieces) + self.turns
@@ -105,7 +105,7 @@ class GridRules(Rules):
         return state
 
     def split_side(self, text: str) -> tuple[str, int]:
-        """Take the side to move, by its initial or any of its names, off the end of a position."""
+        """Split a position into its board and the side to move, given by its initial or any name."""
         *drawing, word = text.rsplit(maxsplit=1) or [""]
         if drawing and word.lower() == "chance" and traits_of(self).chance:
             return drawing[0], CHANCE
@@ -150,7 +150,7 @@ class GridRules(Rules):
         return "".join(names[cell] for cell in arrived or left) or "pass"
 
     def named_cells(self, move: str) -> list[int] | None:
-        """The cells that a typed move names, in order. None unless it is all cells of this board."""
+        """The cells that a typed move names, in order. None if any part of it is not a cell of this board."""
         found = [self.board.cell(name) for name in re.split(r"(?<=\d)[-x×:–]?(?=[a-z])", move)]
         cells = [cell for cell in found if cell is not None]
         return cells if len(cells) == len(found) else None

@@ -55,7 +55,7 @@ class Asking(HandRules):
     own_labels: ClassVar[tuple[str, ...]] = ("asker", "request", "unsure", "fresh")
 
     def arrange_asking(self, shape: Shape, wants: int) -> None:
-        """A hand that is drawn to holds no pair, so it has at most a card of each rank."""
+        """Set the game up. A hand that draws cards holds no pair, so it has at most one card of each rank."""
         depth = 1 if shape.deals_all else len(shape.pack) // 4
         shape = shape._replace(depth=depth, most_options=5 * len(shape.pack) + 1)
         self.arrange(shape, [wants, self.settings["ask"] == "held"])
@@ -161,7 +161,11 @@ class Asking(HandRules):
         return typed.seat is None and typed[1:] == move[1:]
 
     def implied_moves(self, state: State, text: str) -> list[str]:
-        """A set that has been laid down already needs no move, and neither does a hand that has none to lay down."""
+        """The moves that typed text implies.
+
+        A set that is already laid down needs no move. A declaration of `none` may be left out, and is
+        supplied here.
+        """
         typed, spread = said(self.sides, text), self.spread(state)
         is_set = len(set(typed.cards)) == self.shape.set_size and UNKNOWN not in typed.cards
         if is_set and any(set(typed.cards) <= set(pile.cards) for pile in spread.piles):

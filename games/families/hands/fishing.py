@@ -47,15 +47,18 @@ MUST_TAKE_OPTION = Option(
 _CARD_WORTH, _PRIZE_WORTH = (
     10,
     70,
-)  # to the policy `greedy`: of any card, and of a prize's point, shared by its cards
-_MOST_SUMS, _MOST_PLAIN = 1280, 160  # moves, where a hand may hold any card
+)  # for the policy `greedy`: the worth of any card, and of a prize's point, shared by its cards
+_MOST_SUMS, _MOST_PLAIN = 1280, 160  # the most moves of a hand that may hold any card
 
 
 class Fishing(HandRules):
     kernels = fishing
 
     def arrange_fishing(self, shape: Shape, features: int, prizes: Sequence[tuple[int, int]] = ()) -> None:
-        """A prize is a set of cards, and the points for winning most of them. The first is for the whole pack."""
+        """Set the game up. A prize is a set of cards and the points for winning most of them.
+
+        The first prize is for the whole pack.
+        """
         features |= MUST_TAKE * (self.settings.get("must-take") == "yes")
         pack, special = set_of(shape.pack), [cards for cards, _ in prizes[1:]]
         worths = [
@@ -86,7 +89,7 @@ class Fishing(HandRules):
         return super().own_parts(spread) | {"last": last, "sweeps": sweeps}
 
     def pile_order(self, spread: Spread, seat: int) -> list[int]:
-        """Where piles can be stolen, the top card comes last."""
+        """A pile's cards in written order. If piles can be stolen, the top card comes last."""
         top = int(spread.tallies[seat]) if self.has(STEALS) else 0
         return sorted(spread.piles[seat].cards, key=lambda card: top >> card & 1)
 
@@ -108,7 +111,7 @@ class Fishing(HandRules):
         return super().read_own(parts, spread)
 
     def _deals(self) -> dict[int, int]:
-        """Where empty hands are dealt anew: the size of the stock after each deal, and that of the hands."""
+        """For games that deal again: the size of the hands, keyed by the stock's size after each deal."""
         stock, seats, deals = len(self.pack) - self.shape.table_size, len(self.sides), {}
         while each := min(self.shape.hand_size, stock // seats):
             stock -= each * seats
@@ -154,7 +157,7 @@ class Fishing(HandRules):
         return card + "x" * bool(taken) + "+".join(NAMES[its] for its in cards_in(taken))
 
     def also_means(self, spread: Spread, typed: Said, move: Said) -> bool:
-        """A bare card stands for any capture with it, and a pile may be named by a card of that rank in it."""
+        """Accept short forms: a bare card for any capture, or a pile named by a card of its top rank."""
         if typed.seat is not None or not typed.cards or typed.cards[0] != move.cards[0]:
             return False
         if move.seat is None or len(typed.cards) != 2:

@@ -49,30 +49,37 @@ _MOST_PLAYED, _MOST_SCORE = 999, 9999
 
 class WrittenHands(CardTable):
     own_labels: ClassVar[tuple[str, ...]] = ("table",)
-    pile_label: ClassVar[str | None] = "won"  # of each seat's pile, where the game has them
-    stock_label: ClassVar[str | None] = (
-        "stock"  # `aside` where it is never drawn, and None where all is dealt
-    )
+    pile_label: ClassVar[str | None] = "won"  # the label of each seat's pile, if the game has such piles
+    stock_label: ClassVar[str | None] = "stock"  # `aside` if it is never drawn, and None if all is dealt
 
-    # What a family gives
+    # What each family defines
 
     def own_parts(self, spread: Spread) -> Parts:
         """The text of `own_labels`. A part that is empty is not written."""
         return {"table": write_cards(spread.table.cards)}
 
     def read_own(self, parts: Mapping[str, str], spread: Spread) -> list[int]:
-        """Set the table and the registers, once the hands and the piles are set. Return the cards that it names."""
+        """Read the table and the registers, after the hands and the piles.
+
+        Return the cards that were read.
+        """
         spread.table.fill(cards := read_cards(parts.get("table", "")))
         return cards
 
     def check(self, spread: Spread) -> None:
-        """Raise ImpossiblePosition if no game comes to this. The cards are known to be the whole pack."""
+        """Raise ImpossiblePosition if play cannot reach this.
+
+        The caller has checked that the pack is complete.
+        """
 
     def pile_order(self, spread: Spread, seat: int) -> list[int]:
         return spread.piles[seat].cards
 
     def implied_size(self, parts: Mapping[str, str], spread: Spread, seat: int) -> int | None:
-        """The size of a hand that is left out, if that is beyond doubt: by default, only in a fresh deal."""
+        """The size of a hand that the text leaves out, or None if it is in doubt.
+
+        By default, only a fresh deal tells.
+        """
         sizes = self.dealt_sizes(int(spread.words[PLAYED]))
         are_dealt = all(len(hand) in (0, size) for hand, size in zip(spread.hands, sizes, strict=True))
         is_begun = any(spread.piles) or len(spread.table) != self.shape.table_size
@@ -100,7 +107,10 @@ class WrittenHands(CardTable):
         )
 
     def _labelled(self, text: str) -> Parts:
-        """A hand may also go by its seat's name, and `hand` alone is that of `you`, or of the seat to move."""
+        """Split the text by label.
+
+        A hand may go by its seat's name; a bare `hand` is that of `you`, or the mover's.
+        """
         hands = self._each_seat("hand")
         aliases = dict(zip([*self.sides, *self._each_seat("main")], hands * 2, strict=True))
         aliases |= {"atout": "trump"} if "trump" in self.own_labels else {}
@@ -189,7 +199,10 @@ class WrittenHands(CardTable):
         return added
 
     def _stock(self, parts: Parts, others: list[int]) -> list[int]:
-        """One that is left out is the rest of the pack. Its cards are named if that says nothing of their order."""
+        """The stock's cards.
+
+        If it is left out, it is the rest of the pack, named only if its order is irrelevant.
+        """
         if self.stock_label in parts or self.stock_label is None:
             return read_cards(parts.get(self.stock_label or "", ""))
         if self.stock_label == "aside" and UNKNOWN not in others:
@@ -197,14 +210,17 @@ class WrittenHands(CardTable):
         return [UNKNOWN] * (len(self.pack) - len(others))
 
     def _usual_followed(self, spread: Spread) -> int | None:
-        """The one seat whose hand is named, or else every seat. None if that leaves a doubt."""
+        """The default FOLLOWED: the only seat whose hand is named, or else all. None if ambiguous."""
         whole = [seat for seat, hand in enumerate(spread.hands) if hand.named and not hand.unnamed]
         if not whole or not any(hand.unnamed for hand in spread.hands) or not traits_of(self).hidden:
             return self.undealt[FOLLOWED]
         return 1 << whole[0] if len(whole) == 1 else None
 
     def _follow(self, spread: Spread, you: str | None, secret: int) -> None:
-        """Whoever gives the position knows the cards that it names in other hands, unless they are `secret`."""
+        """Set whose view the position is.
+
+        That player knows the cards named in other hands, except `secret`.
+        """
         if you is None and (followed := self._usual_followed(spread)) is None:
             raise UnreadablePosition(
                 "several hands are named and others are not, so say whose view it is with `you:`"
@@ -261,7 +277,7 @@ class WrittenHands(CardTable):
         return "\n".join(self._lines(state))
 
     def _deal_of(self, state: State) -> list[int] | None:
-        """The pack from its top, if no move has been played."""
+        """The pack that was dealt, top first, or None if a move has been played."""
         spread, fresh = self.spread(state), self.spread(self.undealt)
         places, sizes = (*spread.hands, spread.table), (*map(len, fresh.hands), len(fresh.table))
         if tuple(map(len, places)) != sizes or any(spread.piles) or self._usual_followed(spread) is None:

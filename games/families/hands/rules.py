@@ -29,7 +29,7 @@ from coupsur.games.families.hands.picture import places_of
 from coupsur.games.families.hands.spelling import Said, said
 from coupsur.games.families.hands.spread import Spread
 
-_MOST_LISTED = 12  # moves, in a refusal
+_MOST_LISTED = 12  # the most legal moves that an error message lists
 _DEALS_A_CHANCE = 1000
 
 
@@ -45,17 +45,23 @@ class HandRules(WrittenHands):
         """The pack, under the option `ranks`."""
         return pack_of(ranks[: int(self.settings["ranks"])])
 
-    # What a family gives
+    # What each family defines
 
     def name_action(self, state: State, action: int) -> str:
         return "pass" if action == NO_CARD else NAMES[action]
 
     def also_means(self, spread: Spread, typed: Said, move: Said) -> bool:
-        """Whether what was typed may be short for this move, where no move is spelt just so."""
+        """Whether the typed text is an abbreviation of this move.
+
+        It is asked only if no move matches exactly.
+        """
         return False
 
     def why_not(self, spread: Spread, typed: Said) -> str | None:
-        """Why a move is refused, from what its player can see. By default its first card is one from the hand."""
+        """Why a move is illegal, from what its player can see.
+
+        By default, check that its first card is held.
+        """
         return self.why_not_held(spread, spread.seat, typed.cards[0]) if typed.cards else None
 
     def witnesses(self, state: State) -> Sequence[int]:
@@ -67,7 +73,7 @@ class HandRules(WrittenHands):
         return [f"{self.sides[before.seat].capitalize()}: {name}"]
 
     def is_formality(self, state: State) -> bool:
-        """Whether the seat to move only says what its cards oblige it to."""
+        """Whether the seat's cards dictate what it must announce, so that it has no real choice."""
         return False
 
     def implied_moves(self, state: State, text: str) -> list[str]:
@@ -75,7 +81,7 @@ class HandRules(WrittenHands):
         return [text]
 
     def drawn_from(self, state: State) -> int:
-        """The place from which chance takes a card, where it has none to name."""
+        """The place from which a chance move takes a card, when the move is not one that names a card."""
         return NOWHERE
 
     # Moves
@@ -135,7 +141,7 @@ class HandRules(WrittenHands):
         return f"{NAMES[card]} is among the cards that are not dealt" if card in spread.stock else None
 
     def why_not_held(self, spread: Spread, seat: int, card: int) -> str | None:
-        """None where the seat may hold the card."""
+        """Why the seat cannot hold the card, or None if it may."""
         hand, side = spread.hands[seat], self.sides[seat]
         if card == UNKNOWN:
             return "that card is seen, so it needs its name"
@@ -164,12 +170,12 @@ class HandRules(WrittenHands):
         )
 
     def clicked_cells(self, state: State, move: str) -> list[str]:
-        """A move that names a card which is not on show is played from the list."""
+        """The cells to click. A move that names a card not on show has none, and is played from the list."""
         cells = self.move_cells(move)
         return cells if set(cells) <= {place.cell for place in self.places(state)} else []
 
     def chances(self, state: State) -> list[float]:
-        """Of each move of chance. Where what has been seen makes them uneven, they are estimated from sampled deals."""
+        """The probability of each chance move. If what has been seen makes them unequal, they are sampled."""
         actions, naming = list(self.listed(state).values()), place_to_name(self.data, words(state))
         place = self.drawn_from(state) if naming == NOWHERE else naming
         is_even = self.spread(state).follows_all or place == NOWHERE or UNKNOWN in actions

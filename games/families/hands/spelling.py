@@ -55,7 +55,7 @@ def read_rank(text: str) -> int:
 
 
 def read_seat(sides: Sequence[str], text: str) -> int:
-    """By its name, or by its number from 1."""
+    """Read a seat, given by its name or by its number from 1."""
     word, numbers = " ".join(items(text)), [str(seat + 1) for seat in range(len(sides))]
     if (seat := numbers.index(word) if word in numbers else side_called(sides, word)) is None:
         raise UnreadablePosition(f"{excerpt(text.strip(), 20)} is none of {', '.join(sides)}")
@@ -71,7 +71,7 @@ def read_numbers(text: str, count: int, most: int, label: str) -> list[int]:
 
 
 def write_numbers(numbers: Iterable[int]) -> str:
-    """Nothing where all are 0."""
+    """The numbers with spaces between them, or an empty string if all are 0."""
     listed = list(numbers)
     return " ".join(map(str, listed)) if any(listed) else ""
 
@@ -88,7 +88,7 @@ def read_cards(text: str) -> list[int]:
 
 
 def write_cards(words: Iterable[int]) -> str:
-    """Four unknown cards or more in a row are counted, as in `??*12`."""
+    """Write a row of cards. A run of four unknown cards or more is abbreviated, as in `??*12`."""
     return _UNKNOWN_RUN.sub(lambda run: f"??*{run[0].count(' ') + 1}", write_row(words))
 
 
@@ -106,7 +106,10 @@ def read_kinds(text: str) -> int:
 
 
 def write_kinds(cards: int, among: int) -> str:
-    """Those that are `among` some cards. A rank is given bare if all of these are in the set, and are several."""
+    """Write the cards that are in `among`.
+
+    A bare rank stands for all its cards in `among`, if there are several.
+    """
     names = []
     for rank, letter in enumerate(RANKS):
         own = cards & among & rank_cards(rank)
@@ -116,10 +119,10 @@ def write_kinds(cards: int, among: int) -> str:
 
 
 class Said(NamedTuple):
-    """A move, whichever way it is spelt."""
+    """A typed move, parsed so that its different spellings compare equal."""
 
-    seat: int | None  # before a colon
-    cards: tuple[int, ...]  # the first as it was typed, and then the others in order
+    seat: int | None  # the seat named before a colon
+    cards: tuple[int, ...]  # the first card typed, and then the others, sorted
     word: str  # where there is no card: a rank's letter, or any other word in lower case
 
 

@@ -53,7 +53,7 @@ class Place:
 
     @property
     def cards(self) -> list[int]:
-        """With UNKNOWN for each that is unnamed."""
+        """The cards in this place, with UNKNOWN for each unnamed one."""
         return cards_in(self.named) + [UNKNOWN] * self.unnamed
 
     def __len__(self) -> int:
@@ -64,7 +64,7 @@ class Place:
 
 
 class Spread:
-    """Changing a view changes `words`."""
+    """A position's hands, piles and other parts, as views of `words`. Changing a part changes `words`."""
 
     def __init__(self, data: Array, state: State | Array) -> None:
         self.words = words(state) if isinstance(state, tuple) else state
@@ -82,7 +82,7 @@ class Spread:
 
     @property
     def stock(self) -> list[int]:
-        """From its top."""
+        """The cards of the stock, top first."""
         return self.words[self._data[STOCK_AT] :][: self.words[STOCK_SIZE]][::-1].tolist()
 
     @stock.setter

@@ -1,4 +1,4 @@
-"""What every game with hands is made of: its words, its deal, and the moves that its kernels list."""
+"""The base of every game with hands: the layout of its words, its deal, and its list of moves."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -35,14 +35,14 @@ from coupsur.games.families.hands.spelling import SEATS
 from coupsur.games.families.hands.spread import Spread, set_of
 
 NO_DEAL = "no deal of the unseen cards agrees with all that the position says"
-_KEPT_LISTS = 64  # of moves
+_KEPT_LISTS = 64  # the size of the caches of move lists
 
 
 class Shape(NamedTuple):
     """How a game is dealt and played. The fields are those of `data` in `kernels/layout.py`."""
 
     pack: tuple[int, ...]
-    hand_size: int  # the book's. A small pack gives smaller hands
+    hand_size: int  # as in the rule book; a small pack gives smaller hands
     table_size: int = 0
     least_stock: int = 0
     deals_all: bool = False  # the whole pack is dealt out, though some seats then get a card more
@@ -57,16 +57,18 @@ class Shape(NamedTuple):
 
 
 class Thought(NamedTuple):
-    """How the policy `best` searches."""
+    """The parameters of the search that the policy `best` runs."""
 
     effort: int = 100_000  # the moves of all the playouts for one choice
     breadth: int = 8  # the most moves that it compares
     horizon: int = 2000  # the moves of one playout, after which the points so far decide
-    slips: int = 0  # in a hundred moves of the others, how many it takes to be random
+    slips: int = 0  # the percentage of the others' moves that it assumes to be random
     point: int = 10  # what a point of margin is worth, where a win is worth 1000 more than a loss
-    card: int = 0  # what it is worth to hold a card fewer, where the first to be out wins
-    presumes: bool = False  # whether the family takes the action PRESUME
-    trust: int = 0  # the greedy move's start, in a playout's worth over the square root of their number
+    card: int = 0  # the worth of holding one card fewer, if the first to be out wins
+    presumes: bool = False  # whether the family implements the action PRESUME
+    # The greedy move's head start: this worth of a playout, divided by the square root of the number of
+    # playouts.
+    trust: int = 0
 
 
 class CardTable(WrittenCards):
@@ -83,7 +85,7 @@ class CardTable(WrittenCards):
 
     kernels: Any  # the module with the family's `options`, `play` and `appraise`
     has_luck: ClassVar[bool] = False  # whether chance moves even when every card is named
-    double_dummy: ClassVar[str | None] = None  # names a faster solver of its deals face up
+    double_dummy: ClassVar[str | None] = None  # names a faster solver for its face-up deals
     thought = Thought()
 
     def __init_subclass__(cls) -> None:
@@ -92,7 +94,7 @@ class CardTable(WrittenCards):
             cls.moves = staticmethod(course.moves_of(cls.kernels))
 
     def arrange(self, shape: Shape, own: Sequence[int] = ()) -> None:
-        """`own` are the family's words of `data`."""
+        """Set up the layout and the start. `own` holds the family's own words of `data`."""
         seats = int(self.settings.get("players", 2))
         each, over = divmod(len(shape.pack) - shape.table_size - shape.least_stock, seats)
         if each < 1:
@@ -104,7 +106,8 @@ class CardTable(WrittenCards):
         stock_at = PLACES + PLACE_WORDS * places
         views_at = stock_at + len(shape.pack)
         self.width = views_at + (seats if shape.is_private else 1) * (1 + places * (shape.depth + 1))
-        self.max_moves = shape.most_options + 2 * shape.most_options // self.width + 1  # and their actions
+        # `moves` stores the actions in the rows after the first `most_options`.
+        self.max_moves = shape.most_options + 2 * shape.most_options // self.width + 1
         self.data = np.zeros(layout.OWN + len(own), np.int64)
         self.data[layout.OWN :] = own
         for word, value in {
@@ -146,7 +149,7 @@ class CardTable(WrittenCards):
         course.tidy(self.data, position)
 
     def dealt_sizes(self, played: int = 0) -> list[int]:
-        """The size of each seat's hand in the deal that follows so many hands."""
+        """The size of each seat's hand in a new deal, after `played` earlier hands."""
         sizes = [len(hand) for hand in self.spread(self.undealt).hands]
         return [sizes[(seat - played) % len(sizes)] for seat in range(len(sizes))]
 
@@ -163,7 +166,10 @@ class CardTable(WrittenCards):
         return ~unnamed.any(axis=1) & ~(stock == UNKNOWN).any(axis=1)
 
     def sampled(self, state: State, seeds: Array) -> Array | None:
-        """For each seed, the position with every card named, before anything follows from that. None if none is."""
+        """For each seed, the position with every card named and no forced move played.
+
+        None if no deal fits.
+        """
         out = np.empty((len(seeds), self.width), np.int64)
         return out if deal_all(self.data, words(state), new_slots(self.width), seeds % SEEDS, out) else None
 

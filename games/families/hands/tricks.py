@@ -32,7 +32,10 @@ class Tricks(HandRules):
     def arrange_tricks(
         self, shape: Shape, points: Mapping[int, int], strengths: Sequence[int], weights: Sequence[int] = ()
     ) -> None:
-        """`points` are those of each card that has any, and `strengths` those of each rank."""
+        """Set the game up.
+
+        `points` has the points of each card that scores, and `strengths` orders the ranks.
+        """
         cards, has_suits = range(CARDS_IN_A_PACK), shape.table_size > 0
         planes = [set_of(card for card in points if points[card] >> bit & 1) for bit in range(POINT_BITS)]
         above = [
@@ -51,7 +54,7 @@ class Tricks(HandRules):
         return [int(spread.words[TRICK]) >> CARD_BITS * at & CARD_OF for at in range(spread.words[LAID])]
 
     def turned(self, spread: Spread) -> list[int]:
-        """The trump card, until it is drawn."""
+        """A list with the turned trump card, which is empty once that card is drawn."""
         return [card for card in spread.table.cards if card not in self.trick_of(spread)]
 
     def own_parts(self, spread: Spread) -> Parts:
@@ -73,7 +76,7 @@ class Tricks(HandRules):
         return trick + turned
 
     def _read_trump(self, parts: Mapping[str, str], spread: Spread) -> list[int]:
-        """The turned card. Once it is drawn, its suit is enough."""
+        """Read `trump:`, which gives the turned card, or only its suit once the card is drawn."""
         if not self.shape.table_size:
             return []
         text = parts.get("trump", "")
@@ -85,7 +88,7 @@ class Tricks(HandRules):
         return turned
 
     def _sizes(self, spread: Spread, size: int) -> list[int]:
-        """Of each hand, if the seat to move has so many cards."""
+        """The size of each hand, given that the seat to move has `size` cards."""
         waiting = spread.from_mover()[: spread.seats - spread.words[LAID]]
         return [size - (seat not in waiting) for seat in range(spread.seats)]
 

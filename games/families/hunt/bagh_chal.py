@@ -32,7 +32,7 @@ _STANDARD = (
 
 
 def has_notations(rules: GridRules, chase: Chase) -> bool:
-    """They need a full rectangle, a digit for each row and column, and a point that is always empty."""
+    """Whether these notations fit: a full rectangle up to 9x9, dropped prey, and always an empty point."""
     board = rules.board
     is_rectangle = board.size == board.height * board.width and 1 < board.height <= 9 >= board.width
     return is_rectangle and chase.drops > 0 and chase.drops + chase.hunters < board.size
@@ -49,7 +49,7 @@ class BaghChalExchange(Exchange):
         self._chase, self._board = chase, rules.board
 
     def read(self, text: str) -> State | None:
-        """None unless the text is FEN or OBX."""
+        """Read a position in FEN or OBX. Return None if the text is neither."""
         tag = TAG.fullmatch(text.strip())
         bare = tag["value"] if tag and tag["name"].lower() == "fen" else text
         bare = " ".join(bare.upper().split()).strip("\"'")
@@ -104,7 +104,7 @@ class BaghChalExchange(Exchange):
         return [mask_of(c for c, mark in enumerate("".join(rows)) if mark == piece) for piece in pieces]
 
     def read_move(self, state: State, text: str) -> State | None:
-        """None unless the text is a move of PGN, as `Bx1113`, or of OBX, as `mA1C1(B1)`."""
+        """Read a move in PGN (`Bx1113`) or OBX (`mA1C1(B1)`). Return None if the text is neither."""
         move = "".join(text.split()).lower()
         if not (found := _PGN_MOVE.fullmatch(move) or _OBX_MOVE.fullmatch(move)):
             return None
@@ -141,7 +141,7 @@ class BaghChalExchange(Exchange):
         return "1/2-1/2" if winner is None else "1-0" if winner == PREY else "0-1"
 
     def heading(self, start: State, result: str) -> dict[str, str]:
-        """The package writes no tag, and passes over any."""
+        """Tags only for non-standard rules or starts. The `baghchal` package writes none, and ignores any."""
         rules, chase, board = self.rules, self._chase, self._board
         is_standard = (
             board.height,
@@ -189,7 +189,7 @@ def _placed(state: State) -> int:
 
 
 def _goats_moves(history: Sequence[State]) -> int:
-    """A position alone does not tell of the steps that followed the last drop."""
+    """The number of goat moves so far. Steps after the last drop count only if they are in `history`."""
     return _placed(history[0]) + sum(state[SIDE] == PREY for state in history[:-1])
 
 

@@ -32,13 +32,16 @@ def every_way(_: Point) -> Sequence[Point]:
 
 
 def along_lines(point: Point) -> Sequence[Point]:
-    """Diagonals run through every second point, the top left corner among them."""
+    """The directions at a point of a lined board.
+
+    Diagonals meet every second point, starting at the top left.
+    """
     return orthogonally(point) if sum(point) % 2 else every_way(point)
 
 
 @dataclass(frozen=True)
 class Chase:
-    """All that the values of a hunt depend on."""
+    """The rules of a hunt: everything that its values depend on."""
 
     hunters: int
     prey_steps: list[int]  # for each cell, the mask of those one step away
@@ -47,17 +50,18 @@ class Chase:
     chains: bool  # whether a hunter may jump on in the same move
     drops: int  # the prey to drop before any may step; 0 if they start on the board
     captures: int  # with drops, the hunters win on this many captures
-    survivors: int  # without, they win when only this many prey are left
+    survivors: int  # without drops, they win when only this many prey are left
     fold: int = 0  # the prey win by filling these cells
     refuge: int = 0  # a hunter wins by reaching one of these
     posts: int = 0  # the hunters' first move puts them all on these
-    # Where the prey may capture a lone hunter, and so win. For each cell: whence it is jumped, and the landing.
+    # For games in which the prey may capture a lone hunter, and so win: for each cell, the origin and the
+    # landing of each jump over it.
     ambushes: list[list[tuple[int, int]]] = field(default_factory=list)
     passes: int = 0  # a lone hunter that is blocked on one of these cells passes, and has not lost
 
     @property
     def has_goals(self) -> bool:
-        """Whether there is more to it than captures and blocking."""
+        """Whether the game has goals other than capturing the prey and blocking the hunters."""
         return bool(self.fold or self.refuge or self.posts or self.ambushes)
 
     def is_kept_by(self, symmetry: Permutation) -> bool:
@@ -99,7 +103,7 @@ def corners(board: Board) -> int:
 
 
 def ambushes(board: Board, prey: Directions) -> list[list[tuple[int, int]]]:
-    """Those of a `Chase` whose prey jump in these directions."""
+    """The `ambushes` of a `Chase` whose prey jump in these directions."""
     jumps = travel(board, prey, prey)["jumps"]
     return [
         [(origin, landing) for origin, own in enumerate(jumps) for over, landing in own if over == cell]

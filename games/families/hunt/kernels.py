@@ -69,7 +69,7 @@ def _jump(
 
 @step
 def _take_posts(own: Array, prey: int, out: Array) -> int:
-    """Every choice of free posts, in the order of their masks."""
+    """List every way to put the hunters on free posts, in the order of their masks."""
     free, chosen, count = own[_POSTS] & ~prey, (1 << own[_HUNTERS]) - 1, 0
     while not chosen >> popcount(free):
         count = _put(out, count, prey, deposit(chosen, free), PREY, 0)
@@ -137,7 +137,7 @@ def outcome(data: Array, position: Array) -> int:
 
 @kernel
 def evaluate(data: Array, position: Array) -> int:
-    """Prey are worth much, those in the fold more, and the hunters' room to move a little."""
+    """Weigh captured prey heavily, prey in the fold less, and the hunters' mobility a little."""
     own, hunters = data[data[OWN] :], position[HUNTERS]
     lead = 16 * (position[CAPTURED] if own[_DROPS] else -popcount(position[PREY]))
     lead -= 3 * popcount(position[PREY] & own[_FOLD])

@@ -72,7 +72,7 @@ class HuntNotation(GridRules):
                 yield from self._paths(state, [*path, landing], to_take ^ 1 << over)
 
     def read_move(self, state: State, text: str) -> State:
-        """Follow the cells named, since a chain may reach its end by several paths."""
+        """Read a move by following its cells, since several paths of a chain may lead to one position."""
         if (field := _bagh_chal(self)) and (found := field.read_move(state, text)):
             return found
         path = self.named_cells("".join(text.split()).lower())
@@ -136,5 +136,5 @@ def _bagh_chal(rules: HuntNotation) -> BaghChalExchange | None:
 
 @are_local.register
 def _has_one_path(rules: HuntNotation, positions: Array, children: Array) -> Array:
-    """It takes three jumps to come back to the start, or to have a choice of paths."""
+    """Which moves have only one path. It takes three jumps to return to the start, or to have a choice."""
     return np.bitwise_count(positions[:, PREY] & ~children[:, PREY]) < 3

@@ -18,7 +18,7 @@ from coupsur.games.families.hunt.notation import HuntNotation
 
 class Hunt(HuntNotation):
     family = "hunt"
-    shared_name: str  # of the tables, which games of one chase share
+    shared_name: str  # the name of the tables, which games with one `Chase` share
     prey_column = "prey"
 
     moves = staticmethod(kernels.moves)
@@ -31,7 +31,7 @@ class Hunt(HuntNotation):
         self.max_moves = kernels.most_moves(chase)
         self.width = len(start)
         counts = ("placed", "captured") if chase.drops else (self.prey_column,)
-        self._hunters_vary = bool(chase.posts or chase.ambushes)  # those with no hunter are in no tier
+        self._hunters_vary = bool(chase.posts or chase.ambushes)  # positions with no hunter are in no tier
         self.tier_columns = (*counts, *[self.sides[HUNTERS]] * self._hunters_vary, "to_move")
 
     def links(self) -> list[tuple[int, int]]:
@@ -41,7 +41,7 @@ class Hunt(HuntNotation):
         return "\n".join([show_with_lines(self.board, self.marks(state), self.links()), *self.legend(state)])
 
     def identity(self) -> dict[str, Any]:
-        """Neither the start nor the reading of endless play changes a table, nor does a rule that is not used."""
+        """Tables depend only on the board and the `Chase`, not on the start or on who wins endless play."""
         optional = ("fold", "refuge", "posts", "ambushes", "passes")
         unused = [name for name in optional if not getattr(self.chase, name)]
         chase = {name: value for name, value in vars(self.chase).items() if name not in unused}

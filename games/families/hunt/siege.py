@@ -21,16 +21,16 @@ def board_option(starts: Mapping[str, str], pieces: str, marks: str) -> Option:
 
 class Siege(Hunt):
     def set_out(self, starts: Mapping[str, str]) -> tuple[State, dict[str, Any]]:
-        """Adopt the chosen board. Return the pieces drawn on it, and the steps and jumps of its `Chase`."""
+        """Set the chosen board. Return the pieces drawn on it, and the steps and jumps of its `Chase`."""
         drawing = starts.get(self.settings["board"], self.settings["board"])
         self.board = Board(drawing.split("/")).limit(MOST_CELLS, self.name)
         return self.masks(drawing), travel(self.board, never_down, along_lines)
 
     def reach(self, state: State) -> int:
-        """The lowest ranks never hold more prey than they do now."""
+        """Count the arrangements whose lowest ranks hold no more prey than now: prey never go back."""
         board, chase = self.board, self.chase
         rows, prey = [row for row, _ in board.points], cells_of(state[PREY])
-        ways = np.ones(1, object)  # of placing each number of prey on the ranks so far
+        ways = np.ones(1, object)  # the ways to place each number of prey on the ranks so far
         for row in reversed(range(board.height)):
             here = np.array([comb(rows.count(row), k) for k in range(rows.count(row) + 1)], object)
             ways = np.convolve(ways, here)[: 1 + sum(rows[cell] >= row for cell in prey)]

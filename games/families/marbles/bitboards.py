@@ -11,7 +11,7 @@ from coupsur.games.equipment.board import Board, mask_of
 WAYS = ((0, 1), (1, 1), (1, 0), (0, -1), (-1, -1), (-1, 0))  # clockwise; the first three lead to higher cells
 BORDER, FEWEST, SURROUND, RING, LINE, GROUPS, SANDWICH = range(7)  # the goals
 
-# The family's own words of `data`. TARGET is the length of a line, or the captures that win, or 0.
+# The family's own words of `data`. TARGET is the length of a winning line, the captures that win, or 0.
 GOAL, PLAYERS, SIDES, TARGET, IS_STRICT, MOST_MOVES, FULL, RIM, CORNERS, _CAN_GO = range(10)
 NEIGHBOURS = _CAN_GO + 9  # by cell
 TRIADS = NEIGHBOURS + 64  # by cell: every second neighbour
@@ -33,7 +33,10 @@ def tables(board: Board) -> list[int]:
 
 @step
 def shift(own: Array, mask: int, way: int) -> int:
-    """A step keeps the order of cells, so those that can take it map in turn to those that can step back."""
+    """Move every marble of a mask one hole in a direction.
+
+    A step keeps the cells in order, so it maps those that can take it, in order, to those that can step back.
+    """
     return deposit(extract(mask, own[_CAN_GO + way]), own[_CAN_GO + way + 3])
 
 
@@ -74,7 +77,7 @@ def team_marbles(own: Array, position: Array, side: int) -> int:
 
 @step
 def write_pass(own: Array, position: Array, child: Array) -> None:
-    """The same position with the next player to move, from which every move is made."""
+    """Copy the position with the next player to move. Every move starts from such a copy."""
     for word in range(len(position)):
         child[word] = position[word]
     following = position[own[PLAYERS]] + 1

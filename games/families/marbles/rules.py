@@ -53,7 +53,10 @@ OPTIONS = (
 
 
 def shaken(holes: int, seed: int) -> Iterator[list[int]]:
-    """The holes in one random order after another. Python promises only `random()` the same on every release."""
+    """Yield random orders of the holes.
+
+    Only `random()` is used, as Python keeps it stable across releases.
+    """
     chance = random.Random(seed)
     while True:
         yield sorted(range(holes), key=lambda _: chance.random())
@@ -102,7 +105,7 @@ class Marbles(GridRules):
         self.start = self._shake()
 
     def _shake(self) -> State:
-        """The box is shaken again if the game would be over at once."""
+        """A random start. The box is shaken again if the game would be over at once."""
         for _, holes in zip(
             range(_MOST_SHAKES), shaken(self.board.size, int(self.settings["seed"])), strict=False
         ):
@@ -153,7 +156,8 @@ class Marbles(GridRules):
                 f"{' or '.join(self.side_marks())}{numbers}"
             )
         masks = self.masks(found[0])
-        if not counts and self.counters == 2 and self.goal != FEWEST:  # each side took what the other lacks
+        # Each side's captures are the marbles that the other lacks.
+        if not counts and self.counters == 2 and self.goal != FEWEST:
             counts = [
                 sum(max(self.marbles - m.bit_count(), 0) for m in masks[1 - side :: 2]) for side in (0, 1)
             ]
@@ -180,7 +184,10 @@ class Marbles(GridRules):
             raise ImpossiblePosition(f"impossible position: {fault}")
 
     def _have_several_won(self, state: State) -> bool:
-        """The last to move is judged first, so the winner then depends on the turn."""
+        """Whether several sides meet the goal.
+
+        If so, the winner varies with the turn, as the last mover is first.
+        """
         turns = ((*state[: self.players], turn, *state[self.players + 1 :]) for turn in range(self.players))
         return len({self.winners(self.data, words(position)) for position in turns}) > 1
 
@@ -204,12 +211,12 @@ class Marbles(GridRules):
 
     @cached_property
     def _jumps(self) -> list[dict[int, int]]:
-        """By the hole that a jump leaves and the one that it lands in: the one that it passes over."""
+        """For each hole, a map from the landing of each jump to the hole that it passes over."""
         rays = ([list(self.board.ray(cell, way)) for way in WAYS] for cell in range(self.board.size))
         return [{ray[2]: ray[1] for ray in its if len(ray) > 2} for its in rays]
 
     def _follow(self, state: State, path: Sequence[int]) -> State | str:
-        """The masks once a marble has gone this way and taken what it jumps, or why it cannot."""
+        """The masks after a marble jumps along this path, or a text that says why it cannot."""
         names, player, masks = self.board.names, state[self.players], state[: self.players]
         if not masks[player] >> path[0] & 1:
             return f"{names[path[0]]} has no {COLOURS[player]} marble. "
@@ -224,7 +231,7 @@ class Marbles(GridRules):
         return masks
 
     def read_move(self, state: State, text: str) -> State:
-        """A move may be written by its two ends, or by every hole of its chain."""
+        """Read a move, which may be written by its two ends or by every hole of its chain."""
         path, player = self.named_cells("".join(text.split()).lower()) or [], state[self.players]
         if len(path) == 2 or (path[1:] and not isinstance(self._follow(state, path), str)):
             for child in self.children(state):
@@ -255,11 +262,11 @@ class TakingMarbles(Marbles):
     evaluate = staticmethod(taking_kernels.evaluate)
 
     def reach(self, state: State) -> int:
-        """A rough fit to the counts of shaken boards."""
+        """A rough estimate, fitted to the numbers of positions that follow random starts."""
         return self.players * 3 ** sum(state[: self.players]).bit_count()
 
     def name_move(self, state: State, child: State) -> str:
-        """Any of the chains that leave the same board names the move."""
+        """Name a move by any one of the chains of jumps that leave this board."""
         after = child[: self.players]
         jumps, kept = sum(state[: self.players]).bit_count() - sum(after).bit_count(), sum(after)
         paths = {(state[: self.players], cell): [cell] for cell in cells_of(state[state[self.players]])}

@@ -96,7 +96,7 @@ def outcome(data: Array, position: Array) -> int:
 
 @kernel
 def evaluate(data: Array, position: Array) -> int:
-    """A marble is a burden: more so alone or on the rim, less where one of its own side may jump it."""
+    """Count marbles as a burden: more if isolated or on the rim, and less if their own side can jump them."""
     own = data[data[OWN] :]
     marbles = all_marbles(own, position)
     beside, mover = around(own, marbles), side_of(own, position[own[PLAYERS]])

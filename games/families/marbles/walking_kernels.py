@@ -150,7 +150,7 @@ def _captures(own: Array, position: Array, side: int) -> int:
 
 @kernel
 def winners(data: Array, position: Array) -> int:
-    """If several players meet the goal, the last to have moved wins."""
+    """The winner, as a bit. If several players meet the goal, the last to have moved wins."""
     own = data[data[OWN] :]
     goal, player = own[GOAL], position[own[PLAYERS]]
     for _ in range(own[PLAYERS]):
@@ -194,7 +194,10 @@ def _distance(own: Array, marbles: int, goal: int) -> int:
 
 @step
 def _lines_begun(own: Array, mine: int, others: int) -> int:
-    """Weigh each line that no other colour stands on by how few marbles it lacks: 1, 2 or 3 at most."""
+    """Score each line that no other colour blocks and that lacks at most 3 marbles.
+
+    Fewer missing scores more.
+    """
     weight = 0
     for way in range(3):
         held, free = mine, own[FULL] & ~others
@@ -211,7 +214,7 @@ def _lines_begun(own: Array, mine: int, others: int) -> int:
 
 @step
 def _rings_begun(own: Array, friends: int, enemies: int) -> int:
-    """The enemy that is nearest to being ringed counts most, and so do the marbles that could close in on it."""
+    """Score rings in progress: chiefly the enemy nearest to being ringed, and the friends near it."""
     best, total, targets = 0, 0, enemies & ~own[RIM] if own[IS_STRICT] else enemies
     while targets:
         ring = own[NEIGHBOURS + lowest(targets)]
@@ -261,7 +264,7 @@ def _promise(own: Array, position: Array, player: int) -> int:
 
 @kernel
 def evaluate(data: Array, position: Array) -> int:
-    """The mover's side against the others, and above all against the best of them."""
+    """The mover's side's progress minus that of the others, with most weight on the best of them."""
     own = data[data[OWN] :]
     side, is_pooled = side_of(own, position[own[PLAYERS]]), own[GOAL] in (SURROUND, RING, SANDWICH)
     ours = theirs = -(1 << 30)

@@ -29,7 +29,7 @@ from coupsur.games.families.tangram.geometry import (
 
 LONGEST_SIDE = 64
 
-# Each letter has its stem and its bowl where the half square has its two legs.
+# The letters b, d, p and q stand for half squares: the stem and the bowl lie along the triangle's two legs.
 MARKS: dict[str, tuple[PlanePoint, ...]] = {
     "#": QUARTERS,
     "b": (SOUTH, WEST),
@@ -60,7 +60,10 @@ def drawn(drawing: str) -> Region:
 
 
 def to_area(region: Region, quarters: int) -> Region | None:
-    """The similar figure of so many quarters, turned by 45° if need be. None unless its corners are on the grid."""
+    """Scale a figure to this area, in quarters, turning it by 45° if need be.
+
+    None if that leaves the grid.
+    """
     points = corners(region)
     offsets = [(x - points[0][0], y - points[0][1]) for x, y in points]
     for lean in (0, 1):  # multiplying by 1 + i turns a figure by 45°, and doubles its area
@@ -78,7 +81,10 @@ def to_area(region: Region, quarters: int) -> Region | None:
 
 
 def convex_figures(area: int) -> dict[str, Region]:
-    """Every convex figure of so many squares, by name. Of one kind, the most compact comes first and has no number."""
+    """Every convex figure of this area, by name.
+
+    Within a kind, the most compact is first and has no number.
+    """
     shapes = {tuple(shape_of(filled(polygon))): polygon for polygon in _cut_rectangles(area)}
     counts: Counter[str] = Counter()
     named = {}
@@ -89,9 +95,9 @@ def convex_figures(area: int) -> dict[str, Region]:
 
 
 def _cut_rectangles(area: int) -> Iterator[Polygon]:
-    """A convex figure is a rectangle less a half square of some size at each corner.
+    """Yield the convex figures of this area. Each is a rectangle with a right triangle cut from each corner.
 
-    Each column holds a whole square's worth of it, except the outer two, which may hold half of one.
+    The width is at most `area + 1`: each column holds at least one square of area, or half in the outer two.
     """
     for width in range(1, area + 2):
         for height in range(1, width + 1):

@@ -34,7 +34,7 @@ _SECTORS = (
 
 
 def quarters_of(x: int, y: int, which: Sequence[PlanePoint] = QUARTERS) -> list[PlanePoint]:
-    """In the square that has this lower left corner."""
+    """The quarters `which` of the square whose lower left corner is (x, y)."""
     return [(SCALE * x + right, SCALE * y + up) for right, up in which]
 
 
@@ -72,13 +72,13 @@ def turnings(points: Iterable[PlanePoint]) -> Iterator[list[PlanePoint]]:
 
 
 def in_corner(quarters: Sequence[PlanePoint]) -> list[PlanePoint]:
-    """Shift by whole squares, until the lowest and the leftmost lie along the axes."""
+    """Shift a region by whole squares, so that it touches both axes."""
     left, bottom = (min(axis) // SCALE * SCALE for axis in zip(*quarters, strict=True))
     return [(x - left, y - bottom) for x, y in quarters]
 
 
 def shape_of(region: Region) -> list[PlanePoint]:
-    """The same for all regions that are congruent on the grid."""
+    """The canonical form: equal for regions that are shifts, turns or reflections of one another."""
     return min(sorted(in_corner(image)) for image in turnings(region))
 
 

@@ -1,7 +1,7 @@
 """One player lays polygons on a figure.
 
-A position has a word for each piece: the mask of the figure's quarters that it covers, or 0 while it is in hand.
-Copies of a piece have adjacent words, which descend.
+A position has a word for each piece: the mask of the figure's quarters that it covers, or 0 while it is in
+hand. Copies of a piece have adjacent words, kept in descending order.
 """
 
 import re
@@ -75,7 +75,10 @@ class Dissection(Rules):
     outcome = staticmethod(_outcome)
 
     def arrange(self, figure: Region, tans: Mapping[str, Tan]) -> None:
-        """The figure is brought to the pieces' area. If that takes it off the grid, nothing can be laid."""
+        """Set the game up, scaling the figure to the pieces' area.
+
+        If it then leaves the grid, no piece fits.
+        """
         self.letters = "".join(letter * tan.copies for letter, tan in tans.items())
         self.area = sum(len(filled(tan.polygon)) * tan.copies for tan in tans.values())  # in quarters
         self.figure = to_area(figure, self.area) or figure
@@ -125,7 +128,7 @@ class Dissection(Rules):
         return (set(self.laid(child)) - set(self.laid(state))).pop().name
 
     def standard_move(self, text: str) -> str:
-        """The corners may come in any order."""
+        """Normalise a move. Its corners may be typed in any order."""
         letter, _, names = text.partition(":")
         points = sorted(_POINT.findall(names), key=lambda point: (len(point[0]), point[0], int(point[1])))
         return text if _POINT.sub("", names).strip(",-") else f"{letter}:" + "".join(map("".join, points))
@@ -145,7 +148,10 @@ class Dissection(Rules):
         return f"it overlaps {under[0]}" if under else None
 
     def show(self, state: State) -> str:
-        """A square's name is that of its lower left corner. The second copy of a piece is in lower case."""
+        """Draw the figure.
+
+        Coordinates name a square's lower left corner, and a piece's second copy is in lower case.
+        """
         marks = dict.fromkeys(self.quarters, ".")
         for (word, mask), (bit, quarter) in product(enumerate(state), enumerate(self.quarters[: self.area])):
             if mask >> bit & 1:

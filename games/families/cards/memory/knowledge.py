@@ -1,4 +1,4 @@
-"""The rules of a memory game, on the words of a position that say what is known. Where the cards lie plays no part.
+"""The rules of a memory game, in terms of what the players know. Where the cards lie does not matter here.
 
     TURN       the seat to move, or CHANCE while the card that is being turned has no name
     SEAT       the seat whose turn it is
@@ -26,7 +26,7 @@ LIST = WON + MOST_PLAYERS
 # The words of `data`. FORGETS is 0 where every memory holds all that play can show. CAPACITY has a word for each seat.
 PLACE_COUNT, CARDS_A_TURN, PLAYERS, FORGETS, CAPACITY = range(5)
 
-LAST_PASS = 2  # it ends the game
+LAST_PASS = 2  # this many passes in a row end the game
 SUIT_COUNT, WHOLE_RANK = 4, 0b1111
 
 
@@ -73,7 +73,7 @@ def left_to_turn(data: Array, position: Array) -> int:
 
 @kernel
 def due_cards(data: Array, position: Array) -> int:
-    """A known pair is taken at once, so the player must turn one of these cards, if there are any."""
+    """The cards of which the player must turn one, because a known pair must be taken at once. 0 if none."""
     known, shown = remembered(position), face_up(position)
     completing, paired, rest = 0, 0, known
     while rest:
@@ -88,7 +88,7 @@ def due_cards(data: Array, position: Array) -> int:
 
 @kernel
 def turn_up(data: Array, position: Array, card: int) -> None:
-    """The player turns this card. If it is the last of the turn, the turn is settled."""
+    """Turn this card face up. If it is the last card of the turn, settle the turn."""
     count = position[LISTED]
     index = count - 1
     while index >= 0 and position[LIST + index] != card:
@@ -111,7 +111,7 @@ def turn_up(data: Array, position: Array, card: int) -> None:
 
 @step
 def _pairs_shown(position: Array) -> int:
-    """Of three cards of one rank, the first two make the pair."""
+    """The face-up cards that form pairs. Of three cards of one rank, the first two make the pair."""
     paired, single = 0, 0
     for index in range(position[LISTED] - position[UP], position[LISTED]):
         card = position[LIST + index]
@@ -139,7 +139,7 @@ def _settle(data: Array, position: Array) -> None:
 
 @step
 def _shorten_list(position: Array, length: int) -> None:
-    """Keep the newest so many of the cards that are still on the table."""
+    """Shorten LIST to the newest `length` cards that are still on the table."""
     surplus, kept = popcount(_newest(position, position[LISTED]) & position[ON_TABLE]) - length, 0
     for index in range(position[LISTED]):
         card, position[LIST + index] = position[LIST + index], 0

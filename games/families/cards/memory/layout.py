@@ -1,7 +1,7 @@
 """The kernels of a memory game on a real layout.
 
-A position is the words of `knowledge.py`, and from PLACES on, a word for each place, row by row: its card, UNKNOWN
-or GAP. A card may have its name though no player knows it, as in a deal.
+A position is the words of `knowledge.py`, and from PLACES on, a word for each place, row by row: its card,
+UNKNOWN or GAP. A place may hold a real card that no player has seen, as in a fixed deal.
 """
 
 from coupsur.games.compiling.bits import lowest, popcount
@@ -45,7 +45,7 @@ def open_places(data: Array, position: Array) -> int:
 
 @kernel
 def unnamed_cards(data: Array, position: Array) -> int:
-    """A bit for each card that an unknown one may be."""
+    """The mask of the cards that an unknown card could be."""
     cards = position[ON_TABLE]
     for place in range(data[PLACE_COUNT]):
         cards &= ~(1 << position[PLACES + place])
@@ -66,7 +66,7 @@ def _show(data: Array, position: Array, place: int, card: int) -> None:
 
 @kernel
 def moves(data: Array, position: Array, out: Array) -> int:
-    """The places that the player may turn, or the cards that the one being turned may be, in rising order."""
+    """List the places that the player may turn, or at a chance move the possible cards, in order."""
     is_naming, count = position[TURNING] != 0, 0
     choices = unnamed_cards(data, position) if is_naming else open_places(data, position)
     while choices:

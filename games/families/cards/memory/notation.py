@@ -150,7 +150,7 @@ class MemoryNotation:
         return cards
 
     def _known(self, parts: Mapping[str, str], known: list[int]) -> tuple[list[int], list[int]]:
-        """As `listed_cards`, from the cards that the table names outside brackets."""
+        """Split the `known` cards, those outside brackets on the table, as `listed_cards` does."""
         if "up" in parts and "again" in parts:
             raise UnreadablePosition("the face-up cards stand after either 'up:' or 'again:', not both")
         up = _named_cards(parts, "up" if "up" in parts else "again")

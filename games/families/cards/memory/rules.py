@@ -110,7 +110,8 @@ class MemoryRules(LaidCards):
             raise BadOption(
                 f"option 'memory' takes one figure, or one for each of the {len(self.sides)} players"
             )
-        # Pairs are taken at once, so there is never more to remember than a card of each rank and one twin.
+        # Pairs are taken at once, so a player never has more to remember than one card of each rank, plus
+        # one.
         self.forgets = min(sizes) <= self.ranks
         sizes = sizes if self.forgets else [CARDS_IN_A_PACK]
         self.capacities = sizes * (len(self.sides) // len(sizes))
@@ -131,7 +132,7 @@ class MemoryRules(LaidCards):
     # Deals
 
     def are_fixed(self, positions: Array) -> Array:
-        """Face up there would be no game, so a card is luck until it is turned, even if it has its name."""
+        """Always false: face up there would be no game, so a card counts as luck until it is turned."""
         return np.zeros(len(positions), bool)
 
     def completions(self, state: State, seeds: Array) -> Array:
@@ -139,7 +140,7 @@ class MemoryRules(LaidCards):
         cards = np.array(members(layout.unnamed_cards(self.data, words(state))), np.int64)
         out = np.empty((len(seeds), self.width), np.int64)
         fill_in(words(state), np.array(places, np.int64), cards, seeds, cards.copy(), out)
-        if state[TURNING]:  # the card that was being turned has its name now
+        if state[TURNING]:  # the card that was being turned is now known
             out[:, TURNING] = 0
             for row in out:
                 before = tuple(row.tolist())
@@ -162,7 +163,7 @@ class MemoryRules(LaidCards):
         return members(layout.open_places(self.data, words(state)))
 
     def name_children(self, state: State, children: Sequence[State]) -> Sequence[str]:
-        """A move of chance has the name of the card that it turns up."""
+        """Name a choice by its place, and a move of chance by the card that it turns up."""
         if state[TURNING]:
             return [NAMES[card] for card in members(layout.unnamed_cards(self.data, words(state)))]
         return [self.place_names[place] for place in self.open_places(state)] if children else []
@@ -190,7 +191,7 @@ class MemoryRules(LaidCards):
         return [faces.get(card, UNKNOWN) for card in state[PLACES:]]
 
     def show(self, state: State) -> str:
-        """A card that lies face up stands between stars."""
+        """Draw the table as text. A card that lies face up is between stars."""
         cells = [
             f"*{NAMES[face]}*" if face < GAP else f" {NAMES[face & ~FACE_DOWN]:<3}"
             for face in self._faces(state)
@@ -228,7 +229,7 @@ def pairs_of(state: State, seat: int) -> int:
 
 @seen_move.register
 def _(rules: MemoryRules, state: State, move: Move, seats: Sequence[int]) -> Move:
-    """Everyone sees the card that is turned, even if it is at once taken or forgotten. So it stays in its place."""
+    """Everyone sees the turned card, so the view keeps it even if it is at once taken or forgotten."""
     view = list(common_view(rules, move.child, seats))
     if move.name in rules.place_names:
         word = PLACES + rules.place_names.index(move.name)

@@ -1,1 +1,4 @@
-"""The compiled rules: `layout.py` says what a family gives, and each family has one file."""
+"""The compiled rules of games with hands.
+
+Each family has one file, and `layout.py` says what it must define.
+"""

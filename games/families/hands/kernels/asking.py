@@ -1,10 +1,13 @@
-"""Games in which a player asks another for a card, and sets of one rank are laid down as soon as they are held.
+"""Games in which a player asks another for a card, and sets of one rank are laid down as soon as they are
+held.
 
-A request is a card and, above it, a seat. Where only a rank is asked for, its spade stands for it. The answer is a move
-too: the card that is handed over, or NO_CARD. A hand with unnamed cards says whether it has a set by a move of its own.
+A request packs a card in its low bits and a seat above them. A request for a rank uses that rank's spade. The
+answer is a move too: the card that is handed over, or NO_CARD. A hand with unknown cards declares whether it
+has a set, in a move of its own.
 
-A seat's `tally` is a set of ranks. Where ranks are asked for, they are those that it has asked for and may well still
-hold. Where cards are, they are those of which it cannot hold all the unknown cards.
+A seat's `tally` is a set of ranks. In games that ask for ranks, it has those that the seat has asked for and
+probably still holds. In games that ask for cards, it has those of which the seat cannot hold all the unknown
+cards.
 """
 
 from coupsur.games.compiling.bits import lowest, popcount
@@ -64,9 +67,9 @@ from coupsur.games.families.hands.kernels.layout import (
 
 ANSWERING, DECLARING = OWN_STAGE, OWN_STAGE + 1
 
-ASKER = REGISTERS  # 1 more than its seat, while another seat answers or declares
-ASKED = REGISTERS + 1  # in turn order: 1 more than the seat that was last asked in this turn
-REQUEST = REGISTERS + 2  # while it is answered
+ASKER = REGISTERS  # the asker's seat plus 1, while another seat answers or declares
+ASKED = REGISTERS + 1  # if seats are asked in order: the one last asked in this turn, plus 1
+REQUEST = REGISTERS + 2  # the request that is being answered
 FRESH = (
     REGISTERS + 3
 )  # the ranks in which an UNSURE hand may have one set. After a deal it is 0, and sets may be many
@@ -76,7 +79,7 @@ WANTS = OWN
 ONLY_HELD = OWN + 1  # whether a player may ask only for a rank that is in its own hand
 CARD, RANK, RANK_AND_GUESS = range(3)  # what a request names
 
-_SURE = 1 << 10  # a chance of 1
+_SURE = 1 << 10  # a probability of 1, in fixed point
 
 
 @step
@@ -89,7 +92,7 @@ def in_play(data: Array, position: Array) -> int:
 
 @step
 def _next_holder(data: Array, position: Array, seat: int, but: int) -> int:
-    """The first seat after this one that has a card, leaving out `but`. It is `but` if there is none."""
+    """The next seat after `seat` that has a card, skipping `but`. Return `but` if there is none."""
     for _ in range(data[SEATS]):
         seat = seat_after(data, seat)
         if seat != but and not is_empty(position, hand(seat)):
@@ -129,16 +132,17 @@ def _chance_of(data: Array, position: Array, seat: int, cards: int) -> int:
 
 @step
 def _merit(data: Array, position: Array, seat: int, card: int, unseen: int) -> int:
-    """The chance of getting the card, weighed by how near that brings a set."""
+    """The merit of a request: the chance of getting the card, weighted by how near it brings a set."""
     mine, shown, rank = position[named(hand(position[SEAT]))], _shown(position, seat), rank_of(card)
     if data[WANTS] == CARD:
         missing = popcount(unseen & rank)
-        if shown >> card & 1:  # it can be taken at any time, so that waits until the whole family can
+        if shown >> card & 1:  # a known card can wait until the whole set can be taken
             return 1 if missing else OBVIOUS
         return _chance_of(data, position, seat, unseen & 1 << card) * (5 - missing) ** 2
     chance = _SURE if shown & rank else _chance_of(data, position, seat, unseen & rank)
     if data[WANTS] == RANK:
-        # `best` takes it that a player holds a rank that it has asked for. `greedy` goes only by what is certain.
+        # `best` assumes that a player holds any rank that it has asked for. `greedy` uses only what is
+        # certain.
         if position[MODE] == RECORDED and chance and mine & position[tally(seat)] & rank:
             return OBVIOUS + chance // _SURE
         return OBVIOUS + 1 if mine & rank and chance == _SURE else chance * (8 if mine & rank else 1)
@@ -148,7 +152,7 @@ def _merit(data: Array, position: Array, seat: int, card: int, unseen: int) -> i
 
 @step
 def _offer_requests(data: Array, position: Array, out: Array) -> int:
-    """A playout needs only the requests of most merit."""
+    """List the possible requests. In a playout, only those of the highest merit are kept."""
     asker, wants, live, count = position[SEAT], data[WANTS], in_play(data, position), 0
     unseen = live & ~position[KNOWN] & ~position[named(hand(asker))]
     wanted = whole_ranks(live & may_hold(data, position, asker) if data[ONLY_HELD] else live)
@@ -214,7 +218,11 @@ def _draw(data: Array, position: Array, seat: int) -> None:
 
 @step
 def _note_no_family(data: Array, position: Array, giver: int, card: int) -> None:
-    """A giver that held every known card of the rank does not hold all the unknown ones, or it would have laid them."""
+    """Update the tallies after a card is given.
+
+    If the giver held every known card of the rank, it cannot hold all the unknown ones, or it would have laid
+    the set down.
+    """
     rank = rank_of(card)
     for seat in range(0 if position[KNOWN] >> card & 1 else data[SEATS]):
         position[tally(seat)] &= ~rank if seat != giver else -1
@@ -276,7 +284,10 @@ def _named_set(data: Array, cards: int) -> int:
 
 @step
 def _settle_sets(data: Array, position: Array) -> None:
-    """Lay down the sets of named cards. Stop at a hand that has to say whether its unnamed cards make one."""
+    """Lay down the sets of known cards.
+
+    Stop at a hand that must declare whether its unknown cards make one.
+    """
     while position[UNSURE]:
         seat = lowest(position[UNSURE])
         cards = _named_set(data, position[named(hand(seat))])
@@ -346,7 +357,10 @@ def play(data: Array, position: Array, action: int) -> None:
 
 @kernel
 def appraise(data: Array, position: Array) -> int:
-    """A set scores 1. Where suits are guessed, each card scores 1, and at the end so do those in hand."""
+    """Bound each seat's score.
+
+    A set scores 1; if suits are guessed, each card does, even in hand at the end.
+    """
     is_over, by_card, digest = position[STAGE] == HAND_OVER, data[WANTS] == RANK_AND_GUESS, 0
     unit, left = 1 if by_card else data[SET_SIZE], popcount(in_play(data, position))
     for seat in range(data[SEATS]):

@@ -1,7 +1,8 @@
 """A game in which a card is laid face down as the next number, and the others may challenge it in turn.
 
-The card that may still be challenged is on the table. It then joins its player's pile. Together the piles are the heap
-that a challenge sends to somebody's hand: they are kept apart because everybody knows who laid how many.
+The card that may still be challenged is on the table. It then joins its player's pile. A challenge sends all
+the piles to somebody's hand. They are stored separately because everybody knows how many cards each player
+has laid.
 """
 
 from coupsur.games.compiling.bits import lowest, popcount
@@ -39,15 +40,15 @@ from coupsur.games.families.hands.kernels.unseen import EVERYBODY, may_give, pas
 
 DOUBTING = OWN_STAGE
 NUMBER = REGISTERS  # the rank that the card is said to have
-LAYER = REGISTERS + 1  # its seat, while the card is on the table
+LAYER = REGISTERS + 1  # the seat that laid the card on the table
 CHALLENGE = NO_CARD - 1  # an action
 
 
 @step
 def _merit_of_laying(data: Array, position: Array, card: int) -> int:
-    """The truth if possible. Else any card that this seat can spare, and else the one that it will need last.
+    """Prefer the true card, then any card that this seat can spare, then the one that it will need last.
 
-    A last card is always challenged, so the only one that would then be true is kept until then.
+    A last card is always challenged, so the only card that would be true on that turn is saved for it.
     """
     mine, ranks, number = position[named(hand(position[SEAT]))], popcount(data[PACK]) >> 2, position[NUMBER]
     is_the_last = card >> 2 == (number + (popcount(mine) - 1) * data[SEATS]) % ranks
@@ -66,7 +67,11 @@ def _merit_of_laying(data: Array, position: Array, card: int) -> int:
 
 @step
 def _merit_of_challenging(data: Array, position: Array) -> int:
-    """Challenge a last card or a sure lie, and half of the time a number of which one card is unseen. Passing has 0."""
+    """The merit of a challenge, where passing has 0.
+
+    A last card or a certain lie is challenged. If just one card of the claimed rank is unseen, the merits
+    tie.
+    """
     seat, claimed = position[SEAT], rank_of(4 * position[NUMBER])
     if position[MODE] == FACE_UP:
         return -1 if position[ON_TABLE] & claimed else 1
@@ -103,7 +108,7 @@ def _settle_challenge(data: Array, position: Array) -> None:
 
 @step
 def _presume_truth(position: Array) -> None:
-    """A player who holds the number that it calls lays that card."""
+    """Swap cards so that a player who held the rank that it called has laid that card."""
     held, claimed = position[named(hand(position[LAYER]))], rank_of(4 * position[NUMBER])
     if held & claimed and not position[ON_TABLE] & claimed:
         true = 1 << lowest(held & claimed)

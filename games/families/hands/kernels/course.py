@@ -1,4 +1,4 @@
-"""The course of any game with hands: naming cards, ending a hand, and the kernels of the contract."""
+"""The flow of play in all games with hands: naming cards, ending a hand, and the contract's kernels."""
 
 from functools import cache
 from types import ModuleType
@@ -74,7 +74,7 @@ _appraise: Any = None
 
 @step
 def margin_of(data: Array, position: Array, seat: int) -> int:
-    """A seat's LEAST, less the highest of the others'."""
+    """A seat's LEAST, minus the highest LEAST of the other seats."""
     rival = -(1 << 30)
     for other in range(data[SEATS]):
         if other != seat:
@@ -84,7 +84,7 @@ def margin_of(data: Array, position: Array, seat: int) -> int:
 
 @routine
 def deal_unnamed(data: Array, position: Array) -> None:
-    """Clear the table for a hand, and deal every card unnamed."""
+    """Clear the table for a new hand, and deal every card as unknown."""
     seats, followed, mode, played = data[SEATS], position[FOLLOWED], position[MODE], position[PLAYED]
     for word in range(len(position)):
         if (word - total(0)) % (total(1) - total(0)) or not total(0) <= word < total(seats):
@@ -130,7 +130,7 @@ def end_hand(data: Array, position: Array) -> None:
 
 @routine
 def tidy(data: Array, position: Array) -> None:
-    """Set TURN, and clear what only the kernels used, so that equal positions have equal words."""
+    """Set TURN, and clear the kernels' scratch words, so that equal positions have equal words."""
     is_finished = position[STAGE] == FINISHED
     is_chance = position[STAGE] == LUCK or place_to_name(data, position) != NOWHERE
     position[TURN] = CHANCE if is_chance and not is_finished else position[SEAT]
@@ -174,7 +174,10 @@ def name_card(data: Array, position: Array, place: int, card: int) -> None:
 
 @kernel
 def _moves(data: Array, position: Array, out: Array) -> int:
-    """The action of each row is left beyond the rows, where `listed_actions` finds it."""
+    """List the moves.
+
+    Each one's action is stored after the rows of `out`, where `listed_actions` reads it.
+    """
     listed, place, kept = (
         rows_at(out[data[MOST_OPTIONS]], 0, data[MOST_OPTIONS], 2),
         place_to_name(data, position),
@@ -233,7 +236,10 @@ def points(data: Array, position: Array, seat: int) -> int:
 
 @kernel
 def observe(data: Array, position: Array, seat: int) -> None:
-    """A position that does not follow this seat becomes what an onlooker sees."""
+    """Hide what this seat cannot see.
+
+    If the position does not track its knowledge, give an onlooker's view.
+    """
     position[FOLLOWED] &= 1 << seat
     seen = position[known_by(data, seat)] | position[named(hand(seat))] * (position[FOLLOWED] >> seat)
     if data[IS_PRIVATE]:

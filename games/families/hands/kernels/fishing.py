@@ -1,6 +1,7 @@
 """Fishing games: a card from the hand takes cards from the table, or else stays there.
 
-An action is the card, and above it the cards that it takes. With STEALS, it may instead be the card and a seat.
+An action packs the card played in its low bits, and above them the set of cards that it takes. With STEALS,
+the upper bits may instead be the seat whose pile it takes.
 """
 
 from coupsur.games.compiling.bits import highest, lowest, popcount
@@ -35,22 +36,24 @@ from coupsur.games.families.hands.kernels.layout import (
     whole_ranks,
 )
 
-LAST = REGISTERS  # 1 more than the seat that last took from the table, where that matters
+LAST = REGISTERS  # the last seat to take from the table, plus 1, where that matters
 # A seat's `tally` is its sweeps, or with STEALS, the four cards of the rank that lies on top of its pile.
-STEAL = 1 << 60  # in an action
+STEAL = 1 << 60  # the flag of an action that steals a pile
 
 # The words of `data`
 MOST_PRIZES = 4
 FEATURES = OWN
-PRIZES = OWN + 1  # a set of cards, and the points for having most of them. With none, each card scores
-WORTHS = PRIZES + 2 * MOST_PRIZES  # of each card, to the policy `greedy`
+# Pairs of words: a set of cards, and the points for having most of them. If there are no prizes, each card
+# scores.
+PRIZES = OWN + 1
+WORTHS = PRIZES + 2 * MOST_PRIZES  # the worth of each card, for the policy `greedy`
 
 SUMS = 1  # a numeral also takes cards that add up to it
 RANK_FIRST = 2  # but only if no card of its own rank is there
 ACE_SWEEPS = 4
 STEALS = 8  # a card takes a pile whose top card has its rank
 MUST_TAKE = 16  # a player who holds a card that can take must play such a card
-THIRD = 32  # a card may be left beside its like, and a third then takes both
+THIRD = 32  # a card may be left beside one of its rank, and a third then takes both
 DRAWS = 64  # a card is drawn after each play. Otherwise empty hands are dealt anew
 ENDS_WITH_STOCK = 128
 LEFTOVERS = 256  # the last to take gets the cards that are left
@@ -83,7 +86,10 @@ def _is_sweepable(table: int) -> bool:
 
 @step
 def _offer_play(data: Array, position: Array, out: Array, count: int, card: int, taken: int) -> int:
-    """The merit is the worth of what is taken. A card that is laid is better cheap, or with its like in hand."""
+    """List a move. A capture's merit is the worth of its cards.
+
+    If nothing is taken, a cheap card is preferred, or one whose rank is also in the hand.
+    """
     left = position[ON_TABLE] ^ taken if taken else position[ON_TABLE] | 1 << card
     merit = _worth(data, taken | 1 << card) if taken else -data[WORTHS + card] // 2
     if not taken:
@@ -97,7 +103,7 @@ def _offer_play(data: Array, position: Array, out: Array, count: int, card: int,
 
 @step
 def _offer_sums(data: Array, position: Array, out: Array, count: int, card: int) -> int:
-    """Each set of two cards or more that adds up to the card. Cards are tried from the lowest up."""
+    """List a capture for each set of two cards or more that adds up to the card, by backtracking."""
     lower = position[ON_TABLE] & (1 << (card & ~3)) - 1
     chosen, wanted, rest = 0, _value(card), lower
     while rest or chosen:
@@ -223,7 +229,7 @@ def play(data: Array, position: Array, action: int) -> None:
 
 @step
 def _award(data: Array, position: Array, cards: int, points: int, loose: int) -> None:
-    """A prize goes to the one seat that has most of these cards."""
+    """Add a prize to the seats' score bounds. It goes to the one seat with the most of these cards."""
     left = popcount(loose & cards)
     for seat in range(data[SEATS]):
         lead = CARDS_IN_A_PACK
@@ -237,7 +243,10 @@ def _award(data: Array, position: Array, cards: int, points: int, loose: int) ->
 
 @step
 def _most_to_win(data: Array, position: Array, seat: int, loose: int) -> int:
-    """Where play ends with the stock, each of a seat's turns wins at most one set, and the cards in hand are lost."""
+    """The most cards that a seat can still win.
+
+    If play ends with the stock, each turn wins at most one set.
+    """
     if not loose or not data[FEATURES] & ENDS_WITH_STOCK:
         return popcount(loose)
     wait = seat - position[SEAT] + (data[SEATS] if seat < position[SEAT] else 0)

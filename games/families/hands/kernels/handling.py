@@ -1,4 +1,7 @@
-"""Move cards in the sight of all, and note what that tells. Each step also works on a hand with unnamed cards."""
+"""Move cards in full view, and record what the players learn.
+
+Each step also works on a hand with unnamed cards.
+"""
 
 from coupsur.games.compiling.jit import Array, routine, step
 from coupsur.games.equipment.cards import UNKNOWN
@@ -40,7 +43,7 @@ def unnamed_cards(data: Array, position: Array) -> int:
 
 @routine
 def candidates(data: Array, position: Array, view: int, place: int) -> int:
-    """The cards that an unnamed one of this place may be, as far as its own bound goes."""
+    """The cards that an unnamed card in this place could be, judging by that place's bound alone."""
     excluded = position[bound_of(data, view, place)] if data[DEPTH] else 0
     return unnamed_cards(data, position) & ~excluded if position[unnamed(place)] else 0
 
@@ -101,14 +104,14 @@ def draw(data: Array, position: Array, seat: int) -> None:
 
 @step
 def deny(data: Array, position: Array, seat: int, cards: int) -> None:
-    """Everybody learns that a seat holds none of these cards, beyond those that it has shown."""
+    """Record that everybody knows that a seat holds none of these cards, apart from those it has shown."""
     if _keeps_bounds(data, position):
         exclude(data, position, bound_of(data, SHARED, hand(seat)), cards)
 
 
 @step
 def admit(data: Array, position: Array, seat: int, rank: int) -> None:
-    """Everybody learns that a seat holds one of the four cards of a rank."""
+    """Record that everybody knows that a seat holds a card of this rank."""
     if _keeps_bounds(data, position) and not position[named(hand(seat))] & position[KNOWN] & rank:
         position[bound_of(data, SHARED, hand(seat)) + data[DEPTH]] |= rank
 

@@ -1,12 +1,13 @@
-"""What a player can infer of the cards that it has not seen.
+"""What a player can infer about the cards that it has not seen.
 
-A *view* is the set of cards whose place is known, and then a *bound* for each place. A bound is a few nested sets, its
-levels: at most `j` of the place's unknown cards are in level `j`. A refusal adds cards to every level. A card that is
-drawn afterwards moves each level up by one. Put another way, the `j`-th newest unknown card is not in level `j`.
-After its levels, a bound has the ranks of which the place must hold an unknown card.
+A *view* is the set of cards whose place is known, followed by a *bound* for each place. A bound is a few
+nested sets of cards, its levels: at most `j` of the place's unknown cards are in level `j`. So level 0 has
+the cards that the place cannot hold. Put another way, the `j`-th newest unknown card is not in level `j`.
+When a player shows that it lacks some cards, they are added to every level. When it then draws a card, each
+level moves up by one. After its levels, a bound has the ranks of which the place must hold an unknown card.
 
-Most games have one view, which everybody shares, and its known cards are the word KNOWN. Where cards change places
-unseen, each seat has a view of its own.
+Most games have one view, which everybody shares, and its known cards are the word KNOWN. In games where cards
+change places unseen, each seat has a view of its own.
 """
 
 from coupsur.games.compiling.bits import popcount
@@ -34,29 +35,29 @@ def view_at(data: Array, view: int) -> int:
 
 @step
 def known_by(data: Array, view: int) -> int:
-    """The word of the cards whose place is known."""
+    """The index of the word that has the cards whose place is known in this view."""
     return view_at(data, view) if data[IS_PRIVATE] else KNOWN
 
 
 @step
 def bound_of(data: Array, view: int, place: int) -> int:
-    """The word of a bound's level 0."""
+    """The index of the word that has level 0 of a place's bound."""
     return view_at(data, view) + 1 + place * (data[DEPTH] + 1)
 
 
 @step
 def exclude(data: Array, position: Array, bound: int, cards: int) -> None:
-    """None of the place's unknown cards is one of these."""
+    """Record that none of the place's unknown cards is one of these."""
     for level in range(data[DEPTH]):
         position[bound + level] |= cards
 
 
 @step
 def widen(data: Array, position: Array, bound: int, excluded: int) -> None:
-    """The place gains an unknown card that is none of `excluded`.
+    """Record that the place gains an unknown card that is not in `excluded`.
 
-    Each level may either keep its number and lose the other cards, or move up. The lowest keep their number for as
-    long as that leaves them more cards.
+    A level stays true if it is cut down to its cards in `excluded`, or if it moves up by one. The lowest
+    levels are cut down, for as long as that keeps more cards; the rest move up.
     """
     below, is_moving = 0, False
     for level in range(data[DEPTH]):
@@ -67,7 +68,10 @@ def widen(data: Array, position: Array, bound: int, excluded: int) -> None:
 
 @step
 def identify(data: Array, position: Array, bound: int, card: int) -> None:
-    """One of the place's unknown cards turns out to be this. Taking it for the oldest that it can be loses nothing."""
+    """Record that one of the place's unknown cards is `card`.
+
+    It is taken to be the oldest card that it could be, which loses no information.
+    """
     for level in range(1, data[DEPTH]):
         if position[bound + level] >> card & 1:
             position[bound + level - 1] = position[bound + level]
@@ -76,7 +80,7 @@ def identify(data: Array, position: Array, bound: int, card: int) -> None:
 
 @step
 def normalise(data: Array, position: Array, view: int, place: int) -> None:
-    """Add to a bound all that goes without saying, so that equal knowledge has equal words."""
+    """Add to a bound all the facts that are implied anyway, so that equal knowledge has equal words."""
     known, bound = position[known_by(data, view)], bound_of(data, view, place)
     unknown = popcount(position[named(place)] & ~known) + position[unnamed(place)]
     for level in range(data[DEPTH]):

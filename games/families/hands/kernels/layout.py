@@ -24,14 +24,14 @@ from coupsur.games.compiling.jit import Array, step
 TURN = 0  # SEAT, or CHANCE
 SEAT = 1
 STAGE = 2
-FOLLOWED = 3  # a bit for each seat whose cards chance names as they reach its hand
+FOLLOWED = 3  # a bit for each followed seat, whose cards chance names as it gets them
 MODE = 4
 KNOWN = 5  # the cards whose place everybody knows
 UNSURE = 6  # a bit for each hand that may hold a set which it has yet to declare
-PLAYED = 7  # the hands of the match so far. The lead moves on by one seat with each
+PLAYED = 7  # the hands played so far in the match; the lead moves on one seat each time
 REGISTERS, PLACES = 8, 12
 
-TABLE, STOCK = 0, 1  # places. The count of the stock's unnamed cards is that of all its cards
+TABLE, STOCK = 0, 1  # places. The stock's UNNAMED word counts all its cards, named or not
 NAMED, UNNAMED, THIRD, FOURTH, PLACE_WORDS = range(5)
 
 # Stages. A family numbers its own from OWN_STAGE.
@@ -39,17 +39,15 @@ CHOOSING, LUCK, EXPOSING, HAND_OVER, FINISHED, OWN_STAGE = range(6)
 
 # Modes
 RECORDED = 0
-PLAYOUT = (
-    1  # nothing is unnamed, no private memory is kept, and `options` may list only the moves of most merit
-)
+PLAYOUT = 1  # all cards are named, no private memory is kept, and `options` may list only the best moves
 FACE_UP = 2  # everything is known
 CONTRADICTED = 3  # the last move needed a card that its player cannot have held
 
 ACTION, MERIT = 0, 1  # the columns of `options`
-GO_ON = -1  # the action that only does what needs no choice. Done twice, it changes nothing more
-PRESUME = -2  # the action that puts right a random deal of the unseen cards, for how people play them
-OBVIOUS = 1 << 40  # a merit from which no other move is worth a thought
-CARD_BITS = 6  # an action is a card or a rank, and above it a seat or a set of cards
+GO_ON = -1  # the action that plays only what is forced; repeating it changes nothing
+PRESUME = -2  # the action that adjusts a sampled deal to fit how people really play
+OBVIOUS = 1 << 40  # a move of this merit is played without considering the others
+CARD_BITS = 6  # an action has a card or rank in these low bits, and a seat or set of cards above
 CARD_OF = (1 << CARD_BITS) - 1
 NO_CARD = 62  # in an action: a pass or a refusal
 
@@ -63,17 +61,17 @@ NO_CARD = 62  # in an action: a pass or a refusal
     MOST_OPTIONS,
     STOCK_AT,
     VIEWS_AT,
-    DEPTH,  # the levels of a bound
+    DEPTH,  # the number of levels in a bound
     IS_PRIVATE,  # whether cards change places unseen, so that each seat has a memory of its own
-    SET_SIZE,  # no hand keeps so many cards of one rank or suit; 0 if it may
+    SET_SIZE,  # a hand cannot keep this many cards of one rank or suit; 0 for no limit
     SET_IS_SUIT,
-    PLAIN,  # cards that the rules do not tell from the other plain cards of their rank
+    PLAIN,  # cards whose suit does not matter: within a rank they are interchangeable
     HAS_POINTS,
     MATCH,
     GOAL,
     OWN,
 ) = range(17)
-ONE_HAND, TO_POINTS, TO_WINS, SO_MANY_HANDS = range(4)  # kinds of MATCH
+ONE_HAND, TO_POINTS, TO_WINS, SO_MANY_HANDS = range(4)  # the kinds of MATCH
 
 EVERY_CARD = (1 << 52) - 1
 ONE_RANK, ONE_SUIT = 0xF, EVERY_CARD // 0xF  # the aces, and the spades
@@ -93,7 +91,7 @@ def pile(seat: int) -> int:
 
 @step
 def named(place: int) -> int:
-    """The word of a place's named cards."""
+    """The index of the word that has a place's named cards."""
     return PLACES + PLACE_WORDS * place + NAMED
 
 
@@ -104,19 +102,19 @@ def unnamed(place: int) -> int:
 
 @step
 def tally(seat: int) -> int:
-    """The word of a number that the family keeps for each seat."""
+    """The index of a word that the family may use for each seat."""
     return named(hand(seat)) + THIRD
 
 
 @step
 def total(seat: int) -> int:
-    """The word of a seat's score in the earlier hands of a match."""
+    """The index of the word that has a seat's score from the earlier hands of a match."""
     return named(hand(seat)) + FOURTH
 
 
 @step
 def least(seat: int) -> int:
-    """The word of the LEAST that `appraise` writes. In a finished game it has the seat's points."""
+    """The index of the LEAST score that `appraise` writes. In a finished game it has the seat's points."""
     return named(pile(seat)) + THIRD
 
 

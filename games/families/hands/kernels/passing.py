@@ -42,9 +42,10 @@ def _has_won(data: Array, cards: int) -> bool:
 
 @step
 def _merit(data: Array, position: Array, card: int) -> int:
-    """Keep one longest suit, and give any other card. To keep a second suit too could stop the cards going round.
+    """The merit of giving a card: keep one longest suit, and give any other card.
 
-    `best` also holds back the suit that it has just drawn, since that is likely to be the one that the other collects.
+    Keeping a second suit too could stop the cards going round. `best` also holds back the suit that it has
+    just drawn, since the neighbour is likely to be collecting it.
     """
     mine, drawn = position[named(hand(position[SEAT]))], position[tally(position[SEAT])]
     if _has_won(data, mine & ~(1 << card)):

@@ -1,8 +1,8 @@
 """Deal the unnamed cards at random, in a way that agrees with all that the position records.
 
-Each unnamed card is a *slot*, which allows some cards. A shuffle fills the slots, augmenting paths put right those
-that it fills wrongly, and random swaps then even out the chances. The swaps also break up any set, such as a pair, that
-a hand would have had to declare.
+Each unnamed card is a *slot*, which allows some cards. A shuffle fills the slots. Augmenting paths, as in
+bipartite matching, then repair the slots that got a card they do not allow, and random swaps make the result
+more uniform. The swaps also break up any set, such as a pair, that a hand would have had to declare.
 """
 
 from typing import NamedTuple
@@ -41,21 +41,21 @@ from coupsur.games.families.hands.kernels.layout import (
 )
 
 IMPOSSIBLE = -1
-_SWAPS = 6  # for each slot that a constraint bears on
-_MOST_SWAPS = 60_000  # to break up the sets. Where that can be done at all, it takes a few hundred
-_UPHILL = 24  # one swap in so many may make a set while others are left, which frees a walk that is stuck
+_SWAPS = 6  # swaps for each constrained slot
+_MOST_SWAPS = 60_000  # the limit when breaking up sets; a feasible case takes a few hundred
+_UPHILL = 24  # while sets remain, 1 swap in this many may add one, to get the walk unstuck
 _STREAM = 1 << 20  # random numbers for the swaps of one seed
 _NONE, _FAMILY = -1, 4
 
 
 class Slots(NamedTuple):
-    """Working space. Slots are in the order of a deal, so one with no constraint is filled as a seed's deal is."""
+    """Working space. Slots are in dealing order, so without constraints a seed gives its usual deal."""
 
     allowed: Array
     places: Array
     cards: Array  # in each slot
-    shuffled: Array  # the same in another random order, so that choosing in it favours no card and no slot
-    bounded: Array  # the slots that a constraint bears on, and then _NONE
+    shuffled: Array  # the same cards in another random order, to choose among them without bias
+    bounded: Array  # the constrained slots, ended by _NONE
     holders: Array  # the slot of each card
     wanted_by: Array  # in the search for an augmenting path, the slot from which each card was reached
     queue: Array
@@ -103,7 +103,7 @@ def _add_slots(data: Array, position: Array, slots: Slots, place: int, view: int
 
 @routine
 def list_slots(data: Array, position: Array, slots: Slots) -> int:
-    """Return how many there are, or IMPOSSIBLE."""
+    """Build the slots of all the unnamed cards. Return their number, or IMPOSSIBLE."""
     seats, count, bounded = data[SEATS], 0, 0
     view = min(lowest(position[FOLLOWED]), seats - 1) if data[IS_PRIVATE] else SHARED
     copy_words(position, slots.spare, len(position))
@@ -177,7 +177,10 @@ def _is_in_set(data: Array, cards: int, card: int) -> bool:
 
 @step
 def _replace(data: Array, slots: Slots, limited: int, slot: int, card: int) -> int:
-    """Put a card in a slot. Return the change in the number of cards that hands have too many."""
+    """Put a card in a slot.
+
+    Return the change in the surplus: the cards by which hands exceed the set limit.
+    """
     place, old = slots.places[slot], slots.cards[slot]
     slots.cards[slot] = card
     if not limited >> place & 1:
@@ -205,7 +208,10 @@ def _surplus(data: Array, position: Array, slots: Slots, count: int, limited: in
 
 @step
 def _walk(data: Array, position: Array, slots: Slots, count: int, counter: int) -> bool:
-    """Exchange the cards of two slots, or of three in a ring. Every exchange is as likely as its reverse."""
+    """A random walk that swaps the cards of two slots, or rotates three. Return whether no hand keeps a set.
+
+    Every exchange is as likely as its reverse.
+    """
     limited, bounded = 0, 0
     for place in range(hand(data[SEATS])):
         limited |= int(_limits_sets(data, position, place)) << place
@@ -226,7 +232,8 @@ def _walk(data: Array, position: Array, slots: Slots, count: int, counter: int) 
             continue
         if one in (two, three):
             continue
-        # A card that moves within a hand is briefly there twice, so such a ring is left to two swaps.
+        # A card that moves within one hand would briefly be there twice, so such rotations are skipped. Two
+        # swaps have the same effect.
         is_within = slots.places[one] == slots.places[two]
         if three == two and is_within:
             slots.cards[one], slots.cards[two] = second, first
@@ -273,7 +280,7 @@ def deal(data: Array, position: Array, slots: Slots, count: int, seed: int, worl
 
 @kernel
 def deal_all(data: Array, position: Array, slots: Slots, seeds: Array, out: Array) -> bool:
-    """A row of `out` for each seed. False if no deal agrees with the position."""
+    """Write a deal in `out` for each seed. Return False if no deal agrees with the position."""
     count = list_slots(data, position, slots)
     for row in range(len(seeds)):
         if count == IMPOSSIBLE or not deal(data, position, slots, count, seeds[row], out[row]):

@@ -33,14 +33,17 @@ OPENERS = OWN  # in `data`: the cards that may open the game
 
 @step
 def playable(data: Array, position: Array) -> int:
-    """A card of the opening rank that the pack lacks counts as laid, so that its suit can be played."""
+    """The cards that can be laid. If the pack lacks a suit's opening card, that card counts as laid."""
     table = position[ON_TABLE] | position[STARTERS] & ~data[PACK]
     return (table << 4 | table >> 4 | position[STARTERS]) & data[PACK] & ~table if table else data[OPENERS]
 
 
 @step
 def _merit_of_side(mine: int, beyond: int, farthest: int, card: int) -> int:
-    """Opening the way to one's own cards is good, the more the farther they are. Opening it for others is not."""
+    """Reward opening the way to one's own cards, more so if they are far.
+
+    Penalise opening it only for others.
+    """
     reach = abs(farthest - card) >> 2 if mine & beyond else 0
     return 3 * reach - (0 if mine & beyond else 2 * popcount(beyond))
 
@@ -95,7 +98,7 @@ def play(data: Array, position: Array, action: int) -> None:
 
 @kernel
 def appraise(data: Array, position: Array) -> int:
-    """Whoever is out first scores the cards that the others still hold, or else just wins."""
+    """Bound each seat's score. The first out scores the cards that the others hold, or 1 without points."""
     left = popcount(data[PACK] & ~position[ON_TABLE])
     for seat in range(data[SEATS]):
         own = size(position, hand(seat))

@@ -1,7 +1,9 @@
-"""A game of public hands, in which each player in turn swaps a card with a partner, and both score for the matches.
+"""A game of public hands, in which each player in turn swaps a card with a partner, and both score for the
+matches.
 
-A call is a card and, above it, the partner's seat. The card waits on the table for the partner's. A move of chance
-is the card that a holder of four of a kind gives, and above it the card that it gets. A seat's `tally` is its points.
+A call packs the card offered in its low bits, and the partner's seat above them. The card waits on the table
+for the partner's reply. A move of chance packs the card that a holder of four of a kind gives, and above it
+the card that it gets. A seat's `tally` is its points.
 """
 
 from coupsur.games.compiling.bits import lowest, popcount
@@ -34,7 +36,7 @@ from coupsur.games.families.hands.kernels.layout import (
 )
 
 REPLYING = OWN_STAGE
-CALLS = REGISTERS  # how many are over, which is also the caller's seat
+CALLS = REGISTERS  # the number of calls completed, which is also the caller's seat
 TO_SHED = REGISTERS + 1  # the cards that the holder of four of a kind has still to exchange
 _MOST_A_CALL = 16  # points
 
@@ -66,7 +68,7 @@ def _next_to_swap(data: Array, position: Array) -> int:
 
 @kernel
 def options(data: Array, position: Array, out: Array) -> int:
-    """The merit is the points of the swap, and of two partners that give as many, the one that has fewer."""
+    """List the moves. The merit is the swap's points; ties go to the partner with the lower score."""
     seat, stage, count = position[SEAT], position[STAGE], 0
     mine = position[named(hand(seat))]
     cards = position[TO_SHED] if stage == LUCK else mine

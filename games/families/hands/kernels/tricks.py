@@ -29,9 +29,9 @@ from coupsur.games.families.hands.kernels.layout import (
     suit_of,
 )
 
-TRICK = REGISTERS  # its cards, the first in the lowest bits
-LAID = REGISTERS + 1  # how many they are
-TRUMPS = REGISTERS + 2  # the cards of that suit
+TRICK = REGISTERS  # the trick's cards, packed with the first in the lowest bits
+LAID = REGISTERS + 1  # the number of cards in the trick
+TRUMPS = REGISTERS + 2  # the set of the trump suit's cards
 
 # The words of `data`
 POINT_BITS = 4
@@ -40,7 +40,7 @@ POINTS = PLANES + POINT_BITS  # of each card
 ABOVE = POINTS + CARDS_IN_A_PACK  # for each card, those that beat it, trumps apart
 ALL_POINTS = ABOVE + CARDS_IN_A_PACK
 WEIGHTS = ALL_POINTS + 1  # for each phase, the weight of each term of a merit
-LOADS = PLANES + POINT_BITS - 1  # the cards of most points
+LOADS = PLANES + POINT_BITS - 1  # the cards worth the most points
 
 (
     KEEP_POINTS,
@@ -107,7 +107,7 @@ def _cost_of_parting(data: Array, position: Array, weights: int, card: int, unse
 
 @step
 def _turned_points(data: Array, position: Array) -> int:
-    """The worth of the turned card, where the loser of this trick gets it. Any trump is worth a little."""
+    """The worth of the turned card, if the loser of this trick will draw it. Any trump is worth a little."""
     turned = position[ON_TABLE] & ~(position[LAID] << position[TRICK])
     return data[POINTS + lowest(turned)] + _LEAST_TRUMP if position[STOCK_SIZE] == 1 else 0
 
@@ -138,7 +138,7 @@ def _merit_of_following(data: Array, position: Array, weights: int, card: int) -
 
 @step
 def _merit_with_trumps(data: Array, position: Array, card: int, unseen: int) -> int:
-    """For two seats. It is a weighted sum, with other weights as the stock runs low and once it is spent."""
+    """A card's merit with two seats: a weighted sum, whose weights depend on the stock that is left."""
     phase = int(position[STOCK_SIZE] <= _LOW_STOCK) + int(position[STOCK_SIZE] == 0)
     weights = WEIGHTS + TERMS * phase
     if position[LAID]:
@@ -150,7 +150,7 @@ def _merit_with_trumps(data: Array, position: Array, card: int, unseen: int) -> 
 
 @step
 def _merit_without_trumps(data: Array, position: Array, card: int, unseen: int, cards: int, best: int) -> int:
-    """The points that the trick is likely to bring or to give away, less the worth of keeping a high card."""
+    """The points that the trick is likely to win or give away, minus the worth of keeping a high card."""
     chance = 1.0 if not cards or data[ABOVE + best] >> card & 1 else 0.0
     unbeaten = max(1 - _EAGERNESS * popcount(data[ABOVE + card] & unseen) / max(popcount(unseen), 1), 0.0)
     for _ in range(data[SEATS] - 1 - position[LAID]):

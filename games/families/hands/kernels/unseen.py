@@ -1,7 +1,7 @@
 """Move cards that only some seats see, and bring each seat's memory up to date.
 
-A position follows either every seat, and names every card that moves, or one seat, and names just the cards whose
-place that seat knows.
+A position follows either every seat or just one. In the first case it names every card that moves. In the
+second it names only the cards whose place that seat knows.
 """
 
 from coupsur.games.compiling.bits import lowest, popcount
@@ -24,7 +24,7 @@ EVERYBODY = -1  # as a set of seats
 
 @step
 def may_give(data: Array, position: Array, place: int, witnesses: int) -> int:
-    """The cards that may leave a place. Where no followed seat sees the move, that is only the bit UNKNOWN."""
+    """The cards that may leave a place. If no followed seat sees the move, this is only the bit UNKNOWN."""
     if position[MODE] == RECORDED and not position[FOLLOWED] & witnesses:
         return 1 << UNKNOWN
     cards = position[named(place)]
@@ -35,7 +35,10 @@ def may_give(data: Array, position: Array, place: int, witnesses: int) -> int:
 
 @step
 def _lose_sight(data: Array, position: Array, view: int, source: int, target: int) -> None:
-    """The seat sees only that a card goes from one place to the other, so any that it knew in the first may have."""
+    """Update a view when an unseen card moves.
+
+    Any card that the seat knew in `source` may be the one that left.
+    """
     lost, bound = position[named(source)] & position[known_by(data, view)], bound_of(data, view, source)
     position[known_by(data, view)] ^= lost
     for level in range(data[DEPTH]):
@@ -59,7 +62,7 @@ def _remember(data: Array, position: Array, source: int, target: int, card: int,
 
 @step
 def pass_card(data: Array, position: Array, source: int, target: int, card: int, witnesses: int) -> None:
-    """Move one of `may_give` from place to place. `witnesses` has a bit for each seat that sees which it is."""
+    """Move a card that `may_give` allows. `witnesses` has a bit for each seat that sees which card it is."""
     if position[MODE] == RECORDED:
         _remember(data, position, source, target, card, witnesses)
     if card == UNKNOWN:
