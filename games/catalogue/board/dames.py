@@ -114,7 +114,7 @@ class Dames(NumberedDraughts):
         return FORWARDS, (mask_of(board.rank(board.height)), mask_of(board.rank(1)))
 
     def _rows(self, board: Chequerboard) -> list[tuple[int, int]]:
-        """Each row of white's and of black's, from the back. They leave a rank or two between the armies."""
+        """The masks of each side's starting rows, from the back. A rank or two is left between the armies."""
         numbers = range((board.height - 1) // 2)
         return [(mask_of(board.rank(1 + n)), mask_of(board.rank(board.height - n))) for n in numbers]
 

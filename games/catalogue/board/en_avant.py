@@ -3,7 +3,7 @@ from coupsur.games.contract.options import Option, rows_and_columns, whole_numbe
 from coupsur.games.families.armies.halma import Halma
 from coupsur.games.families.armies.rules import SIZE, drawn_start
 
-TRIANGLES = {"10": 4, "6": 3, "3": 2, "1": 1}  # men, and the side of their camp
+TRIANGLES = {"10": 4, "6": 3, "3": 2, "1": 1}  # the side of the triangular camp, by the number of men
 
 
 class EnAvant(Halma):

@@ -30,7 +30,7 @@ def _captures(default: str) -> Option:
 
 
 def _in_the_box(game: type[Marbles]) -> type[Marbles]:
-    """Add the rules that all the games share to a game's own."""
+    """A decorator that appends the rules common to all these games to a game's docstring."""
     shared = _BOX.format(*game.marbles_each) + _WALK * (game.goal != bitboards.FEWEST)
     game.__doc__ = (game.__doc__ or "").rstrip() + shared
     return game

@@ -99,7 +99,7 @@ class Chemise(Battle):
         return self._as_marks(state) or super().show(state)
 
     def _as_marks(self, state: State) -> str | None:
-        """Two hands that were given by their marks are written so again."""
+        """The position in marks, if reading them back gives this very position. Otherwise None."""
         piles = self.piles_of(state)
         parts = [[self.kinds.get(word & NUMBER, -1) for word in piles[side]] for side in self.sides]
         is_whole = all(parts) and -1 not in chain(*parts) and not piles[TABLE]
@@ -127,7 +127,10 @@ class Chemise(Battle):
             raise ImpossiblePosition(f"these are not the pack's {len(wanted)} cards: {'; '.join(faults)}")
 
     def _filled(self, parts: list[list[int]]) -> Piles:
-        """Marks leave the cards open, so those of each kind are taken in the pack's order. No result depends on it."""
+        """Choose real cards for the marks, taking each kind in the pack's order.
+
+        The choice affects no result.
+        """
         kinds = range(len(self.marks))
         spare = [iter([card for card in self.pack if self.kinds[card] == kind]) for kind in kinds]
         return {

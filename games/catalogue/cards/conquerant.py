@@ -12,7 +12,7 @@ from coupsur.games.families.cards.conquerant import DUEL, DUEL_CARDS, MOST_PLAYE
 from coupsur.games.families.cards.rules import Piles
 from coupsur.games.families.dice.seats import players
 
-_SETS_OF_SEATS = range(1235)  # as they are written: 13 is the first seat and the third
+_SETS_OF_SEATS = range(1235)  # sets of seats, written as digits: 13 is the first seat and the third
 
 
 class Conquerant(Battle):
@@ -99,7 +99,10 @@ class Conquerant(Battle):
         return seats
 
     def _check_stage(self, piles: Piles, given: Mapping[str, list[int]], down: int) -> None:
-        """The table's cards from `down` on have just been turned."""
+        """Check that the counters fit the piles.
+
+        The table's cards from index `down` on have just been turned.
+        """
         table, sizes = piles.get(TABLE, []), [len(piles.get(side, [])) for side in self.sides]
         if "duel" in given:
             duel = given["duel"]
@@ -124,7 +127,7 @@ class Conquerant(Battle):
             )
 
     def name_move(self, state: State, child: State) -> str:
-        """A card that is shuffled under a pack goes by its place on the table, from 1."""
+        """Name a move. A card that is shuffled under a pack is named by its place on the table, from 1."""
         return str(self.children(state).index(child) + 1) if state[TAKER] else super().name_move(state, child)
 
     def why_illegal(self, state: State, move: str) -> str:

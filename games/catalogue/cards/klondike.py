@@ -101,7 +101,10 @@ class Klondike(Patience):
         return super().read(text)
 
     def _read_foreign(self, foreign: Format, text: str) -> State:
-        """The ring is another game than those programs play, so it must be asked for by name."""
+        """Read another program's format.
+
+        The ring is not the game that they play, so it needs an explicit preset.
+        """
         layout, count = foreign.read(text, len(self.column_names)), len(self.column_names)
         if self.is_ring and (layout.waste or "preset" not in self.given):
             raise BadOption(
@@ -114,7 +117,7 @@ class Klondike(Patience):
         return self.checked_state(dict(zip(self.piles, piles, strict=True)))
 
     def _refuse_unnamed_piles(self, lengths: list[int]) -> None:
-        """Lines as long as the columns, or the rows below a stock, would make a deal that nobody meant."""
+        """Refuse lines that look like unlabelled piles: read as a deal, they would give the wrong game."""
         rising = list(range(1, len(self.column_names) + 1))
         runs = [lengths[at : at + len(rising)] for at in range(len(lengths))]
         if len(rising) > 3 and (rising in runs or rising[::-1] in runs[1:]):
@@ -124,7 +127,7 @@ class Klondike(Patience):
             )
 
     def meant_piles(self, typed: Piles) -> Piles:
-        """A foundation is given by its top card. One that is given whole is read the same."""
+        """Complete the typed piles. A foundation may be given by its top card alone, or in full."""
         tops = [word & NUMBER for word in typed["foundations"]]
         if UNKNOWN in tops or any(GAP in pile for pile in typed.values()):
             raise ImpossiblePosition("Klondike has no empty places, and no unknown card on a foundation")
@@ -165,7 +168,7 @@ class Klondike(Patience):
                     )
 
     def name_choice(self, state: State, child: State) -> str:
-        """The piles between the source and the target have moved along, so the first and the last of them tell."""
+        """Name a move from the pile boundaries that shifted: those between its source and its target."""
         moved = [pile for pile in range(len(self.piles)) if state[BOUNDS + pile] != child[BOUNDS + pile]]
         if not moved or moved[0] == DRAWN:
             return DRAW_CARDS
@@ -179,7 +182,7 @@ class Klondike(Patience):
         return klondike_moves.standard_move(text)
 
     def read_move(self, state: State, text: str) -> State:
-        """A pile may also be given by the card that is covered, as in `7H-8S`."""
+        """Read a move. Its target may also be the card that it covers, as in `7H-8S`."""
         move = self.standard_move("".join(text.split()).lower())
         named = klondike_moves.with_pile_named(list(self.piles_of(state).values()), move)
         return super().read_move(state, text if named == move else named)

@@ -1,1 +1,1 @@
-"""The games of hand, speed and words."""
+"""The games of dexterity, speed and words."""

@@ -6,7 +6,7 @@ from coupsur.games.families.dexterity import flicking, referee
 from coupsur.games.families.dexterity.furniture import table_option
 from coupsur.games.families.dexterity.notation import Spot
 
-# As shares of half the pitch's width and length. A smaller team takes the first of them.
+# Each man's place, as fractions of half the pitch's width and length. A smaller team takes the first ones.
 FORMATION = (
     (0, 0.92), (0, 0.18), (-0.2, 0.7), (0.2, 0.7), (0, 0.45), (-0.5, 0.18), (0.5, 0.18),
     (-0.4, 0.45), (0.4, 0.45), (-0.65, 0.7), (0.65, 0.7),

@@ -8,7 +8,7 @@ from coupsur.games.contract.options import Option, whole_number
 from coupsur.games.contract.rules import State
 from coupsur.games.families.dice.seats import PLAYERS, Own, Seats, players
 
-_OTHER = 3  # the throws before it give away as many counters as their number, and put the rest in the centre
+_OTHER = 3  # the index of the throw `other`. Any other throw gives away as many counters as its index
 
 
 @kernel

@@ -9,7 +9,7 @@ from coupsur.games.contract.options import Option, whole_number
 from coupsur.games.contract.rules import State
 from coupsur.games.families.dice.seats import PLAYERS, Own, Seats, number, players
 
-OUT = 1000  # in place of the total of a player who is bust or beaten. One who has yet to throw has 0.
+OUT = 1000  # stands for the total of a player who is bust or beaten; 0 is one yet to throw
 _GOAL, _GOAL_WINS = 1, 2
 _STOP, _THROW = 0, 1
 
@@ -102,7 +102,7 @@ class CompteJusquA20(Seats):
         return "out" if own[0] == OUT else super().show_seat(own)
 
     def read_own(self, texts: Sequence[str], seat: int, stage: int) -> State:
-        """Earlier players may be given with their totals, though only the best of those matters."""
+        """Read the totals. Earlier players' totals are accepted, though only the best of them matters."""
         if len(texts) != self.players:
             return super().read_own(texts, seat, stage)
         totals = [self.read_seat(text)[0] for text in texts]

@@ -9,7 +9,7 @@ from coupsur.games.contract.options import Option, whole_number
 from coupsur.games.families.dice.lanes import Lanes
 from coupsur.games.families.dice.seats import Own, number, players
 
-ALL = 0b111111  # a place is a bit for each number crossed out, and above those the turns counted for `relax`
+ALL = 0b111111  # a place has a bit for each number crossed out, and above them the turn count for `relax`
 
 
 class LaListe(Lanes):

@@ -128,7 +128,10 @@ class PetitsChevaux(Seats):
         return columns
 
     def reach(self, state: State) -> int:
-        """A horse on the ring may be sent back anywhere, and one on the stair can only climb."""
+        """Estimate the positions to come.
+
+        A horse on the ring may end up anywhere, and one on the stair only climbs.
+        """
         ways, most = [], 0
         for own in self.owns(state):
             stair = (own[0] >> self.length).bit_count()

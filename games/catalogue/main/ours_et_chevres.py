@@ -14,7 +14,7 @@ REPETITION = Option("repetition", "goats-lose", "The result of endless play.", (
 
 
 def _read_board(text: str) -> str:
-    """A start, with its bears, or else a figure of the points alone."""
+    """Read a drawn board: a start with its bears, or else a figure of the points alone."""
     drawing = Drawing.read(text, "B" + UNFILLED + FILLED, filled=FILLED)
     if drawing.used("b") or not drawing.used(FILLED):
         return setting(text, "B")
@@ -75,7 +75,7 @@ class OursEtChevres(Hunt):
         return super().repetition(history)
 
     def _bears(self, board: Board) -> int:
-        """Those drawn, or else one in each corner."""
+        """The bears' start: as drawn, or else one in each corner."""
         if "b" in self.settings.get("board", ""):
             return self.masks(self.settings["board"])[HUNTERS]
         corners = [(row, column) for row in (0, board.height - 1) for column in (0, board.width - 1)]

@@ -39,7 +39,7 @@ def _read_board(text: str) -> str:
 
 
 def _one_line(rows: list[str]) -> str:
-    """Where dots in the corners could be taken for no hole, a margin shows that they are holes."""
+    """Join the rows. A margin is added if dots in the corners could be misread as lying outside the board."""
     drawing = "/".join(rows)
     needs_margin = NO_CELL not in drawing and drawing.count(EMPTY) > 3 and drawing[0] == drawing[-1] == EMPTY
     return "/".join(row + NO_CELL * needs_margin for row in rows)
