@@ -1,6 +1,7 @@
 """Ways to harm a stored table, and to tell whether two are the same."""
 
 import json
+import logging
 import os
 import subprocess
 import sys
@@ -71,3 +72,20 @@ def heed_permissions():
 def set_writable(folder, writable):
     for path in (folder, *folder.rglob("*")):
         path.chmod(path.stat().st_mode & ~0o222 | 0o200 * writable)
+
+
+def loopback(**options):
+    """A Dask cluster that listens on this machine alone."""
+    from distributed import LocalCluster
+
+    quiet = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
+    return LocalCluster(
+        host="127.0.0.1",
+        protocol="tcp://",
+        scheduler_port=0,
+        threads_per_worker=1,
+        dashboard_address=None,
+        scheduler_kwargs=quiet,
+        silence_logs=logging.CRITICAL,
+        **options,
+    )

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from coupsur.games.contract.errors import InputError
+from coupsur.games.contract.errors import InputError, excerpt
 
 _REMOVED = ".removed"
 
@@ -85,7 +85,26 @@ def folder_at(place: "str | os.PathLike[str] | Url") -> Folder:
         system, path = url_to_fs(place)
     except Exception as error:  # an unknown protocol, a missing package, or the file system's own refusal
         raise InputError(f"cannot open the tables at {place}: {error}") from None
-    return Path(path) if isinstance(system, LocalFileSystem) else Url(system, path.rstrip("/"))
+    if isinstance(system, LocalFileSystem):
+        return Path(path)
+    _check_bucket(url := Url(system, path.rstrip("/")))
+    return url
+
+
+def _check_bucket(url: Url) -> None:
+    """An object store's `makedirs` would create a mistyped bucket. Such a store can split a path at its bucket."""
+    if not hasattr(url.system, "split_path"):
+        return
+    bucket = Url(url.system, url.path.partition("/")[0])
+    try:
+        if bucket.path and (bucket.exists() or url.exists()):  # credentials may open one folder and no more
+            return
+    except OSError as error:
+        raise InputError(f"cannot open the tables at {url}: {error}") from None
+    raise InputError(
+        f"there is no bucket {excerpt(bucket.path)}, or it cannot be reached with these credentials. Check the "
+        f"name in {url}, or create the bucket: coupsur never does."
+    )
 
 
 def subfolders(folder: Folder) -> list[Folder]:

@@ -60,6 +60,10 @@ def staging_folder(parent: Folder, record: str) -> Iterator[Folder]:
             folder: Folder = path
         else:
             (folder := parent / f"{scope}-{rest}").mkdir()
+            if not isinstance(
+                folder, Path
+            ):  # in an object store, a folder is there only once it holds a file
+                _beat(folder)
         stack.callback(sweep_away, folder)
         stack.enter_context(_beating(folder))
         yield folder
@@ -86,12 +90,16 @@ def _is_silent(folder: Folder, started: int, seconds: int) -> bool:
     return all(time.time() - int(beat[1]) > seconds for beat in beats if beat)
 
 
+def _beat(folder: Folder) -> None:
+    (folder / f"{_BEAT}{int(time.time())}").write_bytes(b"")
+
+
 @contextmanager
 def _beating(folder: Folder) -> Iterator[None]:
     def beat() -> None:
         while not has_ended.wait(_BEAT_SECONDS):
             with suppress(OSError):  # the next may get through
-                (folder / f"{_BEAT}{int(time.time())}").write_bytes(b"")
+                _beat(folder)
 
     has_ended = threading.Event()
     (thread := threading.Thread(target=beat, daemon=True)).start()
