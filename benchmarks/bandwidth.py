@@ -33,17 +33,19 @@ def _measure() -> None:
     from coupsur.games.families.hunt.chase import HUNTERS
     from coupsur.model.limits import start_run
     from coupsur.solvers.families.hunt.index import Index
+    from coupsur.solvers.families.hunt.shares import Share
     from coupsur.solvers.families.hunt.sweeps import Children, Sweeps
+    from coupsur.solvers.runtime.team import Team
     from coupsur.solvers.runtime.workspace import Workspace
 
     run, index = (
         start_run({"threads": THREADS, "progress": False}),
         Index(coupsur.game("bagh-chal").definition),
     )
-    sweeps, shape = Sweeps(index, run, Workspace(None, run.memory)), index.shape(GOATS)
+    sweeps, shape = Sweeps(Share(index, Team()), run, Workspace(None, run.memory)), index.shape(GOATS)
     theirs, ours = (sweeps.new_codes(index.length(GOATS)) for _ in range(2))
     theirs.fill(1)
-    steps, free = sweeps.moves.steps[HUNTERS], index.rules.board.size - index.rules.chase.hunters
+    steps, free = sweeps.share.steps[HUNTERS], index.rules.board.size - index.rules.chase.hunters
     settle = partial(sweeps.settle, shape, [Children(steps, shape, theirs)], ours)
     seconds = _quickest(partial(sweeps.each, settle, sweeps.spans(shape)))
     reading = _quickest(partial(run.map, np.max, np.array_split(theirs, THREADS)))

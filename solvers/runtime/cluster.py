@@ -7,14 +7,18 @@ import logging
 import pickle
 import queue
 import time
-from collections.abc import Callable, Generator, Iterable, Sized
+import uuid
+from collections.abc import Callable, Generator, Iterable, Sequence, Sized
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from coupsur.games.contract.errors import CoupsurError, InputError, excerpt
 from coupsur.games.contract.provenance import provenance_of
 from coupsur.games.contract.rules import Rules
+from coupsur.solvers.runtime.mail import open_box, take_part
+from coupsur.solvers.runtime.team import MemberLost, Team
 from coupsur.solvers.runtime.worker import code_digest, serve
 
 ANSWER_SECONDS = 5  # for the scheduler, to connect
@@ -38,11 +42,11 @@ class Cluster:
     def _count(self) -> None:
         """Set `threads`, of all workers. They come and go."""
         try:
-            threads = sum(self._client.nthreads(callback_timeout=_SILENT_SECONDS).values())
+            self._workers: dict[str, int] = self._client.nthreads(callback_timeout=_SILENT_SECONDS)
         except Exception:  # a time-out, a closed connection or a closed client, each in its own way
             raise CoupsurError(f"the Dask scheduler no longer answers. {_KEPT}") from None
-        self.threads, self._counted_at = max(threads, 1), time.monotonic()
-        if threads:
+        self.threads, self._counted_at = max(sum(self._workers.values()), 1), time.monotonic()
+        if self._workers:
             self._manned_at = self._counted_at
 
     def stream(
@@ -51,22 +55,29 @@ class Cluster:
         items: Iterable[Any],
         settings: dict[str, Any],
         waiting: Callable[[], None],
+        team: Sequence[str] = (),
     ) -> Generator[tuple[int, Any], None, None]:
-        """Items are drawn only as they are sent. `waiting` is called often, and may raise to stop the work."""
-        job = _pickled((function, settings | {"alone": isinstance(items, Sized) and len(items) == 1}))
+        """Items are drawn only as they are sent. `waiting` is called often, and may raise to stop the work.
+
+        With a `team`, each item goes to the worker that has its place there, and to no other.
+        """
+        is_alone = bool(team) or (isinstance(items, Sized) and len(items) == 1)
+        job = _pickled((function, settings | {"alone": is_alone}))
         unsent, sent = enumerate(items), dict[Any, int]()
         ended: queue.SimpleQueue[Any] = queue.SimpleQueue()
         self._manned_at = time.monotonic()
         try:
             while True:
                 while len(sent) < _TASKS_A_THREAD * self.threads and (task := next(unsent, None)):
-                    future = self._submit(job, _pickled(task[1]), -task[0])
+                    future = self._submit(job, _pickled(task[1]), -task[0], team[task[0] : task[0] + 1])
                     sent[future] = task[0]
                     future.add_done_callback(ended.put)
                 if not sent:
                     return
                 waiting()
                 self._watch()
+                if lost := set(team) - self._workers.keys():
+                    raise MemberLost(f"the worker {min(lost)} has left the cluster")
                 try:
                     future = ended.get(timeout=_POLL_SECONDS)
                 except queue.Empty:
@@ -76,10 +87,32 @@ class Cluster:
             for future in sent:  # a worker then drops the task, or stops it
                 future.release()
 
-    def _submit(self, job: bytes, item: bytes, priority: int) -> Any:
+    def together(
+        self,
+        function: Callable[[Any, Team], Any],
+        most: int,
+        settings: dict[str, Any],
+        waiting: Callable[[], None],
+    ) -> list[Any]:
+        """The team is made of the workers that are there at the start, those with the most threads first."""
+        self._manned_at = time.monotonic()
+        self._count()
+        while not self._workers:
+            time.sleep(_POLL_SECONDS)
+            waiting()
+            self._watch()
+        workers = dict(sorted(self._workers.items(), key=lambda worker: (-worker[1], worker[0]))[:most])
+        name, members = uuid.uuid4().hex, range(len(workers))
+        for work in (partial(open_box, name, len(workers)), partial(take_part, function, name, workers)):
+            results = dict(self.stream(work, members, settings, waiting, list(workers)))
+        return [results[member] for member in members]
+
+    def _submit(self, job: bytes, item: bytes, priority: int, workers: Sequence[str]) -> Any:
         if self._client.status != "running":
             raise CoupsurError(f"the Dask scheduler no longer answers. {_KEPT}")
-        return self._client.submit(serve, code_digest(), job, item, pure=False, priority=priority)
+        return self._client.submit(
+            serve, code_digest(), job, item, pure=False, priority=priority, workers=workers or None
+        )
 
     def _watch(self) -> None:
         if time.monotonic() - self._counted_at > _COUNT_SECONDS:

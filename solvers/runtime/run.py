@@ -15,6 +15,7 @@ from coupsur.games.contract.errors import LimitError, TimeUp
 from coupsur.solvers.runtime.clock import now
 from coupsur.solvers.runtime.machine import free_memory, usable_cores
 from coupsur.solvers.runtime.progress import Progress, size_text
+from coupsur.solvers.runtime.team import Team
 from coupsur.solvers.storage.store import Store
 
 Item = TypeVar("Item")
@@ -74,6 +75,15 @@ class Workers(Protocol):
         waiting: Callable[[], None],
     ) -> Generator[tuple[int, Any], None, None]:
         """Call `function(run, item)` for each item, with a run made from `settings`. Yield indexes and results."""
+
+    def together(
+        self,
+        function: Callable[[Any, Team], Any],
+        most: int,
+        settings: dict[str, Any],
+        waiting: Callable[[], None],
+    ) -> list[Any]:
+        """Call `function(run, team)` on each worker at once, or on `most` of them."""
 
 
 class Run:
@@ -275,16 +285,28 @@ class Run:
         """
         if self.cluster is None:
             return ((index, work(self, item)) for index, item in enumerate(items))
+        waiting = self.check_time if one_clock else self.progress.refresh
+        return self.cluster.stream(work, items, self._settings(None if one_clock else self.seconds), waiting)
+
+    def together(
+        self, work: "Callable[[Run, Team], Result]", most: int, waiting: Callable[[], None]
+    ) -> list[Result]:
+        """Have up to `most` of the cluster's workers call `work(run, team)` at once, each with all its threads.
+
+        `waiting` is called often, and may raise to stop them. Raise MemberLost if one of them dies.
+        """
+        assert self.cluster is not None
+        return self.cluster.together(work, most, self._settings(None), waiting)
+
+    def _settings(self, seconds: float | None) -> dict[str, Any]:
+        """What a worker makes its own run from."""
         folder = self.store.folder
-        settings = {
+        return {
             "folder": folder.absolute() if isinstance(folder, Path) else folder,
             "memory": self._memory,
-            "seconds": None if one_clock else self.seconds,
+            "seconds": seconds,
             "values_only": self.values_only,
         }
-        return self.cluster.stream(
-            work, items, settings, self.check_time if one_clock else self.progress.refresh
-        )
 
     def spread(
         self, work: "Callable[[Run, Item], Result]", items: Iterable[Item], *, one_clock: bool = False

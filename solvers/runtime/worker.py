@@ -9,7 +9,9 @@ from typing import Any
 
 from coupsur.games.contract.errors import CoupsurError, InputError, TimeUp
 
-_SHARE_OF_MEMORY = 0.7  # Dask pauses a worker at 0.8 of its limit, and kills it at 0.95
+# Of a worker's memory limit. At 0.8 Dask starts no further task, which a task that is alone need not mind, and at
+# 0.95 it kills the worker.
+_SHARED_MEMORY, _OWN_MEMORY = 0.7, 0.9
 
 
 @cache
@@ -52,5 +54,5 @@ def _run_on(worker: Any, folder: Any, alone: bool, memory: int | None, **setting
             super().check_time()
 
     if limit := worker.memory_manager.memory_limit:
-        memory = min(memory or limit, int(limit * _SHARE_OF_MEMORY) // (1 if alone else threads))
+        memory = min(memory or limit, int(limit * (_OWN_MEMORY if alone else _SHARED_MEMORY / threads)))
     return TaskRun(Store(folder), threads=threads if alone else 1, memory=memory, **settings)

@@ -105,13 +105,13 @@ class Shelf:
                     raise
 
     def discard(self, name: str) -> None:
-        with self._writing():
+        with self.writing():
             remove(self.folder / name, first=RECORD)
 
     @contextmanager
     def scratch(self, new_manifest: bool = False) -> Iterator[Folder]:
         """A folder on the table's disk that lasts for the block."""
-        with self._writing(), staging_folder(self.folder / _STAGING, RECORD) as staging:
+        with self.writing(), staging_folder(self.folder / _STAGING, RECORD) as staging:
             if (self.folder / MANIFEST).exists() and not new_manifest:
                 self.check_manifest()
             else:
@@ -120,7 +120,8 @@ class Shelf:
             yield staging
 
     @contextmanager
-    def _writing(self) -> Iterator[None]:
+    def writing(self) -> Iterator[None]:
+        """Report a failure of the disk, in the block, as one of this table."""
         try:
             yield
         except OSError as error:

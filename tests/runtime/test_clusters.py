@@ -1,6 +1,5 @@
 """A Dask cluster of real processes on the loopback address gives what local threads give."""
 
-import logging
 import os
 import signal
 import socket
@@ -9,30 +8,16 @@ import uuid
 from importlib import import_module
 
 import pytest
-from distributed import Client, LocalCluster
+from distributed import Client
 
 import coupsur
 from coupsur.model.limits import start_run
-from coupsur.solvers.runtime import cluster
+from coupsur.solvers.runtime import cluster, mail
 from coupsur.solvers.storage import folders
-from tests.faults import ROOT, contents
+from tests.faults import ROOT, contents, loopback
 from tests.own_games import countdown
 
 HUNT = {"size": "4x5", "goats": 3, "captures": 2}  # each tier has two or three chunks
-
-
-def loopback(**options):
-    quiet = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
-    return LocalCluster(
-        host="127.0.0.1",
-        protocol="tcp://",
-        scheduler_port=0,
-        threads_per_worker=1,
-        dashboard_address=None,
-        scheduler_kwargs=quiet,
-        silence_logs=logging.CRITICAL,
-        **options,
-    )
 
 
 @pytest.fixture(scope="module")
@@ -58,28 +43,37 @@ def test_tiers_are_those_of_a_local_run(client, tasks, tables, tmp_path, name, o
     coupsur.stats(game, values_only=values_only, tables=tmp_path / "local")
     coupsur.stats(game, values_only=values_only, scheduler=client)
     assert contents(tables) == contents(tmp_path / "local")
-    assert len(tasks) >= coupsur.tables().parts[0] * (3 if name == "bagh-chal" else 1)
+    assert len(tasks) == 4  # each of the two workers opens its box, and then solves its share
 
 
-def test_a_worker_killed_in_the_middle_changes_nothing(client, tables, tmp_path, monkeypatch):
-    game, submit, sent = coupsur.game("bagh-chal", **HUNT), cluster.Cluster._submit, []
+@pytest.mark.parametrize("stored", [0, 2])
+def test_a_worker_killed_in_the_middle_changes_nothing(client, tables, tasks, tmp_path, monkeypatch, stored):
+    game, watch = coupsur.game("bagh-chal", **HUNT), cluster.Cluster._watch
     coupsur.stats(game, tables=tmp_path / "local")
     client.wait_for_workers(2)
-    processes = client.run(os.getpid)
+    processes = sorted(client.run(os.getpid).items())
 
-    def submit_and_kill(*arguments):
-        future = submit(*arguments)
-        sent.append(future.key)
-        while processes and len(sent) > 4 and not future.done():
-            if busy := [worker for worker, keys in client.processing().items() if future.key in keys]:
-                os.kill(processes[busy[0]], signal.SIGKILL)
-                processes.clear()
-        return future
+    def watch_and_kill(*arguments):
+        if processes and len(tasks) == 4 and len(list(tables.glob("*/scores-*"))) >= stored:
+            os.kill(processes[stored > 0][1], signal.SIGKILL)  # the leader, or the other
+            processes.clear()
+        watch(*arguments)
 
-    monkeypatch.setattr(cluster.Cluster, "_submit", submit_and_kill)
+    monkeypatch.setattr(cluster, "_POLL_SECONDS", 0.001)
+    monkeypatch.setattr(cluster.Cluster, "_watch", watch_and_kill)
     coupsur.stats(game, scheduler=client)
-    assert not processes
+    client.wait_for_workers(2)
+    assert len(tasks) > 4
     assert contents(tables) == contents(tmp_path / "local")
+
+
+def test_a_time_limit_stops_every_member_of_a_team(client):
+    with pytest.raises(coupsur.TimeUp):
+        coupsur.stats("au-coin", scheduler=client, time=2)
+    deadline = time.monotonic() + 60
+    while any(client.run(lambda: len(mail._boxes)).values()):
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
 
 
 def test_golombs_openings(client, ask, tasks, tmp_path):

@@ -7,7 +7,7 @@ import pytest
 
 import coupsur
 from coupsur.model.limits import start_run
-from coupsur.solvers.families.hunt import codes, cycles, sweeps, tier_solver
+from coupsur.solvers.families.hunt import codes, cycles, saving, sweeps
 from coupsur.solvers.general import solver as general
 from coupsur.solvers.selection import table_for
 from coupsur.solvers.storage.store import Part
@@ -138,16 +138,16 @@ def test_an_endgame_solves_only_the_tiers_below_it(tables):
 @pytest.mark.parametrize("values_only", [False, True])
 @pytest.mark.parametrize(("name", "options"), [SMALL[1], SMALL[3]])
 def test_a_stopped_solve_goes_on_from_the_stored_tiers(monkeypatch, name, options, values_only):
-    saved, save = [], tier_solver.save
+    saved, new_part = [], saving.Saver.new_part
 
-    def save_three_then_stop(part, *rest):
+    def save_three_then_stop(saver, stage, **options):
         if len(saved) % 4 == 3:
             saved.append(None)
             raise KeyboardInterrupt
-        saved.append(part.folder.name)
-        save(part, *rest)
+        saved.append(stage)
+        return new_part(saver, stage, **options)
 
-    monkeypatch.setattr(tier_solver, "save", save_three_then_stop)
+    monkeypatch.setattr(saving.Saver, "new_part", save_three_then_stop)
     for _ in range(20):
         with suppress(KeyboardInterrupt):
             coupsur.stats(coupsur.game(name, **options), values_only=values_only)

@@ -72,6 +72,7 @@ def test_a_users_game_and_a_corner_of_a_large_board_pass():
 
 def test_reading_by_chunks_agrees_with_holding_whole_tiers(monkeypatch, tables):
     monkeypatch.setattr(hunts, "_CHUNKS_A_POSITION", 0)
+    monkeypatch.setattr(hunts, "can_screen", lambda _: False)
     chosen = stored(AU_COIN)
     assert coupsur.verify(chosen)["ok"]
     plant(only(tables, "*/scores-5-0"), "prey", 7, lambda code: 0 if code else 5)

@@ -1,30 +1,28 @@
 """Chains of captures where there are several hunters, of whom only the one that has jumped may jump on.
 
-What a landing is worth then depends on who landed. So that array comes once for each hunter of a block, end
-to end, in the order of their cells.
+What a landing is worth then depends on who landed. So that array comes once for each hunter of a block, in the
+order of their cells.
 """
 
-from coupsur.games.compiling.jit import Array
-from coupsur.solvers.families.hunt.sweeps import Children
+from coupsur.solvers.families.hunt.edges import Edges
+from coupsur.solvers.families.hunt.halo import Solved
 from coupsur.solvers.families.hunt.table import Stage
 from coupsur.solvers.families.hunt.tier_solver import TierSolver
 
 
 class RelaySolver(TierSolver):
-    def _exits_by_hunter(self, stage: Stage) -> list[list[Children]]:
-        shape, landed = self._captures(stage)
-        length = len(self._sweeps.index.weights) * shape.stride
-        return [
-            [Children(edges, shape, landed[lander * length :]) for lander, edges in enumerate(by_landing)]
-            for by_landing in self._sweeps.moves.jumps_by_hunter
-        ]
+    def _jumps_by_hunter(self, stage: Stage) -> list[list[tuple[Edges, Solved]]]:
+        landed = self._captures(stage)
+        return [list(zip(by_landing, landed, strict=True)) for by_landing in self._share.jumps_by_hunter]
 
-    def _exits(self, stage: Stage) -> list[Children]:
-        return [children for its in self._exits_by_hunter(stage) for children in its]
+    def _jumps(self, stage: Stage) -> list[tuple[Edges, Solved]]:
+        return [jump for its in self._jumps_by_hunter(stage) for jump in its]
 
-    def _landed(self, stage: Stage, prey: Array) -> Array:
-        landed = self._sweeps.new_codes(self._chase.hunters * len(prey))
-        for codes, children in zip(landed.reshape(-1, len(prey)), self._exits_by_hunter(stage), strict=True):
-            codes[:] = prey
-            self._lower(stage, children, codes)
+    def _landed(self, stage: Stage, prey: Solved) -> list[Solved]:
+        landed = []
+        for jumps in self._jumps_by_hunter(stage):
+            codes = self._sweeps.new_codes(len(prey.codes))
+            codes[:] = prey.codes
+            self._sweeps.lower_all(prey.shape, self._halo.children(prey.shape, jumps), codes)
+            landed.append(Solved(prey.shape, codes))
         return landed

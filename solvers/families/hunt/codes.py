@@ -18,6 +18,7 @@ from coupsur.solvers.scores import END, UNTIMED
 
 LOST, WON, NO_MOVE = -127, 126, 127
 MOST_PLIES = 250
+LEVELS = 256  # room for every number of plies that a code can hold
 PACKED = 4  # values in a stored byte
 
 

@@ -12,16 +12,16 @@ from coupsur.games.compiling.vectors import LANES
 from coupsur.games.families.hunt.chase import HUNTERS, PREY
 from coupsur.solvers.families.hunt import codes as coding
 from coupsur.solvers.families.hunt import epochs, retrograde, seeds
-from coupsur.solvers.families.hunt.codes import WON, code_of
+from coupsur.solvers.families.hunt.codes import LEVELS, WON, code_of
+from coupsur.solvers.families.hunt.frontier import Frontier
+from coupsur.solvers.families.hunt.halo import Halo, Solved, read_blocks
 from coupsur.solvers.families.hunt.index import SEGMENT, TierShape, cut
 from coupsur.solvers.families.hunt.side_state import Side, forget_captures
 from coupsur.solvers.families.hunt.sweeps import Children, Sweeps
-from coupsur.solvers.families.hunt.table import ARRAYS, CHUNK
+from coupsur.solvers.families.hunt.table import CHUNK
 from coupsur.solvers.runtime.clock import now
 from coupsur.solvers.storage.chunks import Chunked
-from coupsur.solvers.storage.store import Part
 
-LEVELS = 256
 # Seconds of one thread for a position, until measured: a fixed part, and a part for each edge of its block.
 _PUSH_SECONDS, _SWEEP_SECONDS = (60e-9, 2e-9), (0.3e-9, 0.12e-9)
 _WORTH_TIMING = 500  # a level with less than one position in this many is too sparse to set the pace
@@ -52,16 +52,17 @@ class Pace:
 class Cycles:
     """To save memory, the hunters take their exits first. The prey's codes may then replace the tier below."""
 
-    def __init__(self, sweeps: Sweeps, shape: TierShape) -> None:
-        self._sweeps, self._shape, self._spans = sweeps, shape, sweeps.spans(shape)
-        self._length = sweeps.index.length(shape.prey)
+    def __init__(self, sweeps: Sweeps, halo: Halo, shape: TierShape) -> None:
+        self._sweeps, self._halo, self._shape, self._spans = sweeps, halo, shape, sweeps.spans(shape)
+        self._share, self._length = sweeps.share, sweeps.share.length(shape)
+        self._frontier = Frontier(sweeps, shape) if len(self._share.team) > 1 else None
         self._sides: dict[int, Side] = {}
         self._paces = [[self._first_pace(side) for _value in range(2)] for side in (PREY, HUNTERS)]
         self._pending = np.zeros((2, LEVELS), np.int64)  # about how many positions each level has, by side
 
     def _first_pace(self, side: int) -> Pace:
         sweeps = self._sweeps
-        edges = sweeps.moves.steps[1 - side].first[-1] / len(sweeps.index.weights)
+        edges = self._share.steps[1 - side].first[-1] / len(self._share.own)
         push, sweep = (
             (fixed + each * edges) / sweeps.run.threads for fixed, each in (_PUSH_SECONDS, _SWEEP_SECONDS)
         )
@@ -74,15 +75,17 @@ class Cycles:
 
     def seed(self, mover: int, exits: Sequence[Children] = ()) -> None:
         """Begin one side's positions. `exits` are its captures."""
-        sweeps, moves, blocks = self._sweeps, self._sweeps.moves, self._sweeps.index.blocks
+        sweeps, share, blocks = self._sweeps, self._share, self._share.blocks
+        bits = len(share.near) * self._shape.stride if mover == PREY else self._length  # see `frontier.py`
         side = self._sides[mover] = Side(
             sweeps.new_codes(self._length),
-            sweeps.space.zeros(self._length // 8).view(np.int64),
+            sweeps.space.zeros(bits // 8).view(np.int64),
             sweeps.space.zeros(_marks_bytes(self._length)).view(np.int64).reshape(LEVELS, -1),
-            moves.steps[mover],
-            moves.unsteps[mover],
+            share.steps[mover],
+            share.unsteps[mover],
             mover == HUNTERS,
         )
+        side.open[self._length // 64 :] = -1
 
         def work(start: int, stop: int) -> Array:
             side.codes[start : self._shape.padded(stop)] = 0
@@ -103,12 +106,21 @@ class Cycles:
 
     def spread(self, report: Callable[[int], None]) -> bool:
         """Go through the levels of one epoch. Return whether some are left."""
+        pending = np.array(self._share.team.gather(self._pending))  # by member, side and level
         for level in range(coding.MOST_PLIES):
-            for side in np.flatnonzero(self._pending[:, level]).tolist():  # the prey first
+            if sides := np.flatnonzero(pending[:, :, level].any(axis=0)).tolist():  # the prey first
                 report(level)
-                self._pending[1 - side] += self._tell_parents(side, level)
+                for side in sides:
+                    self._pending[1 - side] += self._tell_level(side, level, pending[:, side, level])
+                pending = np.array(self._share.team.gather(self._pending))
         self._forget_captures(-1)
-        return bool(self._pending[:, coding.MOST_PLIES].any())
+        return bool(pending[:, :, coding.MOST_PLIES].any())
+
+    def _tell_level(self, side: int, level: int, pending: Array) -> Array | int:
+        """`pending` is by member. The parents of a hunters' position are in its own block."""
+        if side == PREY and self._frontier:
+            return self._frontier.tell_parents(self._sides[HUNTERS], self._sides[PREY], level, pending)
+        return self._tell_parents(side, level) if self._pending[side, level] else 0
 
     def _forget_captures(self, code: int) -> None:
         self._sweeps.each(
@@ -124,7 +136,7 @@ class Cycles:
         def push(start: int, stop: int) -> Array:
             queues, tally = retrograde.new_queues(most_edges), np.zeros(LEVELS, np.int64)
             retrograde.push(
-                sweeps.index.blocks, self._shape, parents, children, marks, code, queues, tally, start, stop
+                self._share.blocks, self._shape, parents, children, marks, code, queues, tally, start, stop
             )
             return tally
 
@@ -144,6 +156,8 @@ class Cycles:
         if code < 0 and children.captures:
             self._forget_captures(code)
         steps = [Children(parents.steps, self._shape, children.codes)]
+        if side == PREY:
+            steps = self._halo.children(self._shape, [(parents.steps, Solved(self._shape, children.codes))])
 
         def work(start: int, stop: int) -> Array:
             tally = np.zeros(LEVELS, np.int64)
@@ -157,9 +171,9 @@ class Cycles:
         """Go on where every capture leads to a position that an earlier epoch decided, or to a draw."""
         self._restart_levels()
         for side in self._sides.values():
-            self._sweeps.each(partial(_restart, side.codes, None), cut((0, self._length), 16 * CHUNK))
+            self._sweeps.each(partial(_restart, side.codes), cut((0, self._length), 16 * CHUNK))
 
-    def next_epoch_with(self, find_exits: Callable[[], Sequence[Children]], last: Part) -> None:
+    def next_epoch_with(self, find_exits: Callable[[], Sequence[Children]], last: Sequence[Chunked]) -> None:
         """Go on with new exits. Finding them takes the room of the codes, which are then read back from `last`."""
         self._restart_levels()
         self._sides = {mover: side._replace(codes=np.empty(0)) for mover, side in self._sides.items()}
@@ -171,9 +185,9 @@ class Cycles:
         self._read_back(PREY, last)
         self._pending[HUNTERS] += self._sweep(PREY, WON)  # those whose steps had all lost already
 
-    def _read_back(self, mover: int, last: Part) -> None:
-        codes = self._sweeps.new_codes(self._length)
-        self._sweeps.each(partial(_restart, codes, last.array(ARRAYS[mover])), cut((0, self._length), CHUNK))
+    def _read_back(self, mover: int, last: Sequence[Chunked]) -> None:
+        codes = read_blocks(self._sweeps, self._shape, last[mover].decode, np.array(self._share.own))
+        self._sweeps.each(partial(_restart, codes), cut((0, self._length), 16 * CHUNK))
         self._sides[mover] = self._sides[mover]._replace(codes=codes)
 
     def _restart_levels(self) -> None:
@@ -186,7 +200,5 @@ class Cycles:
             pending[2], pending[:2], pending[3:] = pending[last], 0, 0
 
 
-def _restart(codes: Array, stored: Chunked | None, start: int, stop: int) -> None:
-    if stored:
-        codes[start:stop] = stored.decode(start // CHUNK)
+def _restart(codes: Array, start: int, stop: int) -> None:
     epochs.restart(codes[start:stop], code_of(coding.MOST_PLIES))

@@ -25,6 +25,19 @@ class Edges(NamedTuple):
     symmetry: Array
 
 
+def edges_of(blocks: int, source: Array, *columns: Array | int) -> Edges:
+    """Sort edges by the block that they leave. The columns run on past the last, so a vector can be loaded from any."""
+    order = np.argsort(source, kind="stable")
+    first = np.searchsorted(source[order], np.arange(blocks + 1))
+    return Edges(first, *(np.pad(np.broadcast_to(c, len(order))[order], (0, LANES)) for c in columns))
+
+
+def listed(edges: Edges) -> Array:
+    """The inverse: a row for the blocks that the edges leave, and then one for each column."""
+    source = np.repeat(np.arange(len(edges.first) - 1), np.diff(edges.first))
+    return np.stack([source, *(column[: len(source)] for column in edges[1:])])
+
+
 class Moves:
     def __init__(self, index: Index) -> None:
         self._index, self._chase = index, index.rules.chase
@@ -116,7 +129,4 @@ class Moves:
         return block, origin[move], landing[move], over[move], *after
 
     def _edges(self, source: Array, *columns: Array | int) -> Edges:
-        """The columns run on past the last edge, so that a whole vector can be loaded from any."""
-        order = np.argsort(source, kind="stable")
-        first = np.searchsorted(source[order], np.arange(len(self._index.weights) + 1))
-        return Edges(first, *(np.pad(np.broadcast_to(c, len(order))[order], (0, LANES)) for c in columns))
+        return edges_of(len(self._index.weights), source, *columns)

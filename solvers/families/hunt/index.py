@@ -156,19 +156,19 @@ class Index:
         _locate(self.blocks, shape, self.places, np.ascontiguousarray(positions), rows, out)
         return out
 
-    def spans(self, shape: TierShape, size: int, together: int) -> list[Span]:
-        """Spans of whole rows that cover a tier.
+    def spans(self, shape: TierShape, size: int, together: int, blocks: range | None = None) -> list[Span]:
+        """Spans of whole rows that cover a tier, or these blocks of it.
 
         A block of more than `size` positions is cut. Smaller ones share a span of up to `together` positions, which
         takes in the padding between them.
         """
-        count, stride = len(self.weights), shape.stride
+        blocks, stride = blocks or range(len(self.weights)), shape.stride
         if shape.size <= size:
             step = max(together // stride, 1)
             return [
-                (b * stride, (min(b + step, count) - 1) * stride + shape.size) for b in range(0, count, step)
+                (b * stride, (min(b + step, blocks.stop) - 1) * stride + shape.size) for b in blocks[::step]
             ]
-        cuts = ([block * stride + cut for cut in self._cuts(shape, block, size)] for block in range(count))
+        cuts = ([block * stride + cut for cut in self._cuts(shape, block, size)] for block in blocks)
         return [span for block in cuts for span in pairwise(block)]
 
     def _cuts(self, shape: TierShape, block: int, size: int) -> list[int]:

@@ -125,11 +125,15 @@ def pull(
     shape: TierShape,
     their_shape: TierShape,
     codes: Array,
+    their_block: int,
     plans: Plans,
     least: Array,
     start: int,
 ) -> None:
-    """Lower `least`, which stands for whole rows of a tier from index `start`, to its children in `codes`."""
+    """Lower `least`, which stands for whole rows of a tier from index `start`, to its children.
+
+    Their `codes` start at the block `their_block`.
+    """
     stop = start + len(least)
     for block in range(start // shape.stride, (stop - 1) // shape.stride + 1):
         inner, outer, base = blocks.inner[block], blocks.outer[block], block * shape.stride
@@ -154,5 +158,5 @@ def pull(
                 columns = plan_of(blocks, plans, by_column, inside, width)
                 if len(rows) and plans.words[columns + COUNT]:
                     their_first, their_width = matrix(blocks, their_shape, target, inside + gained)
-                    theirs = codes[target * their_shape.stride + their_first :]
+                    theirs = codes[(target - their_block) * their_shape.stride + their_first :]
                     _pull_rows(least, base + first - start, width, theirs, their_width, rows, plans, columns)

@@ -297,6 +297,55 @@ def push(
 
 
 @kernel
+def list_level(side: Side, marks: Array, code: int, out: Array, word: int, stop: int) -> tuple[int, int]:
+    """List the prey's positions with this code, under the words of `marks` from `word`, for as long as `out` has room.
+
+    Return the next word, and how many positions there are.
+    """
+    ahead, unfetched, count = word - 1, 0, 0
+    for _ in range(_SEGMENTS_AHEAD):
+        ahead, unfetched = _fetch_next(side, code, marks, ahead, unfetched, stop)
+    while word < stop and count + 64 * SEGMENT <= len(out):
+        segments = marks[word]
+        while segments:
+            ahead, unfetched = _fetch_next(side, code, marks, ahead, unfetched, stop)
+            low, segments = (word * 64 + lowest(segments)) * SEGMENT, segments & (segments - 1)
+            for vector in range(low, low + SEGMENT, LANES):
+                found = equal(load(side.codes, vector), code)
+                while found:
+                    out[np.uint64(count)] = vector + lowest(found)
+                    count, found = count + 1, found & (found - 1)
+        word += 1
+    return word, count
+
+
+@kernel
+def push_listed(
+    blocks: Blocks,
+    shape: TierShape,
+    parents: Side,
+    children: Side,
+    indexes: Array,
+    code: int,
+    queues: Queues,
+    tally: Array,
+) -> None:
+    """Do what `push` does, for the children at these indexes."""
+    block, inside, offset = 0, 0, 0
+    for first in range(0, len(indexes), _BATCH):
+        found = min(_BATCH, len(indexes) - first)
+        for row in range(found):
+            index = indexes[first + row]
+            if not block * shape.stride + offset <= index < (block + 1) * shape.stride:
+                block, inside = index // shape.stride, 0
+            child, offset = queues.children[row], index - block * shape.stride
+            while matrix(blocks, shape, block, inside + 1)[0] <= offset:
+                inside += 1
+            child.block, child.offset, child.inside = block, offset, inside
+        _tell(blocks, shape, parents, children, code, queues, found, tally)
+
+
+@kernel
 def adopt(parents: Side, least: Array, code: int, tally: Array, start: int) -> None:
     """Do what `push` does, from the least code among each parent's steps, which `least` has from index `start`."""
     stop = start + len(least)

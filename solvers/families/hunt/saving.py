@@ -1,6 +1,9 @@
-"""Count a solved stage, and store it."""
+"""Count a solved stage, and store it. Each member of a team writes the chunks that start in its own blocks."""
 
-from collections.abc import Sequence
+from bisect import bisect_right
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -8,79 +11,122 @@ import numpy as np
 from coupsur.games.compiling.jit import Array
 from coupsur.solvers.families.hunt import codes as coding
 from coupsur.solvers.families.hunt import epochs
-from coupsur.solvers.families.hunt.index import Span, TierShape, cut
+from coupsur.solvers.families.hunt.index import TierShape, cut
 from coupsur.solvers.families.hunt.sweeps import Sweeps
-from coupsur.solvers.families.hunt.table import ARRAYS, CHUNK
-from coupsur.solvers.runtime.run import Run
+from coupsur.solvers.families.hunt.table import ARRAYS, CHUNK, Stage
 from coupsur.solvers.scores import remoteness_of
-from coupsur.solvers.storage.folders import Folder
-from coupsur.solvers.storage.store import Part
+from coupsur.solvers.storage.chunks import Chunked
+from coupsur.solvers.storage.folders import Folder, sweep_away
+from coupsur.solvers.storage.store import Part, Shelf
 
 _CHUNKS_AT_ONCE = 8
+_ASIDE = "codes"
 
 
-def save(
-    part: Part, sweeps: Sweeps, shape: TierShape, by_side: list[Array], earlier: Sequence[Part] = ()
-) -> None:
-    """`earlier` has the codes of each epoch before the last."""
-    part.facts["timed"] = not sweeps.run.values_only
-    for name, codes in zip(ARRAYS, by_side, strict=True):
-        create(part, name, len(codes), np.int16 if earlier else np.int8)
-        add_facts(part, name, write(part, name, sweeps, shape, codes, (0, len(codes)), earlier))
+class Saver:
+    """Every member must make the same calls together."""
+
+    def __init__(self, sweeps: Sweeps, shelf: Shelf, scratch: Folder) -> None:
+        self._sweeps, self._shelf, self._scratch = sweeps, shelf, scratch
+        self._share, self._team, self._is_timed = sweeps.share, sweeps.share.team, not sweeps.run.values_only
+        self._aside: list[Folder] = []
+
+    def new_part(self, stage: Stage, is_wide: bool = False) -> AbstractContextManager[Part]:
+        """The stage is stored at the end of the block, in which both its sides must be saved."""
+        return self._team.led(partial(self._new_part, stage, is_wide))
+
+    @contextmanager
+    def _new_part(self, stage: Stage, is_wide: bool) -> Iterator[Part]:
+        length = self._share.index.length(stage.prey)
+        chunk = min(CHUNK, length)
+        with self._shelf.write(stage.part_name(not self._is_timed)) as part:
+            part.facts["timed"] = self._is_timed
+            for name in ARRAYS:
+                if self._is_timed:
+                    part.create(name, (length,), np.int16 if is_wide else np.int8, chunk)
+                else:
+                    rows = -(-length // chunk) * chunk // coding.PACKED
+                    part.create(name, (rows,), np.uint8, chunk // coding.PACKED)
+            yield part
+
+    def save(
+        self, part: Part, side: int, shape: TierShape, codes: Array, earlier: Sequence[Chunked] = ()
+    ) -> None:
+        """`earlier` has the side's codes in each epoch before the last."""
+        array, weights = part.array(ARRAYS[side]), self._share.index.weights
+        chunk = min(CHUNK, len(weights) * shape.stride)
+
+        def write(start: int, piece: Array) -> list[int]:
+            """Return the chunk's start, its wins and losses, and the codes of its longest win and longest loss."""
+            row = [start, *coding.tally(piece, start, shape.stride, weights)]
+            if earlier:
+                wide = np.zeros(len(piece), np.int16)
+                for epoch, its_codes in enumerate([*(its.decode(start // chunk) for its in earlier), piece]):
+                    epochs.widen(its_codes, epoch, wide)
+                array.write(start, wide)
+                row[3:] = epochs.longest(wide)
+            elif self._is_timed:
+                array.write(start, piece)
+            else:
+                packed = np.empty(chunk // coding.PACKED, np.uint8)
+                coding.pack(piece if len(piece) == chunk else np.pad(piece, (0, chunk - len(piece))), packed)
+                array.write(start // coding.PACKED, packed)
+            return row
+
+        rows = self._write_chunks(part, shape, codes, write)
+        if self._team.rank == 0:
+            _add_facts(part, ARRAYS[side], np.array(rows))
+
+    def set_aside(self, shape: TierShape, codes: Array) -> Chunked:
+        """Keep codes where every member can read them, until `clear`. So the quicker codec serves."""
+        self._aside.append(folder := self._scratch / str(len(self._aside)))
+        part = Part(folder, {}, {})
+        if self._team.rank == 0:
+            folder.mkdir()
+            part.create(_ASIDE, (self._share.bounds[-1] * shape.stride,), np.int8, CHUNK, "shuffle")
+        part.checksums = self._team.gather(part.checksums)[0]
+        self._write_chunks(part, shape, codes, (array := part.array(_ASIDE)).write)
+        return array
+
+    def clear(self) -> None:
+        if self._aside:
+            self._team.gather(None)  # so that nobody is still reading
+        while self._aside:
+            folder = self._aside.pop()
+            if self._team.rank == 0:
+                sweep_away(folder)
+
+    def _write_chunks(
+        self, part: Part, shape: TierShape, codes: Array, write: Callable[[int, Array], Any]
+    ) -> list[Any]:
+        """Have `write` called on each chunk of the whole array, by some member. Return all its results in order."""
+        team, starts = self._team, [bound * shape.stride for bound in self._share.bounds]
+        (start, stop), known = starts[team.rank : team.rank + 2], set(part.checksums)
+        first = min(-(-start // CHUNK) * CHUNK, stop)  # of the chunks that start here
+        last = max(stop // CHUNK * CHUNK, first)  # where those that also end here stop
+
+        def write_group(*group: int) -> list[Any]:
+            return [
+                write(low, codes[low - start : high - start])
+                for low, high in cut((group[0], group[1]), CHUNK)
+            ]
+
+        groups = self._sweeps.each(write_group, cut((first, last), CHUNK * _CHUNKS_AT_ONCE))
+        results = [result for group in groups for result in group]
+        # What comes before this member's first chunk is the end of an earlier member's last one.
+        writer = bisect_right(starts, start // CHUNK * CHUNK) - 1
+        ends = team.exchange([codes[: (first - start) * (member == writer)] for member in range(len(team))])
+        if last < stop:
+            results.append(write(last, np.concatenate([codes[last - start : stop - start], *ends])))
+        written = team.gather(
+            ({key: its for key, its in part.checksums.items() if key not in known}, results)
+        )
+        for checksums, _ in written:
+            part.checksums |= checksums
+        return [result for _, results in written for result in results]
 
 
-def set_aside(folder: Folder, run: Run, by_side: list[Array]) -> Part:
-    """Keep an epoch's codes until its stage is done. They are soon removed, so the quicker codec serves."""
-    folder.mkdir()
-    part = Part(folder, {}, {})
-    for name, codes in zip(ARRAYS, by_side, strict=True):
-        part.create(name, codes.shape, np.int8, CHUNK, "shuffle").write_all(codes, run)
-    return part
-
-
-def create(part: Part, name: str, length: int, dtype: Any = np.int8) -> None:
-    chunk = min(CHUNK, length)
-    if part.facts["timed"]:
-        part.create(name, (length,), dtype, chunk)
-    else:
-        part.create(name, (-(-length // chunk) * chunk // coding.PACKED,), np.uint8, chunk // coding.PACKED)
-
-
-def write(
-    part: Part,
-    name: str,
-    sweeps: Sweeps,
-    shape: TierShape,
-    codes: Array,
-    span: Span,
-    earlier: Sequence[Part] = (),
-) -> Array:
-    """Store whole chunks. Return a row for each: its start, wins, losses, and the codes of its longest of each."""
-    array, planes, chunk = part.array(name), [epoch.array(name) for epoch in earlier], min(CHUNK, len(codes))
-
-    def write_chunk(start: int, stop: int) -> list[int]:
-        piece = codes[start:stop]
-        row = [start, *coding.tally(piece, start, shape.stride, sweeps.index.weights)]
-        if planes:
-            wide = np.zeros(len(piece), np.int16)
-            for epoch, its_codes in enumerate([*(plane.decode(start // chunk) for plane in planes), piece]):
-                epochs.widen(its_codes, epoch, wide)
-            array.write(start, wide)
-            row[3:] = epochs.longest(wide)
-        elif part.facts["timed"]:
-            array.write(start, piece)
-        else:
-            packed = np.empty(chunk // coding.PACKED, np.uint8)
-            coding.pack(piece if len(piece) == chunk else np.pad(piece, (0, chunk - len(piece))), packed)
-            array.write(start // coding.PACKED, packed)
-        return row
-
-    groups = cut(span, CHUNK * _CHUNKS_AT_ONCE)
-    return np.concatenate(sweeps.each(lambda *group: [write_chunk(*s) for s in cut(group, chunk)], groups))
-
-
-def add_facts(part: Part, name: str, rows: Array) -> None:
-    """`rows` are those that `write` returned, for the whole array and in order."""
+def _add_facts(part: Part, name: str, rows: Array) -> None:
     facts: dict[str, Any] = {"win": int(rows[:, 1].sum()), "loss": int(rows[:, 2].sum()), "longest": None}
     if part.facts["timed"] and rows[:, 3:].any():
         array = part.array(name)

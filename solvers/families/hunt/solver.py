@@ -14,6 +14,7 @@ from coupsur.solvers.families.hunt.index import can_index
 from coupsur.solvers.families.hunt.table import Stage, TierTable
 from coupsur.solvers.runtime.clock import paused
 from coupsur.solvers.runtime.run import Run
+from coupsur.solvers.runtime.team import Team
 from coupsur.solvers.scores import UNKNOWN, remoteness_of
 
 _TIMES_FASTER = 100  # than the general exhaustive solver, by position
@@ -71,10 +72,18 @@ def solve_missing(table: TierTable, stages: Iterable[Stage], run: Run) -> None:
     """Solve and store those of the stages that the table lacks."""
     if missing := [stage for stage in stages if not table.stored(stage)]:
         with paused():  # a question that stored stages answer need not wait for these imports
+            from coupsur.solvers.families.hunt import schedule
             from coupsur.solvers.families.hunt.capture_chains import RelaySolver
+            from coupsur.solvers.families.hunt.cluster_tasks import solve_on_cluster
             from coupsur.solvers.families.hunt.tier_solver import TierSolver
-        chase = table.rules.chase
-        (RelaySolver if chase.chains and chase.hunters > 1 else TierSolver)(table, run).solve(missing)
+        if not (missing := schedule.missing(table, missing)):
+            return
+        schedule.announce(table, missing, run)
+        solver = RelaySolver if table.rules.chase.chains and table.rules.chase.hunters > 1 else TierSolver
+        if run.cluster:
+            solve_on_cluster(solver, table, missing, run)
+        else:
+            solver(table, run, Team()).solve(missing)
 
 
 def engine(rules: Hunt, state: State, run: Run, method: str) -> Engine | None:

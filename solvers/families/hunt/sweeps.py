@@ -1,8 +1,8 @@
-"""Run kernels over a whole tier: cut it into spans of whole rows, and share them among the threads."""
+"""Run kernels over a share of a tier: cut it into spans of whole rows, and deal those out to the threads."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import lru_cache, partial
+from functools import partial
 from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
@@ -11,9 +11,10 @@ from coupsur.games.compiling.jit import Array
 from coupsur.games.compiling.tiles import MARGIN
 from coupsur.solvers.families.hunt import codes as coding
 from coupsur.solvers.families.hunt.edge_plans import Plans, new_plans
-from coupsur.solvers.families.hunt.edges import Edges, Moves
+from coupsur.solvers.families.hunt.edges import Edges
 from coupsur.solvers.families.hunt.index import Index, Span, TierShape
 from coupsur.solvers.families.hunt.pull import pull
+from coupsur.solvers.families.hunt.shares import Share
 from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.runtime.workspace import Workspace
 
@@ -25,15 +26,13 @@ _SMALL_BLOCKS = 4  # go together until they make this share of a span, which sta
 _MOST_PLAN_BYTES = 64 << 20  # for each thread
 
 
-_moves_of = lru_cache(2)(Moves)
-
-
 class Children(NamedTuple):
     """One kind of move, and the tier that it leads to."""
 
     edges: Edges
     shape: TierShape
     codes: Array
+    first: int = 0  # the block at which `codes` starts
 
 
 def inside_margins(codes: Array) -> Array:
@@ -72,8 +71,8 @@ def _new_buffer(index: Index) -> Array:
 
 
 class Sweeps:
-    def __init__(self, index: Index, run: Run, space: Workspace) -> None:
-        self.index, self.moves, self.run, self.space = index, _moves_of(index), run, space
+    def __init__(self, share: Share, run: Run, space: Workspace) -> None:
+        self.share, self.run, self.space, index = share, run, space, share.index
         self._plans, self._buffers = (
             _Pool(partial(_new_plans, index, run)),
             _Pool(partial(_new_buffer, index)),
@@ -84,7 +83,7 @@ class Sweeps:
         return inside_margins(self.space.empty(length + 2 * MARGIN))
 
     def spans(self, shape: TierShape) -> list[Span]:
-        return self.index.spans(shape, _SPAN, _SPAN // _SMALL_BLOCKS)
+        return self.share.spans(shape, _SPAN, _SPAN // _SMALL_BLOCKS)
 
     def each(self, work: Callable[[int, int], Result], spans: Iterable[Span]) -> list[Result]:
         def trimmed(span: Span) -> Result:
@@ -96,8 +95,13 @@ class Sweeps:
     def lower(self, shape: TierShape, children: Sequence[Children], least: Array, start: int) -> None:
         """Lower `least`, which stands for a span from index `start`, to the least code among these children."""
         with self._plans.borrowed() as plans:
-            for edges, their_shape, codes in children:
-                pull(self.index.blocks, edges, shape, their_shape, codes, plans, least, start)
+            for edges, their_shape, codes, first in children:
+                pull(self.share.blocks, edges, shape, their_shape, codes, first, plans, least, start)
+
+    def lower_all(self, shape: TierShape, children: Sequence[Children], least: Array) -> None:
+        self.each(
+            lambda start, stop: self.lower(shape, children, least[start:stop], start), self.spans(shape)
+        )
 
     def _find_least(self, shape: TierShape, children: Sequence[Children], least: Array, start: int) -> None:
         least.fill(coding.NO_MOVE)

@@ -68,13 +68,13 @@ class StoredStage:
             unpack(packed, chunk)
         return chunk
 
-    def read_into(self, side: int, codes: Array, start: int, stop: int, epoch: int | None = None) -> None:
-        """One chunk, as it is stored or as one epoch sees it."""
-        chunk = self.chunk(side, start // CHUNK)
-        if epoch is None:
-            codes[start:stop] = chunk[: stop - start]
-        else:
-            epochs.narrow(chunk[: stop - start], epoch, codes[start:stop])
+    def chunk_in_epoch(self, side: int, epoch: int, number: int) -> Array:
+        """The same, in one byte each, as this epoch sees them."""
+        chunk = self.chunk(side, number)
+        if epoch or chunk.dtype != np.int8:
+            stored, chunk = chunk, np.empty(len(chunk), np.int8)
+            epochs.narrow(stored, epoch, chunk)
+        return chunk
 
 
 class TierTable(Table):

@@ -1,154 +1,114 @@
-"""Solve the stages that a question needs, each after those that it leads to, and store each as it is done."""
+"""Solve stages, each after those that it leads to, and store each as it is done.
+
+On a cluster, every member of the team runs this same code, on its own share of the blocks.
+"""
 
 from collections import Counter
 from collections.abc import Iterable
 from functools import partial
 from itertools import count
 
-from coupsur.games.compiling.jit import Array
+import numpy as np
+
 from coupsur.games.compiling.tiles import MARGIN
 from coupsur.games.families.hunt.chase import HUNTERS, PREY
-from coupsur.games.families.hunt.rules import Hunt
 from coupsur.solvers.families.hunt import codes as coding
 from coupsur.solvers.families.hunt import epochs
-from coupsur.solvers.families.hunt.cluster_tasks import spread_stage
-from coupsur.solvers.families.hunt.cycles import Cycles, side_bytes
-from coupsur.solvers.families.hunt.index import TierShape, cut
-from coupsur.solvers.families.hunt.saving import save, set_aside
+from coupsur.solvers.families.hunt.cycles import Cycles
+from coupsur.solvers.families.hunt.edges import Edges
+from coupsur.solvers.families.hunt.halo import Chunks, Halo, Solved, read_blocks
+from coupsur.solvers.families.hunt.saving import Saver
+from coupsur.solvers.families.hunt.schedule import LANDED, ArrayKey, inputs_of, missing, peak_bytes
+from coupsur.solvers.families.hunt.shares import Share
 from coupsur.solvers.families.hunt.sweeps import Children, Sweeps, game_over
-from coupsur.solvers.families.hunt.table import CHUNK, Stage, TierTable
-from coupsur.solvers.general.sizes import ADVICE
-from coupsur.solvers.runtime.progress import size_text, time_text
+from coupsur.solvers.families.hunt.table import Stage, StoredStage, TierTable
 from coupsur.solvers.runtime.run import Run
-from coupsur.solvers.runtime.workspace import RESERVE, Workspace
-from coupsur.solvers.storage.folders import Folder, check_shared
-from coupsur.solvers.storage.store import Part
-
-# For the estimate, by position of one side: seconds of one thread, and stored bytes. A tier with cycles takes
-# from a quarter of this, where nearly all is drawn, to four times it, where little is.
-_SECONDS, _CYCLE_SECONDS = 9e-9, 15e-9
-_STORED, _STORED_VALUES = 0.25, 0.08
-_WORTH_ANNOUNCING = 5  # seconds
-_LEAST_MEMORY = RESERVE + (64 << 20)
-
-ArrayKey = tuple[Stage, int]  # an array that a later stage reads: of a side to move, or LANDED
-LANDED = 2  # a hunter has just jumped. Where it may jump on, this is better for it than the prey's turn.
+from coupsur.solvers.runtime.team import Team
+from coupsur.solvers.runtime.workspace import Workspace
+from coupsur.solvers.storage.chunks import Chunked
+from coupsur.solvers.storage.folders import Folder
 
 
 class TierSolver:
-    def __init__(self, table: TierTable, run: Run) -> None:
+    def __init__(self, table: TierTable, run: Run, team: Team) -> None:
         self._table, self._run, self._chase = table, run, table.rules.chase
-        self._held: dict[ArrayKey, Array] = {}
+        self._team, self._share = team, Share(table.index, team)
+        self._held: dict[ArrayKey, list[Solved]] = {}  # several only where it matters which hunter has LANDED
         self._epoch = 0  # in which stored stages are read
 
-    def _inputs(self, stage: Stage) -> list[ArrayKey]:
-        table = self._table
-        inputs = [(table.after_drop(stage), HUNTERS)] if table.drops(stage) else []
-        if table.plays_on_after_capture(stage):
-            inputs.append((table.after_capture(stage), LANDED))
-        return inputs
-
-    def _missing(self, wanted: Iterable[Stage]) -> list[Stage]:
-        """In an order that solves each after its inputs, and lets go of them soon."""
-        found: set[Stage] = set()
-        waiting = list(wanted)
-        while waiting:
-            if (stage := waiting.pop()) not in found and not self._table.stored(stage):
-                found.add(stage)
-                waiting += [source for source, _ in self._inputs(stage)]
-        return sorted(found, key=self._table.solving_order)
-
     def solve(self, wanted: Iterable[Stage]) -> None:
-        if not (stages := self._missing(stage for stage in wanted if not self._table.is_over(stage))):
+        table = self._table
+        if not (stages := self._team.gather(missing(table, wanted))[0]):
             return
-        lengths = {stage: self._table.index.length(stage.prey) for stage in stages}
-        peak = self._announce(lengths)
-        readers = Counter(key for stage in stages for key in self._inputs(stage))
+        lengths = {stage: table.index.length(stage.prey) for stage in stages}
+        readers = Counter(key for stage in stages for key in inputs_of(table, stage))
         with (
-            self._table.shelf.scratch() as folder,
+            self._team.led(table.shelf.scratch) as folder,
+            table.shelf.writing(),
             self._run.progress.task("Solving", sum(lengths.values())) as task,
         ):
-            space = Workspace(folder, self._run.memory, max(lengths.values()) + 2 * MARGIN)
-            if peak > space.room:
-                space.room //= 2  # the rest is for the pages of the files that are in use
-            self._sweeps = Sweeps(self._table.index, self._run, space)
+            self._make_room(stages, folder)
             for number, stage in enumerate(stages, start=1):
                 self._task, self._label = task, f"Solving tier {number} of {len(stages)}"
                 task.label = self._label
-                readers.subtract(self._inputs(stage))
-                if not self._run.cluster:
-                    self._solve_stage(stage, set(+readers))
-                elif self._table.drops(stage) and not self._chase.chains and not self._epochs_below(stage):
-                    spread_stage(self._table, stage, self._run)
-                else:  # each level of a cycle reads the whole tier, so one machine holds it
-                    self._run.spread(
-                        partial(_solve_afar, type(self), self._table.rules, folder), [stage], one_clock=True
-                    )
+                readers.subtract(inputs_of(table, stage))
+                self._solve_stage(stage, set(+readers))
                 task.advance(lengths[stage])
 
-    def _announce(self, lengths: dict[Stage, int]) -> int:
-        """Refuse what cannot fit, and say what a long solve will cost. Return the most bytes that it holds."""
-        run, length = self._run, self._table.index.length
-        last_read = {key: stage for stage in lengths for key in self._inputs(stage)}
-        held: set[ArrayKey] = set()
-        peak = 0
-        for stage, size in lengths.items():
-            held |= set(self._inputs(stage))
-            before = sum(length(source.prey) for source, _ in held)
-            held = {key for key in held if last_read[key] != stage}
-            after = sum(length(source.prey) for source, _ in held)
-            if self._table.drops(stage):
-                peak = max(peak, before + 2 * size)
-            else:
-                kept = before if self._chase.chains and (stage, LANDED) in last_read else after
-                peak = max(peak, before + side_bytes(size), kept + 2 * side_bytes(size))
-            held |= {key for key in last_read if key[0] == stage}
-        positions, memory = 2 * sum(lengths.values()), min(peak + RESERVE, run.memory)
-        seconds = (
-            sum(2 * n * (_SECONDS if self._table.drops(s) else _CYCLE_SECONDS) for s, n in lengths.items())
-            / (run.cluster or run).threads
-        )
-        disk = int(positions * (_STORED_VALUES if run.values_only else _STORED)) + peak * (
-            peak + RESERVE > run.memory
-        )
-        what = f"solving {positions:,} positions"
-        least = min(peak + RESERVE, _LEAST_MEMORY) if peak > 64 << 20 else peak
-        run.require(what, memory=least, disk=disk, advice=ADVICE)
-        if seconds >= _WORTH_ANNOUNCING:
-            spill = ", working from disk" if memory < peak + RESERVE else ""
-            run.progress.say(
-                f"{what.capitalize()}: roughly {time_text(seconds)}, {size_text(memory)} of memory{spill} and up to "
-                f"{size_text(disk)} of disk. Each tier is stored when done, and the same command resumes."
-            )
-        return peak
+    def _make_room(self, stages: list[Stage], folder: Folder) -> None:
+        share, table = self._share, self._table
+        largest = max(share.length(table.shape(stage.prey)) for stage in stages)
+        space = Workspace(folder, self._run.memory, largest + 2 * MARGIN)
+        peak_a_block = peak_bytes(table, stages) / len(table.index.weights)
+        keeps_halo = peak_a_block * len(share.held) <= space.room
+        if peak_a_block * len(share.own) > space.room:
+            space.room //= 2  # the rest is for the pages of the files that are in use
+        self._sweeps = Sweeps(share, self._run, space)
+        self._saver = Saver(self._sweeps, table.shelf, folder)
+        self._halo = Halo(self._sweeps, self._saver, keeps_halo)
 
     def _solve_stage(self, stage: Stage, still_read: set[ArrayKey]) -> None:
-        shape = self._table.shape(stage.prey)
-        earlier: list[Part] = []
-        with self._table.shelf.scratch() as folder:
-            if not self._table.drops(stage):
-                by_side = self._solve_cycles(stage, still_read, folder, earlier)
-            elif self._epochs_below(stage):
-                raise epochs.too_long(coding.MOST_PLIES)
-            else:
-                by_side = self._solve_drops(stage, shape)
-            with self._table.shelf.write(stage.part_name(self._run.values_only)) as part:
-                save(part, self._sweeps, shape, by_side, earlier)
+        earlier: list[list[Chunked]] = []
+        if not self._table.drops(stage):
+            prey, hunters = self._solve_cycles(stage, still_read, earlier)
+        elif self._epochs_below(stage):
+            raise epochs.too_long(coding.MOST_PLIES)
+        else:
+            prey, hunters = self._solve_drops(stage)
         if not earlier:  # or these are the codes of a later epoch than the next stage starts in
-            self._held[stage, HUNTERS] = by_side[HUNTERS]
+            self._held[stage, HUNTERS] = [hunters]
             if (stage, LANDED) in still_read:
-                self._held[stage, LANDED] = self._landed(stage, by_side[PREY])
+                self._held[stage, LANDED] = self._landed(stage, prey)
         self._keep(still_read)
+        self._saver.clear()
+
+    def _solve_drops(self, stage: Stage) -> tuple[Solved, Solved]:
+        """No position of the stage can come again, so one sweep of each side solves it."""
+        share, sweeps, shape = self._share, self._sweeps, self._table.shape(stage.prey)
+        [above], jumps = self._input(self._table.after_drop(stage), HUNTERS), self._jumps(stage)
+
+        def solve(side: int, children: list[Children]) -> Solved:
+            codes = sweeps.new_codes(share.length(shape))
+            sweeps.each(partial(sweeps.settle, shape, children, codes), sweeps.spans(shape))
+            self._saver.save(part, side, shape, codes)
+            return Solved(shape, codes, partial(StoredStage(part).chunk, side))
+
+        with self._saver.new_part(stage) as part:
+            prey = solve(PREY, [Children(share.drops, above.shape, above.codes)])
+            hunters = solve(HUNTERS, self._halo.children(shape, [(share.steps[HUNTERS], prey), *jumps]))
+        return prey, hunters
 
     def _solve_cycles(
-        self, stage: Stage, still_read: set[ArrayKey], folder: Folder, earlier: list[Part]
-    ) -> list[Array]:
-        """The codes by side. `earlier` gets the codes of every epoch but the last."""
-        cycles, below = Cycles(self._sweeps, self._table.shape(stage.prey)), self._epochs_below(stage)
-        cycles.seed(HUNTERS, self._exits(stage))
+        self, stage: Stage, still_read: set[ArrayKey], earlier: list[list[Chunked]]
+    ) -> tuple[Solved, Solved]:
+        """`earlier` gets the codes of every epoch but the last, by side."""
+        shape, below = self._table.shape(stage.prey), self._epochs_below(stage)
+        cycles, exits = Cycles(self._sweeps, self._halo, shape), self._exits(stage)
         needs_exits_again = self._chase.chains and (stage, LANDED) in still_read and not below  # in `_landed`
         if not needs_exits_again:
             self._keep(still_read)
+        cycles.seed(HUNTERS, exits)
+        del exits
         cycles.seed(PREY)
         for epoch in count():
             if not cycles.spread(partial(self._report, epoch)) and len(earlier) >= below:
@@ -156,12 +116,15 @@ class TierSolver:
             if not self._run.values_only:
                 if len(earlier) * epochs.length() >= epochs.MOST_PLIES:
                     raise epochs.too_long(epochs.MOST_PLIES)
-                earlier.append(set_aside(folder / str(len(earlier)), self._run, cycles.codes))
+                earlier.append([self._saver.set_aside(shape, codes) for codes in cycles.codes])
             if 0 < len(earlier) <= below:
                 cycles.next_epoch_with(partial(self._exits_in, stage, len(earlier)), earlier[-1])
             else:
                 cycles.next_epoch()
-        return cycles.codes
+        with self._saver.new_part(stage, is_wide=bool(earlier)) as part:
+            for side, codes in enumerate(cycles.codes):
+                self._saver.save(part, side, shape, codes, [by_side[side] for by_side in earlier])
+        return Solved(shape, cycles.codes[PREY]), Solved(shape, cycles.codes[HUNTERS])
 
     def _report(self, epoch: int, level: int) -> None:
         """Nobody knows how many levels a tier has, so they show in the label and not in the share done."""
@@ -170,7 +133,7 @@ class TierSolver:
     def _epochs_below(self, stage: Stage) -> int:
         """The last epoch that decides a position to which a move leaves the stage."""
         table, longest = self._table, 0
-        sources = [] if self._run.values_only else [source for source, _ in self._inputs(stage)]
+        sources = [] if self._run.values_only else [source for source, _ in inputs_of(table, stage)]
         while sources:
             longest = max(longest, table.needed(source := sources.pop()).longest)
             if self._chase.chains and table.plays_on_after_capture(source):
@@ -184,64 +147,44 @@ class TierSolver:
         return exits
 
     def _keep(self, keys: set[ArrayKey]) -> None:
-        self._held = {key: array for key, array in self._held.items() if key in keys}
+        self._held = {key: arrays for key, arrays in self._held.items() if key in keys}
 
-    def _landed(self, stage: Stage, prey: Array) -> Array:
-        """The LANDED array, which takes the place of `prey`."""
-        if self._chase.chains:
-            self._lower(stage, self._exits(stage), prey)
-        return prey
+    def _landed(self, stage: Stage, prey: Solved) -> list[Solved]:
+        """The LANDED array of a stored stage, which takes the place of `prey`."""
+        if not self._chase.chains:
+            return [Solved(prey.shape, prey.codes, self._chunks(stage, PREY), prey.halo)]
+        self._sweeps.lower_all(prey.shape, self._exits(stage), prey.codes)
+        return [Solved(prey.shape, prey.codes)]
 
-    def _lower(self, stage: Stage, children: list[Children], codes: Array) -> None:
-        sweeps, shape = self._sweeps, self._table.shape(stage.prey)
-        sweeps.each(
-            lambda start, stop: sweeps.lower(shape, children, codes[start:stop], start), sweeps.spans(shape)
-        )
+    def _chunks(self, stage: Stage, side: int) -> Chunks:
+        stored = self._table.needed(stage)
+        return partial(stored.chunk_in_epoch, side, stored.epoch_for(self._run, self._epoch))
 
-    def _input(self, stage: Stage, kind: int) -> Array:
+    def _input(self, stage: Stage, kind: int) -> list[Solved]:
         """An array of an earlier stage, read back if this run did not make it."""
         if (stage, kind) not in self._held:
-            stored, side = self._table.needed(stage), PREY if kind == LANDED else kind
+            shape, chunks = (
+                self._table.shape(stage.prey),
+                self._chunks(stage, PREY if kind == LANDED else kind),
+            )
             if is_chained := kind == LANDED and self._chase.chains:
                 self._captures(stage)  # the stages below come first, so that only two are held at once
-            codes = self._sweeps.new_codes(self._table.index.length(stage.prey))
-            epoch = stored.epoch_for(self._run, self._epoch)
-            self._sweeps.each(
-                partial(stored.read_into, side, codes, epoch=epoch), cut((0, len(codes)), CHUNK)
-            )
-            self._held[stage, kind] = self._landed(stage, codes) if kind == LANDED else codes
+            solved = Solved(shape, read_blocks(self._sweeps, shape, chunks, np.array(self._share.own)))
+            self._held[stage, kind] = self._landed(stage, solved) if kind == LANDED else [solved]
             if is_chained:
                 self._held.pop((self._table.after_capture(stage), LANDED), None)
         return self._held[stage, kind]
 
-    def _captures(self, stage: Stage) -> tuple[TierShape, Array]:
+    def _captures(self, stage: Stage) -> list[Solved]:
         """Where captures lead."""
         lower = self._table.after_capture(stage)
-        shape = self._table.shape(max(lower.prey, 0))
-        return (
-            (shape, self._input(lower, LANDED))
-            if self._table.plays_on_after_capture(stage)
-            else game_over(shape)
-        )
+        if self._table.plays_on_after_capture(stage):
+            return self._input(lower, LANDED)
+        return [Solved(*game_over(self._table.shape(max(lower.prey, 0))))] * self._chase.hunters
+
+    def _jumps(self, stage: Stage) -> list[tuple[Edges, Solved]]:
+        return [(self._share.jumps, self._captures(stage)[0])]
 
     def _exits(self, stage: Stage) -> list[Children]:
         """The moves that leave a stage by a capture."""
-        return [Children(self._sweeps.moves.jumps, *self._captures(stage))]
-
-    def _solve_drops(self, stage: Stage, shape: TierShape) -> list[Array]:
-        """No position of the stage can come again, so one sweep of each side solves it."""
-        sweeps, moves, above = self._sweeps, self._sweeps.moves, self._table.after_drop(stage)
-        drops = Children(moves.drops, self._table.shape(above.prey), self._input(above, HUNTERS))
-        jumps = self._exits(stage)
-        prey, hunters = (sweeps.new_codes(self._table.index.length(stage.prey)) for _ in range(2))
-        for children, codes in (
-            ([drops], prey),
-            ([Children(moves.steps[HUNTERS], shape, prey), *jumps], hunters),
-        ):
-            sweeps.each(partial(sweeps.settle, shape, children, codes), sweeps.spans(shape))
-        return [prey, hunters]
-
-
-def _solve_afar(solver: type[TierSolver], rules: Hunt, shared: Folder, run: Run, stage: Stage) -> None:
-    check_shared(shared)
-    solver(TierTable(rules, run), run).solve([stage])
+        return self._halo.children(self._table.shape(stage.prey), self._jumps(stage))

@@ -151,7 +151,7 @@ class _HuntEntries(Entries):
         )
 
         def read(stored: StoredStage, codes: Array, span: tuple[int, int]) -> None:
-            stored.read_into(side, codes, *span)
+            codes[slice(*span)] = stored.chunk(side, span[0] // CHUNK)[: span[1] - span[0]]
             space.trim()
 
         base = 0
