@@ -1,5 +1,6 @@
 """`coupsur review`."""
 
+import re
 from typing import Any, cast
 
 import click
@@ -18,9 +19,11 @@ from coupsur.commands.shared import (
     tell_of_colours,
 )
 from coupsur.formats.text import is_file
-from coupsur.games.contract.errors import LimitError
+from coupsur.games.contract.errors import InputError, LimitError, excerpt
 from coupsur.languages.language import language
 from coupsur.model.limits import Limits, start_run
+
+_FILE_NAME = re.compile(r"\S+\.(?:pdn|pgn|obx|txt|csv|tsv|xlsx)", re.IGNORECASE)
 
 
 @click.command("review")
@@ -64,6 +67,8 @@ def review_command(
         check_picture(picture)
     if file is None and len(moves) == 1 and "." in moves[0] and is_file(moves[0]):
         file, moves = moves[0], ()
+    elif file is None and len(moves) == 1 and _FILE_NAME.fullmatch(moves[0]):
+        raise InputError(f"there is no file {excerpt(moves[0])}")
     with opened(name, rules) as game:
         root = given_position(game, [position] if position else [])
         if out is not None:

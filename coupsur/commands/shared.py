@@ -1,6 +1,7 @@
 """Options and printing that the commands share."""
 
 import json
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
@@ -12,7 +13,7 @@ from click.shell_completion import CompletionItem
 import coupsur
 from coupsur.commands.guard import guarded
 from coupsur.games.catalogue import GAMES
-from coupsur.games.contract.errors import BadOption, CoupsurError, excerpt
+from coupsur.games.contract.errors import BadOption, CoupsurError, InputError, UnknownGame, excerpt
 from coupsur.languages.language import CODES
 
 if TYPE_CHECKING:
@@ -22,6 +23,7 @@ Command = TypeVar("Command", bound=Callable[..., Any])
 
 # The catalogue's options that say only how play begins. So does `rows`, but only in Nim.
 _OF_THE_START = {"vacancy", "first", "whites", "fox", "seed"}
+_A_PILE = re.compile(r"\b(?:stock|waste|foundations|talon) ?:|tableau piles", re.IGNORECASE)
 
 
 def _read_rules(_context: click.Context, _option: click.Parameter, pairs: Iterable[str]) -> dict[str, str]:
@@ -98,7 +100,10 @@ def opened(name: str, rules: Mapping[str, str], takes_skill: bool = False) -> It
     """
     from coupsur.games.contract.skill import require_moves
 
-    game = coupsur.game(name, **rules)
+    try:
+        game = coupsur.game(name, **rules)
+    except UnknownGame as error:
+        raise _as_a_file(name) or error from None
     if not takes_skill:
         require_moves(game.definition, f"`coupsur {click.get_current_context().command.name}`")
     try:
@@ -113,6 +118,21 @@ def opened(name: str, rules: Mapping[str, str], takes_skill: bool = False) -> It
         raise fault_in(name, error) from None
 
 
+def _as_a_file(name: str) -> UnknownGame | None:
+    """The refusal of a game's name that is rather that of a file."""
+    from coupsur.formats.text import is_file
+
+    unknown = f"unknown game {excerpt(name)}"
+    if is_file(f"{name}.py"):
+        return UnknownGame(f"{unknown}. For your own game, give its file: {name}.py")
+    if "." in name and is_file(name):
+        game = "dames" if name.lower().endswith(".pdn") else "GAME"
+        return UnknownGame(
+            f"{unknown}: it is a file. Name the game first, as in `{game} {name}`. `coupsur list` has every game."
+        )
+    return None
+
+
 def tell_of_colours(game: "Game") -> None:
     """Where the field's notation calls the sides otherwise, "white wins" could be taken the wrong way."""
     from coupsur.games.contract.exchange import exchange_of
@@ -125,7 +145,22 @@ def given_position(game: "Game", words: Sequence[str]) -> "Position":
     """The start, or a position that may come unquoted, or as the name of a file that holds it."""
     from coupsur.formats.position_files import one_position
 
-    return coupsur.Position(game, one_position(game.definition, " ".join(words))) if words else game.start
+    text = " ".join(words)
+    try:
+        return coupsur.Position(game, one_position(game.definition, text)) if words else game.start
+    except InputError as error:
+        if game.name == "solitaire" and _shows_cards(text):
+            raise type(error)(
+                "solitaire is the game of pegs, and this position has cards. The patience is called klondike"
+            ) from None
+        raise
+
+
+def _shows_cards(text: str) -> bool:
+    """Whether a position, or the file of that name, has a pile of Klondike."""
+    from coupsur.formats.text import is_file, read_text
+
+    return bool(_A_PILE.search(read_text(text) if is_file(text) else text))
 
 
 def heading(game: "Game", position: "Position | None" = None) -> str:
