@@ -28,6 +28,7 @@ _ONLY_DRAWS = "This side holds a draw by following the table. To stay small, the
 _STOPS_EARLY = (
     "To stay small, the table stops at won positions that a short search finishes. `ends_here` marks them."
 )
+_MOST_TO_READ = 100  # rows
 _depth_option = click.option("--depth", type=int, metavar="PLIES", help="Stop after this many plies.")
 
 
@@ -105,6 +106,14 @@ def _print_strategy(game: "Game", root: "Position", facts: dict[str, Any]) -> No
         click.echo(sentence)
     if "note" in facts:
         click.echo(facts["note"])
+    if len(facts.get("strategy", ())) > _MOST_TO_READ and _may_be_learnt(game):
+        click.echo("--learn looks for a rule that is short enough to learn, for a side that does not lose.")
+
+
+def _may_be_learnt(game: "Game") -> bool:
+    from coupsur.games.contract.traits import traits_of
+
+    return len(game.sides) == 2 and not traits_of(game.definition).reads_turn
 
 
 @click.command("graph")

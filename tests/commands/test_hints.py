@@ -27,3 +27,8 @@ def test_a_slip_is_told_what_to_type(typed, hint, run, tmp_path, monkeypatch):
     for name in ("club.pdn", "mine.py", "table.txt"):
         (tmp_path / name).write_text("stock: ??*24\nc1: AS\n")
     assert hint in run(*typed.split(), status=2).stderr
+
+
+def test_a_long_strategy_points_to_a_rule_to_learn(run):
+    assert "--learn" in run("strategy", "nimbi").stdout
+    assert "--learn" not in run("strategy", "nim", "1 2").stdout
