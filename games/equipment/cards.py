@@ -97,5 +97,8 @@ def check_pack(cards: Sequence[int], pack: Sequence[int]) -> None:
     elif not faults and len(missing) != unknown:
         unnamed = f"those that are not named are {card_names(missing)}" if missing else "every card is named"
         faults.append(f"{len(cards)} are given, {unknown} of them as ??, and {unnamed}")
+        faults.append(
+            f"that is {abs(len(pack) - len(cards))} too {'few' if len(cards) < len(pack) else 'many'}"
+        )
     if faults:
         raise ImpossiblePosition(f"these are not the pack's {len(pack)} cards: {'; '.join(faults)}")

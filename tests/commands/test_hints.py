@@ -2,6 +2,8 @@
 
 import pytest
 
+import coupsur
+
 
 @pytest.mark.parametrize(
     ("typed", "hint"),
@@ -32,3 +34,26 @@ def test_a_slip_is_told_what_to_type(typed, hint, run, tmp_path, monkeypatch):
 def test_a_long_strategy_points_to_a_rule_to_learn(run):
     assert "--learn" in run("strategy", "nimbi").stdout
     assert "--learn" not in run("strategy", "nim", "1 2").stdout
+
+
+COLUMNS = "c1: KS c2: ?? 8S c3: ??*2 KD c4: ??*3 3H c5: ??*4 JC c6: ??*5 4S c7: ??*6 QD"
+ATOUT = "hand1: AS 3H 7D trump: 5C"
+
+
+@pytest.mark.parametrize(
+    ("name", "position", "hint"),
+    [
+        ("klondike", f"stock: ??*22 {COLUMNS}", "that is 2 too few\n"),
+        ("klondike", f"stock: ??*25 {COLUMNS}", "that is 1 too many"),
+        ("klondike", COLUMNS, "24 too few. No stock is given"),
+        ("atout", "AS 3H 7D", "`hand1: AS 3H 7D`. The piles are hand1, hand2, trump, trick, won1"),
+        ("atout", f"{ATOUT} played: 2S 4S", "after won1: and won2:"),
+    ],
+)
+def test_cards_that_do_not_add_up_are_told_how_to(name, position, hint, run):
+    assert hint in run("solve", name, position, status=2).stderr
+
+
+def test_the_card_that_is_led_may_be_on_the_table():
+    game = coupsur.game("atout")
+    assert game.position(f"{ATOUT} table: KD") == game.position(f"{ATOUT} trick: KD")

@@ -98,7 +98,14 @@ class Klondike(Patience):
             raise BadOption(f"this position has a {pile}, so it needs -r preset={preset}")
         if not labels and "\n" in text.strip():
             self._refuse_unnamed_piles([count for line in text.split("\n") if (count := count_cards(line))])
-        return super().read(text)
+        try:
+            return super().read(text)
+        except ImpossiblePosition as error:
+            if labels and "stock" not in labels and str(error).endswith("too few"):
+                raise ImpossiblePosition(
+                    f"{error}. No stock is given: write its unseen cards as in `stock: ??*12`"
+                ) from None
+            raise
 
     def _read_foreign(self, foreign: Format, text: str) -> State:
         """The ring is another game than those programs play, so it must be asked for by name."""

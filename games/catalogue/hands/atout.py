@@ -24,7 +24,8 @@ class Atout(Tricks):
     points win.
 
     A position is a deal, which is both hands, the trump card and then the stock. Or it names what you see, as in
-    `hand1: AS 3H 7D trump: 5C`. A move is a card.
+    `hand1: AS 3H 7D trump: 5C`. Later in a hand, add the cards that each player has won and any card that is led, as
+    in `won1: AH 2S won2: JD QD trick: KD`. A move is a card.
     """
 
     name = "atout"

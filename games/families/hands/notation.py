@@ -12,7 +12,7 @@ from coupsur.games.contract.rules import State
 from coupsur.games.contract.traits import traits_of
 from coupsur.games.equipment.cards import UNKNOWN, card_names, check_pack
 from coupsur.games.equipment.piles import FACE_DOWN, NUMBER
-from coupsur.games.families.cards.notation import bare_position, has_labels, labelled_parts
+from coupsur.games.families.cards.notation import bare_position, has_labels, labelled_parts, labels_in
 from coupsur.games.families.hands.kernels.layout import (
     CONTRADICTED,
     FOLLOWED,
@@ -104,6 +104,12 @@ class WrittenHands(CardTable):
         hands = self._each_seat("hand")
         aliases = dict(zip([*self.sides, *self._each_seat("main")], hands * 2, strict=True))
         aliases |= {"atout": "trump"} if "trump" in self.own_labels else {}
+        aliases |= {"table": "trick"} if "trick" in self.own_labels else {}
+        if "played" in labels_in(text) and "played" not in self.piles and self.pile_label == "won":
+            raise UnreadablePosition(
+                "no pile of this game is called 'played'. Give the cards that each player has won, after "
+                f"{' and '.join(f'{label}:' for label in self._each_seat('won'))}"
+            )
         typed = labelled_parts(text, self.piles, [*aliases, "hand"])
         if "hand" in typed:
             aliases["hand"] = hands[read_seat(self.sides, typed.get("you", typed.get("turn", "1")))]
@@ -121,6 +127,11 @@ class WrittenHands(CardTable):
             return self._read_parts(self._labelled(text))
         if not (cards := read_cards(text)):
             raise UnreadablePosition(f"{excerpt(text)} is neither a deal nor a list of named piles")
+        if 2 * len(cards) <= len(self.pack):
+            raise ImpossiblePosition(
+                f"a deal has the pack's {len(self.pack)} cards, and this has {len(cards)}. To give only what you "
+                f"see, name each pile, as in `hand1: {card_names(cards[:3])}`. The piles are {', '.join(self.piles)}"
+            )
         check_pack(cards, self.pack)
         return self.dealt(cards)
 
