@@ -57,3 +57,14 @@ def test_cards_that_do_not_add_up_are_told_how_to(name, position, hint, run):
 def test_the_card_that_is_led_may_be_on_the_table():
     game = coupsur.game("atout")
     assert game.position(f"{ATOUT} table: KD") == game.position(f"{ATOUT} trick: KD")
+
+
+def test_a_card_that_is_drawn_is_asked_for(run):
+    assert "name it as the next move" in run("solve", "atout", ATOUT, "--play", "7D 4S").stdout
+    assert "name it as the next move" not in run("solve", "atout", ATOUT, "--play", "7D 4S 2D").stdout
+
+
+def test_a_patience_in_progress_says_whether_it_can_be_won(run):
+    question = "odds", "klondike", "-r", "ranks=3", "stock: ??*9 c1: 3S c2: ?? AD", "--games", 20
+    assert "It can still be won" in run(*question).stdout
+    assert "It can still be won" not in run(*question, "--open").stdout

@@ -33,7 +33,7 @@ def show_answer(found: "Odds", moves: bool, boards: bool, as_json: bool, merge: 
     if not _is_scored_alone(answer):
         print_chances(answer)
     print_sentences(*_margin(answer), *([] if found.position.is_over else _length(answer)), *_choice(answer))
-    print_sentences(*filter(None, [answer.get("note")]))
+    print_sentences(*filter(None, [answer.get("note")]), *_of_cards(found.position, answer))
     if answer.get("moves"):
         click.echo()
         _print_moves(answer)
@@ -42,6 +42,28 @@ def show_answer(found: "Odds", moves: bool, boards: bool, as_json: bool, merge: 
     click.echo()
     print_sentences(f"{_method(answer)} {answer['seconds']:.3f} s.")
     return 0
+
+
+def _of_cards(position: "Position", answer: dict[str, Any]) -> list[str]:
+    """What the figures mean for a game in progress at a real table."""
+    from coupsur.games.equipment.cards import NAMES
+    from coupsur.games.families.cards.patience import Patience
+    from coupsur.games.families.hands.rules import HandRules
+
+    rules = position.game.definition
+    if position == position.game.start or position.is_over or answer["method"] != "simulation":
+        return []
+    if isinstance(rules, Patience) and "??" in str(position) and "undecided" not in answer:
+        return [
+            "It can still be won, if the hidden cards lie well."
+            if answer["win"][0]
+            else "No simulated game was won, which does not prove that it is lost.",
+            "`odds --open` gives how often it could be won with every card known.",
+        ]
+    is_chance = isinstance(rules, HandRules) and answer["to_move"] not in answer["sides"]
+    if is_chance and all(move in NAMES.values() for move in position.moves):
+        return ["A card comes next by chance. For advice, name it as the next move of --play."]
+    return []
 
 
 def _is_scored_alone(answer: dict[str, Any]) -> bool:
