@@ -20,6 +20,7 @@ from coupsur.languages.language import Language
 from coupsur.model.game import Position
 from coupsur.model.record import Record, allowed_children, history_of
 from coupsur.solvers.contract import Engine, Verdict
+from coupsur.solvers.general.sizes import is_too_large
 from coupsur.solvers.grundy_contract import Grundy
 from coupsur.solvers.impartial import cheap_grundy, grundy_for, require_grundy
 from coupsur.solvers.odds_contract import Sampling
@@ -49,6 +50,9 @@ class ValueAnalyst(Analyst):
         self._searches: dict[int, Engine] = {}  # by the depth that each looks ahead
         self._by_engine: dict[type[Engine], ValueAnalyst] = {}
         self._prepared: dict[Position, ValueAnalyst] = {}
+        self._is_past_proof = (
+            False  # whether a review has come back to a position that is too large, and open
+        )
 
     @cached_property
     def engine(self) -> Engine:
@@ -262,10 +266,11 @@ class ValueAnalyst(Analyst):
     def judge(self, record: Record, ply: int) -> Row:
         rules, (before, after) = self.rules, record.positions[ply - 1 : ply + 1]
         side, had, kept = rules.sides.index(before.to_move), Verdict(), UNKNOWN
+        guess: int | None = None
         with suppress(TimeUp):
             if not self.run.is_overdue():
                 with self._turn_of(2 * ply):
-                    kept = self._score_of_move(side, after.state)
+                    kept, guess = self._score_of_move(side, after.state)
                 self.run.begin()
                 with self._turn_of(2 * ply - 1):
                     had = self.engine.advise(before.state)
@@ -281,18 +286,27 @@ class ValueAnalyst(Analyst):
             earlier = Record(record.positions[0]).play(*record.moves[: ply - 1])
             better = self.choose(earlier, None, random.Random(0)).name
         margin = {"margin_before": old["margin"]} if self._has_points else {}
-        return {"before": old["value"], **margin, **new, "mistake": is_mistake, "better": better}
+        row = {"before": old["value"], **margin, **new, "mistake": is_mistake, "better": better}
+        if had.estimate is None or had.best is None:
+            return row
+        self._is_past_proof = is_too_large(rules, before.state)
+        preferred = rules.name_move(before.state, had.best)
+        return row | {"estimate_before": had.estimate.get("score"), "estimate": guess, "preferred": preferred}
 
     def _turn_of(self, questions: int) -> AbstractContextManager[None]:
         """The time for the next of so many questions. A search leaves some to the others, where a table serves all."""
         is_search = self.engine.method == "alpha-beta"
-        return self.run.sharing(max(1 / questions, _LEAST_SHARE) if is_search else 1)
+        least = 0 if self._is_past_proof else _LEAST_SHARE  # estimates of a long game need even shares
+        return self.run.sharing(max(1 / questions, least) if is_search else 1)
 
-    def _score_of_move(self, side: int, child: State) -> int:
+    def _score_of_move(self, side: int, child: State) -> tuple[int, int | None]:
+        """The score, and where it is open, any estimate of the search. Both are for the side that moved."""
         engine = self.engine
         if len(self.game.sides) > 2 or traits_of(self.rules).reads_turn:
-            return int(backed_up(-engine.scores_for(side, [child]), True)[0])
-        return int(backed_up(np.array([engine.solve(child).score]), engine.alternating)[0])
+            return int(backed_up(-engine.scores_for(side, [child]), True)[0]), None
+        verdict = engine.solve(child)
+        guess = (verdict.estimate or {}).get("score") if engine.alternating else None
+        return int(backed_up(np.array([verdict.score]), engine.alternating)[0]), guess and -guess
 
     def review_facts(self, rows: Sequence[Row]) -> Row:
         proven = all(

@@ -1,7 +1,7 @@
 """`coupsur review`."""
 
 import re
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, cast
 
 import click
 
@@ -22,6 +22,9 @@ from coupsur.formats.text import is_file
 from coupsur.games.contract.errors import InputError, LimitError, excerpt
 from coupsur.languages.language import language
 from coupsur.model.limits import Limits, start_run
+
+if TYPE_CHECKING:
+    from coupsur.model.transcripts import Transcript
 
 _FILE_NAME = re.compile(r"\S+\.(?:pdn|pgn|obx|txt|csv|tsv|xlsx)", re.IGNORECASE)
 
@@ -76,6 +79,8 @@ def review_command(
         run = start_run(cast(Limits, limits))
         tell_of_colours(game)
         played = read_transcript(root, moves, file, number)
+        if run.seconds is None:
+            _tell_of_time(played)
         review = Review(played, run, hidden)
     if out is not None:
         save(played, out, review.found["moves"])
@@ -84,7 +89,7 @@ def review_command(
     else:
         click.echo(f"{heading(game)}\n")
         report_for(review.record.positions[0], as_played=hidden).print_review(
-            review.found, review.record.position
+            _as_written(played, review.found), review.record.position
         )
         if review.record.is_over:
             click.echo(ending(review.record, language("en")))
@@ -94,3 +99,36 @@ def review_command(
         with stopped():  # a review that the time limit cut short is drawn too
             coupsur.plot(review.frame(), picture)
     raise click.exceptions.Exit(0 if review.found.get("proven", True) else LimitError.exit_status)
+
+
+def _tell_of_time(played: "Transcript") -> None:
+    """In draughts, each position that is too large to prove takes the default time twice."""
+    from coupsur.games.contract.exchange import exchange_of
+    from coupsur.solvers.general.sizes import DEFAULT_SECONDS, is_too_large
+
+    rules = played.record.game.definition
+    if (exchange := exchange_of(rules)) is None or exchange.record != "pdn":
+        return
+    count = sum(is_too_large(rules, position.state) for position in played.record.positions[:-1])
+    if (minutes := 2 * count * DEFAULT_SECONDS // 60) > 0:
+        click.echo(
+            f"Note: {count} positions are too large to prove, so this may take {minutes} min. "
+            "--time 30 limits the whole review to 30 s.",
+            err=True,
+        )
+
+
+def _as_written(played: "Transcript", found: dict[str, Any]) -> dict[str, Any]:
+    """The review with its moves as the record writes them, where that is by numbers."""
+    from coupsur.games.contract.exchange import exchange_of
+
+    rules, rows = played.record.game.definition, []
+    if not played.is_by_numbers or (exchange := exchange_of(rules)) is None:
+        return found
+    for row, before in zip(found["moves"], played.record.positions, strict=False):
+        moves = {key: row[key] for key in ("move", "better", "preferred") if row.get(key)}
+        state = before.state
+        rows.append(
+            row | {key: exchange.move(state, rules.read_move(state, its)) for key, its in moves.items()}
+        )
+    return found | {"moves": rows}

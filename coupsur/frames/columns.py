@@ -17,7 +17,13 @@ from coupsur.solvers.scores import END, UNKNOWN, UNTIMED, VALUES
 VALUE = pd.CategoricalDtype(VALUES, ordered=True)
 _TYPES = {"value": VALUE, "remoteness": "Int64", "losing_replies": "Int64", "better": "string"}
 # Beside a `value`, these hold a value or whole points. Beside odds, they hold fractions.
-_TYPES_BESIDE_A_VALUE = {"before": VALUE, "margin": "Int64", "margin_before": "Int64"}
+_TYPES_BESIDE_A_VALUE = {
+    "before": VALUE,
+    "margin": "Int64",
+    "margin_before": "Int64",
+    "estimate_before": "Int64",
+    "estimate": "Int64",
+}
 _LAST = ("margin_of_error", "basis")  # so that the columns of release 0.1.0 keep their places
 
 

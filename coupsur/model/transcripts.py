@@ -34,6 +34,7 @@ class Transcript:
     tags: dict[str, str] = field(default_factory=dict)
     source: str = ""  # the file, and which of its games
     notes: Notes = field(default_factory=dict)
+    is_by_numbers: bool = False  # whether its moves gave the numbers of the squares, as PDN does
 
 
 def read_transcript(root: Position, typed: str | Iterable[str], file: File, number: int | None) -> Transcript:
@@ -122,7 +123,8 @@ class _Reader:
         for ply, ((line, _), text) in enumerate(zip(moves, texts, strict=True), start=1):
             with _placed([*source, *self._line(line), f"move {ply}"], doubt):
                 record.play(text)
-        return Transcript(record, game.tags, ", ".join(source), game.notes_by_ply(len(moves)))
+        is_by_numbers = bool(self._exchange) and all(text[:1].isdigit() for text in texts)
+        return Transcript(record, game.tags, ", ".join(source), game.notes_by_ply(len(moves)), is_by_numbers)
 
     def _is_position(self, game: WrittenGame, line: int) -> bool:
         with suppress(InputError):

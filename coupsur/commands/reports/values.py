@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from coupsur.model.game import Position
 
 _WIDTH = 88
+_MOST_DOUBTS = 5  # moves of a review
+_LEAST_FALL = 50  # half a man in draughts. Two searches of one position can differ by less
 
 
 def show_answer(found: "Solution", moves: bool, boards: bool, as_json: bool, merge: bool = False) -> int:
@@ -27,9 +29,14 @@ def show_answer(found: "Solution", moves: bool, boards: bool, as_json: bool, mer
 
 def print_review(found: dict[str, Any], last: "Position") -> None:
     click.echo("Each value is for the side that played the move.\n")
+    doubts = _doubts(found["moves"])
+    is_estimated = any(row.get("estimate") is not None for row in found["moves"])
     print_rows(
         [
-            {key: row[key] for key in ("ply", "side", "move")} | _value_cells(row) | {"": _remark(row)}
+            {key: row[key] for key in ("ply", "side", "move")}
+            | _value_cells(row)
+            | ({"estimate": row.get("estimate")} if is_estimated else {})
+            | {"": _remark(row) or doubts.get(row["ply"])}
             for row in found["moves"]
         ]
     )
@@ -42,6 +49,22 @@ def print_review(found: dict[str, Any], last: "Position") -> None:
         click.echo("No move gave up any value.")
     if not found["proven"]:
         click.echo("A time limit left some values open.")
+    if is_estimated:
+        click.echo("An estimate is the search's score for the side that played, and no proof.")
+    if doubts:
+        click.echo(f"By the estimates, most was lost at ply {', '.join(map(str, sorted(doubts)))}.")
+
+
+def _doubts(rows: list[dict[str, Any]]) -> dict[int, str]:
+    """By ply, a remark on the few moves that fell furthest below the one that the search preferred."""
+    others = [
+        row for row in rows if row.get("estimate_before") is not None and row["preferred"] != row["move"]
+    ]
+    falls = [(row["estimate_before"] - row["estimate"], row) for row in others if row["estimate"] is not None]
+    worst = sorted((its for its in falls if its[0] >= _LEAST_FALL), key=lambda its: -its[0])[:_MOST_DOUBTS]
+    return {row["ply"]: f"<- the search prefers {row['preferred']}, by {fall:,}" for fall, row in worst} | {
+        row["ply"]: f"<- the search prefers {row['preferred']}" for row in others if row["value"] == "loss"
+    }
 
 
 def _value_cells(row: dict[str, Any]) -> dict[str, Any]:
