@@ -22,6 +22,13 @@ from coupsur.user_games.classes import SNAPSHOT, SOURCE, subclass
 from coupsur.user_games.shipping import reduce_for_worker
 from coupsur.user_games.sources import Source, from_file
 
+# By the words in which Numba refuses a kernel.
+_REMEDIES = {
+    "reflected list": "A list that a kernel reads must be a tuple or a NumPy array",
+    "Untyped global name": "A kernel can use numbers, tuples, NumPy arrays and plain functions of them. "
+    "Work out anything else beforehand, as a constant of the file",
+}
+
 
 def load(given: Any, options: Callable[[type[Rules]], Mapping[str, str]]) -> Rules:
     """`given` is a path or a class. `options` gives the rule options, once the class is known."""
@@ -98,6 +105,8 @@ def fault_in(where: str, error: Exception) -> InputError:
     ]
     if fault := compile_fault(error, name):
         lines, cause = [fault.line] if fault.line else [], f"Numba cannot compile it: {fault.reason}"
+        if remedy := next((its for sign, its in _REMEDIES.items() if sign in fault.reason), None):
+            cause = f"{cause.removesuffix('.')}. {remedy}"
     elif isinstance(error, IndexError) and not lines:
         cause += ". A kernel went past the end of an array; is `max_moves` large enough?"
     return InputError(f"the game {where} fails{f' at line {lines[-1]}' if lines else ''}: {cause}")

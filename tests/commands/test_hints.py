@@ -1,5 +1,7 @@
 """What a newcomer types by mistake is answered with what to type instead."""
 
+from pathlib import Path
+
 import pytest
 
 import coupsur
@@ -68,3 +70,20 @@ def test_a_patience_in_progress_says_whether_it_can_be_won(run):
     question = "odds", "klondike", "-r", "ranks=3", "stock: ??*9 c1: 3S c2: ?? AD", "--games", 20
     assert "It can still be won" in run(*question).stdout
     assert "It can still be won" not in run(*question, "--open").stdout
+
+
+WHIST = Path(__file__).parents[2] / "examples" / "mini_whist.py"
+
+
+@pytest.mark.parametrize(
+    ("read", "hint"),
+    [("PAIRS", "must be a tuple or a NumPy array"), ("combinations", "as a constant of the file")],
+)
+def test_what_a_kernel_cannot_read_has_a_remedy(read, hint, run, tmp_path):
+    (file := tmp_path / "game.py").write_text(WHIST.read_text().replace("len(DEALS)", f"len({read})"))
+    assert hint in run("check", file, status=2).stderr
+
+
+def test_the_example_with_hands_answers_from_one_hand(ask):
+    one, other = (ask("solve", WHIST, f"JH+KS {hand} - - 0-0 first") for hand in ("QH+QS", "KH+JS"))
+    assert one["margin"] == pytest.approx(other["margin"]) and one["best_move"] == other["best_move"] == "KS"
