@@ -239,7 +239,8 @@ def read_sealed(path: Folder) -> dict[str, Any]:
 
 def _write_sealed(path: Folder, content: dict[str, Any]) -> None:
     content = json.loads(json.dumps({"format": FORMAT, **content}))
-    path.write_bytes(json.dumps(content | {"sha256": _seal(content)}, indent=1).encode())
+    indent = 1 if path.name == MANIFEST else None  # a record can be long, and indenting is ten times slower
+    path.write_bytes(json.dumps(content | {"sha256": _seal(content)}, indent=indent).encode())
 
 
 def _seal(content: dict[str, Any]) -> str:

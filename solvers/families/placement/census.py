@@ -41,9 +41,8 @@ class Census:
         self._read_ledger()
 
     def _read_ledger(self) -> None:
-        keys = list(self.pairs.numbers)
-        for key, won in zip(keys, self._ledger.get_all(keys), strict=True):
-            if won is not None:
+        for key in self.pairs.numbers:
+            if (won := self._ledger.get(key)) is not None:
                 self.pairs.note(key, won)
         for opening, node in enumerate(self.pairs.nodes):
             if self._ledger.get(node.key) is False:

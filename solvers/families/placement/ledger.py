@@ -6,14 +6,22 @@ A part named `placed-N-...` holds some positions with N pieces on the board: `wo
 import threading
 import uuid
 from collections import defaultdict
-from collections.abc import Sequence
 from itertools import islice
+from typing import Any
 
+import numpy as np
+
+from coupsur.games.compiling.jit import Array
 from coupsur.solvers.families.placement.nodes import Key
 from coupsur.solvers.runtime.clock import now
 from coupsur.solvers.storage.store import Shelf
 
 _SAVE_SECONDS = 30
+_FILTER_SLOTS = 4_194_301  # a prime, so that every cell of a mask bears on its slot
+
+
+def _slots(covered: Any) -> Any:
+    return covered % _FILTER_SLOTS
 
 
 def _placed(key: Key) -> int:
@@ -24,6 +32,7 @@ class Ledger:
     def __init__(self, shelf: Shelf) -> None:
         self._shelf = shelf
         self._tiers: dict[int, dict[Key, bool]] = {}
+        self._may_be_lost = np.zeros(_FILTER_SLOTS, bool)  # by a hash of the cells; it spares most look-ups
         self._unsaved: list[tuple[Key, bool]] = []
         self._saved_at = now()
         self._lock = threading.RLock()
@@ -40,21 +49,27 @@ class Ledger:
             if name.startswith(f"placed-{placed}-") and (part := self._shelf.open(name)):
                 tier.update(dict.fromkeys(map(tuple, part.facts["won"]), True))
                 tier.update(dict.fromkeys(map(tuple, part.facts["lost"]), False))
+                self._may_be_lost[[_slots(covered) for covered, _ in part.facts["lost"]]] = True
         return tier
 
     def get(self, key: Key) -> bool | None:
         """Whether the side to move wins, if that is known."""
         return self._tier(_placed(key)).get(key)
 
-    def get_all(self, keys: Sequence[Key]) -> list[bool | None]:
-        """The same for positions that all have as many pieces."""
-        return list(map(self._tier(_placed(keys[0])).get, keys)) if keys else []
+    def first_lost(self, covered: Array, played: Array) -> int | None:
+        """The index of the first of these keys that is known to be lost. All have as many pieces."""
+        tier = self._tier(int(played[0]).bit_count()) if len(played) else {}
+        for index in np.flatnonzero(self._may_be_lost[_slots(covered)]).tolist():
+            if tier.get((int(covered[index]), int(played[index]))) is False:
+                return index
+        return None
 
     def some_lost(self, placed: int, most: int) -> list[Key]:
         return list(islice((key for key, won in reversed(self._tier(placed).items()) if not won), most))
 
     def add(self, key: Key, won: bool, *, store: bool) -> None:
         with self._lock:
+            self._may_be_lost[_slots(key[0])] |= not won
             self._tier(_placed(key))[key] = won
             if store:
                 self._unsaved.append((key, won))

@@ -74,11 +74,14 @@ class Node:
             self.rules, self.move_images, images, played, partial(self.rules.compatible, self.moves, move)
         )
 
-    def child_keys(self) -> list[Key]:
+    def children(self) -> tuple[Array, Array]:
+        """The two parts of the key after each move."""
         covered = np.empty(len(self.moves), np.uint64)
         _least_images(self.images, self.move_images, self.moves, covered)
-        played = self.played | 1 << self.rules.kinds[self.moves]
-        return list(zip(covered.tolist(), played.tolist(), strict=True))
+        return covered, self.played | 1 << self.rules.kinds[self.moves]
+
+    def child_keys(self) -> list[Key]:
+        return list(zip(*(part.tolist() for part in self.children()), strict=True))
 
     def replies(self) -> Array:
         """How many replies each move leaves."""

@@ -2,15 +2,15 @@
 
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from functools import partial
-from itertools import compress, islice
 
 from coupsur.games.families.placement import Placement
+from coupsur.solvers.families.placement.dispatch import Candidates, Dispatcher
 from coupsur.solvers.families.placement.endgame import NO_WIN
 from coupsur.solvers.families.placement.ledger import Ledger
 from coupsur.solvers.families.placement.nodes import Node
-from coupsur.solvers.families.placement.searcher import GameFacts, Job, Searcher, job_of, search_afar
+from coupsur.solvers.families.placement.searcher import GameFacts, Searcher, job_of
 from coupsur.solvers.runtime.run import Run
 
 # Sizes of positions, in legal moves.
@@ -19,7 +19,6 @@ _LONG_OPENING = 1000  # split, so that openings share the positions that they ha
 
 _OPENING_SECONDS = 1  # of work, that is worth storing when an opening is done
 _EXAMPLES = 256  # lost positions that guide the order of an opening's replies
-_TASK_SECONDS = 0.5  # quicker positions go to a cluster several at a time, to pay for the journey
 
 
 class Prover:
@@ -29,7 +28,12 @@ class Prover:
         self._ledger = Ledger(run.store.shelf(rules))
         self._searcher = Searcher(GameFacts(rules.fingerprint, rules.max_moves, rules.last_wins))
         self._places: list[list[int]] = []  # for each split position: the moves done, and the moves in all
-        self._pace = _TASK_SECONDS  # of the positions that a cluster has searched lately, in seconds each
+        self._dispatcher = Dispatcher(
+            run,
+            self._searcher.game,
+            self.known,
+            lambda node, index: self._record(node, _placement(node, index)),
+        )
 
     def known(self, node: Node) -> bool | None:
         """Whether the side to move wins, if that takes no search."""
@@ -66,8 +70,8 @@ class Prover:
         return (node.depth <= 1 and len(node.moves) > _LONG_OPENING) or not node.fits_a_word()
 
     def _known_win(self, node: Node) -> int:
-        values = self._ledger.get_all(node.child_keys())
-        return int(node.moves[values.index(False)]) if False in values else NO_WIN
+        index = self._ledger.first_lost(*node.children())
+        return NO_WIN if index is None else int(node.moves[index])
 
     def _split(self, node: Node) -> int:
         """Find a winning move on all threads."""
@@ -75,8 +79,7 @@ class Prover:
         if won is False or (won and move != NO_WIN):
             return move
         if move == NO_WIN:
-            examples = self._ledger.some_lost(node.depth + 1, _EXAMPLES) if node.depth == 1 else []
-            moves = node.distinct_moves(examples)
+            moves = self._ordered(node)
             lost = self._first_lost([node.after(move) for move in moves])
             move = NO_WIN if lost is None else moves[lost]
         self._record(node, move)
@@ -87,73 +90,50 @@ class Prover:
 
         Those that suit one thread come first, in order. Then each of the others has all the threads.
         """
-        lost: list[int] = []
         self._places.append([0, len(nodes)])
-
-        def is_wanted(index: int) -> bool:
-            return go_on or not lost or index < min(lost)
-
-        def note(index: int) -> None:
-            if self.known(nodes[index]) is False:
-                lost.append(index)
-            self._advance()
+        large = [index for index, node in enumerate(nodes) if self._is_split(node)]
+        found = Candidates(nodes, self._small(nodes), go_on, self._advance)
 
         def solve(index: int, find_win: Callable[[Node], object]) -> None:
-            if is_wanted(index):
+            if found.is_wanted(index):
                 if self.known(nodes[index]) is None:
                     find_win(nodes[index])
-                note(index)
+                found.note(index, self.known(nodes[index]) is False)
 
-        large = [self._is_split(node) for node in nodes]
-        small = [index for index in range(len(nodes)) if not large[index]]
+        def solve_large(index: int) -> None:
+            solve(index, self._split)
+            if len(self._places) == 1:
+                self._ledger.save_after(_OPENING_SECONDS)
+
+        def replies(index: int) -> Candidates:
+            """Once the cluster has solved these, `solve_large` finds all that it needs in the ledger."""
+            node, is_needed = nodes[index], partial(found.is_wanted, index)
+            moves = self._ordered(node) if is_needed() and self.known(node) is None else []
+            after = [node.after(move) for move in moves]
+            return Candidates(
+                after, self._small(after), when_done=partial(solve_large, index), is_needed=is_needed
+            )
+
         if self.run.cluster:
-            self._send(nodes, small, go_on, is_wanted, note)
+            self._dispatcher.solve([lambda: found], self._largest)
         else:
-            self.run.map(lambda index: solve(index, self._job), small)
-        for index in compress(range(len(nodes)), large):
-            if go_on or not lost:
-                solve(index, self._split)
-                if len(self._places) == 1:
-                    self._ledger.save_after(_OPENING_SECONDS)
+            self.run.map(lambda index: solve(index, self._job), found.waiting)
+        if found.lost and not go_on:
+            large.clear()
+        if self.run.cluster:
+            self._dispatcher.solve([partial(replies, index) for index in large], self._largest)
+        else:
+            for index in large:
+                solve_large(index)
         self._places.pop()
-        return min(lost, default=None)
+        return min(found.lost, default=None)
 
-    def _send(
-        self,
-        nodes: Sequence[Node],
-        indexes: list[int],
-        go_on: bool,
-        is_wanted: Callable[[int], bool],
-        note: Callable[[int], None],
-    ) -> None:
-        """Have the cluster search these positions, for as long as they are wanted. The ledger stays here."""
-        assert self.run.cluster is not None
-        waiting, threads = deque(indexes), self.run.cluster.threads
-        sent: list[list[int]] = []
-        awaited: set[int] = set()
+    def _small(self, nodes: Sequence[Node]) -> deque[int]:
+        return deque(index for index, node in enumerate(nodes) if not self._is_split(node))
 
-        def tasks() -> Iterator[list[Job]]:
-            while waiting and is_wanted(waiting[0]):
-                size = min(_TASK_SECONDS / self._pace, len(waiting) / (2 * threads))
-                batch: list[int] = []
-                while waiting and is_wanted(waiting[0]) and len(batch) < size:
-                    index = waiting.popleft()
-                    batch.append(index) if self.known(nodes[index]) is None else note(index)
-                if batch:
-                    sent.append(batch)
-                    awaited.add(batch[0])
-                    yield [job_of(nodes[index]) for index in batch]
-
-        work = partial(search_afar, self._searcher.game, self._largest, go_on)
-        with closing(self.run.stream(work, tasks(), one_clock=True)) as results:
-            for number, (found, seconds) in results:
-                self._pace = (self._pace + seconds / len(found)) / 2
-                for index, move in zip(sent[number], found, strict=False):
-                    self._record(nodes[index], _placement(nodes[index], move))
-                    note(index)
-                awaited.remove(sent[number][0])
-                if not any(map(is_wanted, [*awaited, *islice(waiting, 1)])):
-                    break
+    def _ordered(self, node: Node) -> list[int]:
+        """Its distinct moves, the likeliest to win first."""
+        return node.distinct_moves(self._ledger.some_lost(2, _EXAMPLES) if node.depth == 1 else [])
 
     def _advance(self) -> None:
         self._places[-1][0] += 1

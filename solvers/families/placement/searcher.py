@@ -1,7 +1,8 @@
 """Search one position on one thread. The threads of a process share a table of positions."""
 
+import pickle
 import queue
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -82,10 +83,19 @@ class Searcher:
 _kept_searcher = lru_cache(1)(Searcher)
 
 
-def search_afar(
-    game: GameFacts, largest: int, go_on: bool, run: Run, jobs: list[Job]
-) -> tuple[list[int], float]:
+def packed(jobs: list[Job]) -> bytes:
+    """A cluster's own pickler looks at every object in Python, which is too slow for so many small arrays."""
+    return pickle.dumps([(job.moves.tobytes(), job.piece_bits.tobytes(), job.depth) for job in jobs])
+
+
+def _unpacked(task: bytes) -> list[Job]:
+    words = partial(np.frombuffer, dtype=np.int64)
+    return [Job(words(moves), words(bits), depth) for moves, bits, depth in pickle.loads(task)]
+
+
+def search_afar(game: GameFacts, largest: int, run: Run, task: tuple[bytes, bool]) -> tuple[list[int], float]:
     """Search in turn, and time it. A lost position ends the task, unless it is to `go_on`."""
+    content, go_on = task
     searcher = _kept_searcher(game)  # a worker keeps its table from task to task
     searcher.make_room(run, largest)
     found: list[int] = []
@@ -98,4 +108,4 @@ def search_afar(
                 break
         return now() - started
 
-    return found, run.map(search, [jobs])[0]
+    return found, run.map(search, [_unpacked(content)])[0]
