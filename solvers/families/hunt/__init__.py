@@ -1,1 +1,1 @@
-"""Hunts, solved tier by tier."""
+"""The solver for hunt games: retrograde analysis, one tier at a time."""

@@ -1,7 +1,7 @@
-"""Chains of captures where there are several hunters, of whom only the one that has jumped may jump on.
+"""Chains of captures in games with several hunters, where only the hunter that has jumped may jump again.
 
-What a landing is worth then depends on who landed. So that array comes once for each hunter of a block, in the
-order of their cells.
+The value of a position after a jump then depends on which hunter landed. So the LANDED array is kept once for
+each hunter of a block, in the order of their cells.
 """
 
 from coupsur.solvers.families.hunt.edges import Edges

@@ -11,8 +11,8 @@ from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.runtime.team import MemberLost, Team
 from coupsur.solvers.storage.folders import Folder, check_shared
 
-_MOST_TEAMS = 4  # for one stage
-_LOOK_SECONDS = 0.5  # between two looks at the folder, to show the progress
+_MOST_TEAMS = 4  # attempts at one stage, each with a new team
+_LOOK_SECONDS = 0.5  # how often the client checks which stages are stored, to show the progress
 
 
 def solve_on_cluster(solver: type[TierSolver], table: TierTable, stages: list[Stage], run: Run) -> None:

@@ -1,10 +1,11 @@
-"""A score in one signed byte, larger being better for the side to move.
+"""A *code* is a score in one signed byte. A larger code is better for the side to move.
 
 Whoever is to move when a hunt ends has lost, so losses take an even number of plies and wins an odd one:
 
     lost in 0, 2, 4 ...   -127, -126, -125 ...        drawn 0        won in 1, 3, 5 ...   126, 125, 124 ...
 
-The least code among a position's children gives its own. A table of values only keeps LOST, 0 and WON.
+A position's code follows from the least code among its children. A values-only table keeps just LOST, 0 and
+WON.
 """
 
 from functools import cache
@@ -27,13 +28,13 @@ def code_of(plies: int) -> int:
 
 
 def scores_of(codes: Array, is_timed: bool) -> Array:
-    """Of `int8` codes, or of the wider ones that `epochs.py` makes."""
+    """Convert codes to scores. The codes are `int8`, or the `int16` ones that `epochs.py` makes."""
     return _scores(codes.dtype.itemsize, is_timed).take(codes.view(f"u{codes.dtype.itemsize}"))
 
 
 @cache
 def _scores(size: int, is_timed: bool) -> Array:
-    """By unsigned code."""
+    """The score of every code of this size in bytes, indexed by the code read as unsigned."""
     top, codes = (1 << 8 * size - 1) - 1, np.arange(1 << 8 * size).astype(f"i{size}").astype(np.int32)
     plies = np.where(codes > 0, 2 * (top - codes) - 1, 2 * (codes + top))
     return np.sign(codes) * (END - plies if is_timed else UNTIMED)
@@ -65,8 +66,10 @@ def forget_plies(least: Array) -> None:
 
 @kernel
 def tally(codes: Array, start: int, stride: int, weights: Array) -> tuple[int, int, int, int]:
-    """Of a piece of a tier: wins and losses, each block counting for all its images, and the codes of the
-    longest win and the longest loss, or 0 where there is none."""
+    """Count the wins and losses in a piece of a tier, weighting each block by its number of images.
+
+    Also return the codes of the longest win and the longest loss, or 0 where there is none.
+    """
     wins, losses, win, loss, block = 0, 0, 0, 0, start // stride
     for offset in range(0, len(codes), LANES):
         block += start + offset == (block + 1) * stride

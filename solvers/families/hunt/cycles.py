@@ -1,4 +1,7 @@
-"""Solve a tier where both sides step, level by level."""
+"""Solve a tier where both sides step, and so play can cycle.
+
+The work goes level by level. Level r is the set of positions that are won or lost in r plies.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -22,25 +25,30 @@ from coupsur.solvers.families.hunt.table import CHUNK
 from coupsur.solvers.runtime.clock import now
 from coupsur.solvers.storage.chunks import Chunked
 
-# Seconds of one thread for a position, until measured: a fixed part, and a part for each edge of its block.
+# First guesses at the seconds that one thread spends on a position: a fixed part, and a part for each edge of
+# the position's block. Measurements replace them.
 _PUSH_SECONDS, _SWEEP_SECONDS = (60e-9, 2e-9), (0.3e-9, 0.12e-9)
-_WORTH_TIMING = 500  # a level with less than one position in this many is too sparse to set the pace
+_WORTH_TIMING = 500  # a level with less than one position in this many is too sparse to time
 _PUSHED_AT_ONCE = 1 << 16  # positions, on average
 
 
 def _marks_bytes(length: int) -> int:
-    """Only the levels that occur are ever touched."""
+    """The bytes reserved for a side's marks. Only the levels that occur are written, and so take memory."""
     return LEVELS * 8 * -(-length // (64 * SEGMENT))
 
 
 def side_bytes(length: int) -> int:
-    """What one side of a tier takes while it is solved."""
+    """The memory that one side of a tier takes while it is solved."""
     return length + length // 8 + _marks_bytes(length)
 
 
 @dataclass
 class Pace:
-    """A level is un-moved position by position, or swept whole. Both give the same codes, so timing may choose."""
+    """The measured cost of the two ways to process a level.
+
+    A push un-moves from each position of the level, and a sweep reads the children of every position in the
+    tier. Both give the same codes, so the solver may take whichever is faster.
+    """
 
     push: float  # seconds for a position
     sweep: float  # seconds for the tier
@@ -50,7 +58,11 @@ class Pace:
 
 
 class Cycles:
-    """To save memory, the hunters take their exits first. The prey's codes may then replace the tier below."""
+    """Solves one stage by retrograde analysis.
+
+    Seed the hunters first: once their captures are read, the prey's codes can reuse the memory of the tier
+    below.
+    """
 
     def __init__(self, sweeps: Sweeps, halo: Halo, shape: TierShape) -> None:
         self._sweeps, self._halo, self._shape, self._spans = sweeps, halo, shape, sweeps.spans(shape)
@@ -70,11 +82,11 @@ class Cycles:
 
     @property
     def codes(self) -> list[Array]:
-        """By side to move."""
+        """The two arrays of codes, indexed by the side to move."""
         return [self._sides[side].codes for side in (PREY, HUNTERS)]
 
     def seed(self, mover: int, exits: Sequence[Children] = ()) -> None:
-        """Begin one side's positions. `exits` are its captures."""
+        """Allocate one side's arrays, and decide what needs no un-move. `exits` are the side's captures."""
         sweeps, share, blocks = self._sweeps, self._share, self._share.blocks
         bits = len(share.near) * self._shape.stride if mover == PREY else self._length  # see `frontier.py`
         side = self._sides[mover] = Side(
@@ -105,7 +117,7 @@ class Cycles:
         return tally
 
     def spread(self, report: Callable[[int], None]) -> bool:
-        """Go through the levels of one epoch. Return whether some are left."""
+        """Process the levels of one epoch. Return whether positions are left for the next epoch."""
         pending = np.array(self._share.team.gather(self._pending))  # by member, side and level
         for level in range(coding.MOST_PLIES):
             if sides := np.flatnonzero(pending[:, :, level].any(axis=0)).tolist():  # the prey first
@@ -117,7 +129,11 @@ class Cycles:
         return bool(pending[:, :, coding.MOST_PLIES].any())
 
     def _tell_level(self, side: int, level: int, pending: Array) -> Array | int:
-        """`pending` is by member. The parents of a hunters' position are in its own block."""
+        """Update the parents of one side's positions at a level. `pending` counts those by member.
+
+        Only the prey's level needs the team. A position with the hunters to move follows a move of the prey,
+        so its parents are in its own block.
+        """
         if side == PREY and self._frontier:
             return self._frontier.tell_parents(self._sides[HUNTERS], self._sides[PREY], level, pending)
         return self._tell_parents(side, level) if self._pending[side, level] else 0
@@ -168,13 +184,16 @@ class Cycles:
         return np.sum(self._sweeps.each(work, self._spans), axis=0)
 
     def next_epoch(self) -> None:
-        """Go on where every capture leads to a position that an earlier epoch decided, or to a draw."""
+        """Start the next epoch, when no capture leads to a position that is decided in it or later."""
         self._restart_levels()
         for side in self._sides.values():
             self._sweeps.each(partial(_restart, side.codes), cut((0, self._length), 16 * CHUNK))
 
     def next_epoch_with(self, find_exits: Callable[[], Sequence[Children]], last: Sequence[Chunked]) -> None:
-        """Go on with new exits. Finding them takes the room of the codes, which are then read back from `last`."""
+        """Start the next epoch, when some captures lead to positions that are decided in it.
+
+        `find_exits` needs the memory that the codes take, so they are dropped and then read back from `last`.
+        """
         self._restart_levels()
         self._sides = {mover: side._replace(codes=np.empty(0)) for mover, side in self._sides.items()}
         exits = find_exits()
@@ -183,7 +202,7 @@ class Cycles:
         self._pending[HUNTERS] += sum(self._sweeps.each(work, self._spans))
         del exits, work
         self._read_back(PREY, last)
-        self._pending[HUNTERS] += self._sweep(PREY, WON)  # those whose steps had all lost already
+        self._pending[HUNTERS] += self._sweep(PREY, WON)  # the hunters whose steps all lost in earlier epochs
 
     def _read_back(self, mover: int, last: Sequence[Chunked]) -> None:
         codes = read_blocks(self._sweeps, self._shape, last[mover].decode, np.array(self._share.own))

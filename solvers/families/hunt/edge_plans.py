@@ -1,13 +1,14 @@
-"""How an edge pairs rows with rows, and columns with columns.
+"""Plans: cached lists of how an edge maps a matrix's rows to its children's rows, and likewise its columns.
 
-Once the hunters' cells are closed up, many edges do the same to one half of the board, and they do it in every tier.
-So each thread keeps the lists that it has made, end to end in one array, and forgets them all when that is full.
+Once the hunters' cells are squeezed out of the masks, many edges act alike on one half of the board, and they
+do so in every tier. So each thread keeps the lists that it has made, end to end in one array, and discards
+them all when the array is full.
 
 A list is its kind, its count, and its entries. A pair is a parent's rank << 32 | its child's rank.
 
     PAIRS   a pair for each legal move. Rows are always listed so, and so are the columns of a narrow matrix.
-    RUNS    for adjacent parents with adjacent children: the pair of the column at which a tile of parents starts
-            and of the first child, then the lane of the first parent << 32 | the length.
+    RUNS    for adjacent parents with adjacent children: a pair of the column where a tile of parents starts
+            and the first child, then the lane of the first parent << 32 | the length.
     TILES   for scattered columns: the column at which a tile of parents starts, then the places of its 32
             children, two to a word. After these come a count of the children's tiles, and where each starts.
 """
@@ -27,31 +28,31 @@ from coupsur.solvers.families.hunt.index import MOST_HALF, Blocks, closed_up, ra
 PAIRS, RUNS, TILES = range(3)
 KIND, COUNT, ENTRIES = range(3)
 RUN_WORDS, TILE_WORDS = 2, 1 + WIDTH // 2
-_RUNS_A_TILE = 2  # that take as long as it does to transpose one tile
+_RUNS_A_TILE = 2  # this many runs take as long as transposing one tile
 _RANK_BITS = 32
-_BOTH = 1 << _RANK_BITS | 1  # from a pair to that of the next parent and the next child
+_BOTH = 1 << _RANK_BITS | 1  # adding this to a pair advances both its parent and its child by one
 
 # A slot's key says what an edge does to a half: where each cell goes, in two words, and then its masks.
 _KEY_WORDS, _CELL_BITS, _CELLS_A_WORD = 3, 5, 12
 _NOWHERE = (1 << _CELL_BITS) - 1
-_WORDS_A_SLOT = 1 << 9  # of lists
+_WORDS_A_SLOT = 1 << 9  # the hash table has about one slot for this many words of lists
 _WORDS, _SLOTS = range(2)
 
 
 class Plans(NamedTuple):
     slots: Array  # a key, then where its list starts for each number of prey, or 0
     words: Array
-    places: Array  # the same memory, as half words
-    used: Array  # of _WORDS and of _SLOTS
+    places: Array  # a view of `words` as 32-bit integers
+    used: Array  # how many words and slots are in use, at _WORDS and _SLOTS
     images: Array  # work space: of a mask's low bits, and of its high bits
-    rows: Array  # work space: where the rows start, of the parents, their children, and the children after those
-    columns: (
-        Array  # work space: a tile of NO_MOVE, for the parents that have no child, then transposed children
-    )
+    # Work space: where the rows start, for the parents, their children, and the children to prefetch.
+    rows: Array
+    # Work space: a tile of NO_MOVE, for the parents that have no child, and then transposed children.
+    columns: Array
 
 
 def new_plans(blocks: Blocks, size: int) -> Plans:
-    """Of about `size` bytes, which are touched only as they are needed."""
+    """Allocate a cache of about `size` bytes. Its pages take memory only once they are written."""
     words = np.empty(max(size // 8, 2 * _room_for(len(blocks.masks))), np.int64)
     slots = np.zeros(
         (1 << max(len(words) // _WORDS_A_SLOT, 8).bit_length(), _KEY_WORDS + MOST_HALF + 1), np.int64
@@ -63,7 +64,7 @@ def new_plans(blocks: Blocks, size: int) -> Plans:
 
 
 def _room_for(masks: int) -> int:
-    """The words that one edge's lists may need: for each mask two pairs, and another list made from one."""
+    """The most words that one edge's lists can need: two pairs for each mask, and room to convert a list."""
     return 5 * masks + (MOST_HALF + 1) * 4 * TILE_WORDS
 
 
@@ -82,7 +83,7 @@ def child_of(pair: int) -> int:
 
 @step
 def make_room(blocks: Blocks, plans: Plans) -> None:
-    """For one more edge. Every slot and list that was found before may be gone."""
+    """Make room for one more edge. This may clear the cache, so earlier slots and lists become invalid."""
     if plans.used[_WORDS] + _room(len(blocks.masks)) > len(plans.words) or 2 * plans.used[_SLOTS] > len(
         plans.slots
     ):
@@ -113,7 +114,7 @@ def slot_of(
 
 @step
 def plan_of(blocks: Blocks, plans: Plans, slot: int, bits: int, masks: int) -> int:
-    """Where the list starts, for the `masks` rows or columns that hold `bits` prey."""
+    """Find or build the list for the `masks` rows or columns that hold `bits` prey, and return its start."""
     if not plans.slots[slot, _KEY_WORDS + bits]:
         plans.slots[slot, _KEY_WORDS + bits] = plans.used[_WORDS]
         _list(blocks, plans, plans.slots[slot], bits, masks)
@@ -122,7 +123,10 @@ def plan_of(blocks: Blocks, plans: Plans, slot: int, bits: int, masks: int) -> i
 
 @step
 def _image_tables(key: Array, images: Array) -> int:
-    """A mask's image is the union of its bits' images, so a table doubles with each. Return the low table's bits."""
+    """Fill the tables that map a mask's low and high bits to their images. Return the number of low bits.
+
+    A mask's image is the union of its bits' images, so each further bit doubles a table.
+    """
     cells = 0
     while key[cells // _CELLS_A_WORD] >> cells % _CELLS_A_WORD * _CELL_BITS:
         cells += 1
@@ -153,7 +157,7 @@ def _list(blocks: Blocks, plans: Plans, key: Array, bits: int, masks: int) -> No
 
 @step
 def _vectorise(plans: Plans, start: int, width: int) -> int:
-    """Replace a list of PAIRS by RUNS or by TILES, whichever is quicker. Return the words of its entries."""
+    """Replace a list of PAIRS by RUNS or TILES, whichever is quicker. Return its size in words."""
     plan, spare = plans.words[start:], start + ENTRIES + plans.words[start + COUNT]
     pairs = plans.words[start + ENTRIES : spare]
     tiles, sources = _list_tiles(pairs, width, plans.words[spare:], plans.places[2 * spare :])
@@ -168,7 +172,10 @@ def _vectorise(plans: Plans, start: int, width: int) -> int:
 
 @step
 def _list_runs(pairs: Array, width: int, out: Array, most: int) -> int:
-    """Count them, or return 0 if there are more than `most`. No tile of parents passes the end of its row."""
+    """Write the runs and return their count, or 0 if there are more than `most`.
+
+    No tile of parents passes the end of its row.
+    """
     count, first = 0, 0
     while first < len(pairs):
         if count == most:
@@ -187,7 +194,10 @@ def _list_runs(pairs: Array, width: int, out: Array, most: int) -> int:
 
 @step
 def _list_tiles(pairs: Array, width: int, out: Array, places: Array) -> tuple[int, int]:
-    """Count the parents' tiles, none of which passes the end of its row, and the children's."""
+    """Write the tiles, and return how many the parents have and how many the children have.
+
+    No tile of parents passes the end of its row.
+    """
     tiles, at, last = 0, -WIDTH, 0
     for pair in pairs:
         if parent_of(pair) >= at + WIDTH:

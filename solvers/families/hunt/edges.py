@@ -26,14 +26,17 @@ class Edges(NamedTuple):
 
 
 def edges_of(blocks: int, source: Array, *columns: Array | int) -> Edges:
-    """Sort edges by the block that they leave. The columns run on past the last, so a vector can be loaded from any."""
+    """Build `Edges`, sorted by the block that they leave.
+
+    The columns are padded, so that a whole vector can be loaded starting at any edge.
+    """
     order = np.argsort(source, kind="stable")
     first = np.searchsorted(source[order], np.arange(blocks + 1))
     return Edges(first, *(np.pad(np.broadcast_to(c, len(order))[order], (0, LANES)) for c in columns))
 
 
 def listed(edges: Edges) -> Array:
-    """The inverse: a row for the blocks that the edges leave, and then one for each column."""
+    """The inverse of `edges_of`: a row of source blocks, and then one row for each column of `edges`."""
     source = np.repeat(np.arange(len(edges.first) - 1), np.diff(edges.first))
     return np.stack([source, *(column[: len(source)] for column in edges[1:])])
 
@@ -48,7 +51,7 @@ class Moves:
 
     @cached_property
     def steps(self) -> tuple[Edges, Edges]:
-        """By side."""
+        """The steps, indexed by the side that moves."""
         prey = [
             (1 << a | 1 << b, 1 << a)
             for a, steps in enumerate(self._chase.prey_steps)
@@ -64,7 +67,7 @@ class Moves:
 
     @cached_property
     def jumps_by_hunter(self) -> list[list[Edges]]:
-        """By the jumper's place among the hunters of its block, and then among those of the target."""
+        """The jumps, indexed by the jumper's rank among the hunters before the jump, and then after it."""
         index, places = self._index, range(self._chase.hunters)
         source, origin, landing, over, target, symmetry = self._hunter_moves(self._hunter_jumps)
         landed = index.images(landing)[symmetry, np.arange(len(landing))]
@@ -75,7 +78,7 @@ class Moves:
 
     @cached_property
     def unsteps(self) -> tuple[Edges, Edges]:
-        """By the side that stepped."""
+        """The steps reversed, indexed by the side that stepped."""
         index, prey = self._index, self.steps[0]
         source, origin, _, _, target, symmetry = self._hunter_moves(self._hunter_steps)
         inverse = np.argmax(
@@ -96,7 +99,7 @@ class Moves:
         ]
 
     def _of_prey(self, moves: list[tuple[int, int]]) -> Edges:
-        """Each move is the cells that it flips, and those of them that hold prey before."""
+        """Each move is two masks: the cells that it flips, and those of them that hold prey before it."""
         flips, needs = np.array(moves, np.int64).reshape(-1, 2).T
         block, move = np.nonzero(self._index.blocks.hunters[:, None] & flips == 0)
         return self._edges(block, flips[move], needs[move], flips[move], block, 0)
@@ -104,7 +107,8 @@ class Moves:
     def _with_passes(self, source: Array, empty: Array, target: Array, symmetry: Array) -> Edges:
         """The hunters' steps or un-steps, each of which needs an `empty` cell, and then their passes.
 
-        A pass needs prey on every cell that the hunter could go to. It changes nothing, so it is its own un-move.
+        A pass needs prey on every cell that the hunter could go to. It changes nothing, so it is its own
+        un-move.
         """
         chase, hunters = self._chase, self._index.blocks.hunters
         blocks = np.flatnonzero(hunters & chase.passes)
@@ -121,7 +125,7 @@ class Moves:
         return self._edges(*np.hstack([steps, passes]))
 
     def _hunter_moves(self, moves: list[tuple[int, int, int]]) -> tuple[Array, ...]:
-        """Each move is the masks of its origin, its landing and the prey that it takes."""
+        """List the moves that fit each block. A move is three masks: origin, landing and prey taken."""
         origin, landing, over = np.array(moves, np.int64).reshape(-1, 3).T
         hunters = self._index.blocks.hunters
         block, move = np.nonzero(hunters[:, None] & (origin | landing | over) == origin)

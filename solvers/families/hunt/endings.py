@@ -1,7 +1,8 @@
 """The positions that a goal or an ambush decides, whatever their steps and captures lead to.
 
-A code cannot say "won in no plies". A side that is to move with its goal already met is stored as winning in
-one, which misleads no other position: only a finished game has a move to it. `GoalTable` reads it right.
+No code means "won in 0 plies". So a position whose side to move has already met its goal is stored as won in
+1. That affects no other position, since only a finished game has a move to it. `GoalTable` corrects it on
+reading.
 """
 
 import numpy as np
@@ -10,13 +11,14 @@ from coupsur.games.compiling.jit import Array
 from coupsur.games.families.hunt.chase import HUNTERS, PREY, Chase
 from coupsur.solvers.families.hunt.codes import LOST, WON
 
-# With `side` to move, a hunter among `hunters`, and exactly `need` among the prey under `look`: `code`.
+# A row gives its `code` to each position that has `side` to move, a hunter on a cell of `hunters`, and prey
+# on exactly the cells `need` among the cells `look`.
 _ENDING = np.dtype([(name, np.int64) for name in ("side", "hunters", "look", "need", "code")])
 _ANYWHERE = -1
 
 
 def endings(chase: Chase) -> Array:
-    """A later row overrules an earlier one."""
+    """The game's endings, as rows of `_ENDING`. A later row overrules an earlier one."""
     rows = [
         (PREY, 1 << cell, 1 << origin | 1 << landing, 1 << origin, WON)
         for cell, jumps in enumerate(chase.ambushes)

@@ -1,8 +1,9 @@
-"""Wins too long for a byte.
+"""Support for wins whose remoteness is too large for a one-byte code.
 
-A stage is solved in epochs of `length()` plies. In epoch k, a byte's code counts its plies from k * length().
-All that was decided earlier reads as lost in 0 or won in 1, and all that is decided later as a draw. A stage
-that takes several epochs is stored as `int16`, in the same code with a wider range.
+A stage is solved in epochs of `length()` plies. In epoch k, a one-byte code counts its plies from k *
+length(). Positions decided in earlier epochs read as lost in 0 or won in 1, and those decided in later ones
+read as draws. A stage that takes several epochs is stored as `int16`, in the same encoding with a wider
+range.
 """
 
 import numpy as np
@@ -31,7 +32,7 @@ def too_long(most: int) -> LimitError:
 
 
 def narrow(stored: Array, epoch: int, out: Array) -> None:
-    """Write stored codes as one epoch sees them."""
+    """Convert stored codes to the one-byte codes of an epoch, in `out`."""
     if stored.dtype == np.int16:
         _narrow(stored, _WIDER - epoch * length() // 2, length() // 2, out)
     else:
@@ -45,7 +46,8 @@ def widen(codes: Array, epoch: int, out: Array) -> None:
     _widen(codes, _WIDER - epoch * length() // 2, out)
 
 
-# Each result is cast at once to the width of its array. Numba would widen it to a word, and so fill vectors poorly.
+# Each result is cast at once to its array's type. Otherwise Numba would widen it to a word, and fewer values
+# would fit in a vector.
 
 
 @kernel
@@ -77,7 +79,7 @@ def longest(wide: Array) -> tuple[Sized, Sized]:
 
 @kernel
 def restart(codes: Array, frontier: int) -> None:
-    """Call the code `frontier` lost in 2, and all others lost in 0 or won in 1."""
+    """Recode for the next epoch: `frontier` becomes lost in 2, and other results lost in 0 or won in 1."""
     last = np.int8(frontier)
     for i in range(len(codes)):
         value = np.int8(LOST) if codes[i] < 0 else np.int8(WON) if codes[i] > 0 else np.int8(0)

@@ -1,8 +1,9 @@
 """Un-move from one level of the prey's positions, when their parents may belong to other members of the team.
 
-A hunters' position needs to know just one thing of its children: whether each is still open. So a member keeps that
-bit for the blocks that its steps reach, and none of their codes. Each member lists its positions of the level, and
-sends them to the members that keep their bits. Those close the bits, and tell the parents that are theirs.
+To decide a position with the hunters to move, a member only needs to know whether each child is still open.
+So it keeps that one bit for the blocks that its hunters' steps reach, and none of their codes. Each member
+lists its own positions of the level, and sends them to the members that keep their bits. Those members clear
+the bits, and update the parents that they own.
 """
 
 from itertools import pairwise
@@ -27,7 +28,7 @@ _CODEC = Blosc("lz4", 5, Blosc.SHUFFLE)  # the indexes ascend, so their high byt
 
 @kernel
 def _renumber(indexes: Array, starts: Array, numbers: Array, stride: int, out: Array) -> int:
-    """Keep the positions of the blocks that have `numbers`, as indexes under those numbers. Return how many."""
+    """Renumber indexes for another member, dropping the blocks that it lacks. Return the count."""
     count = 0
     for block in range(len(numbers)):
         if numbers[block] != NOT_HELD:
@@ -47,16 +48,19 @@ def _close(is_open: Array, indexes: Array) -> None:
 class Frontier:
     def __init__(self, sweeps: Sweeps, shape: TierShape) -> None:
         self._sweeps, self._shape, share = sweeps, shape, sweeps.share
-        # For each member, the numbers under which it keeps the bits of this member's blocks.
+        # For each member, the number that it gives to each of this member's blocks, or NOT_HELD.
         self._numbers = [
             numbers_of(near, share.bounds[-1])[share.own.start : share.own.stop]
             for near in share.team.gather(share.near)
         ]
 
     def tell_parents(self, hunters: Side, prey: Side, level: int, pending: Array) -> Array:
-        """`pending` has about how many positions of the level each member has. Return the tally of those decided."""
+        """Update the parents of the prey's positions at a level, and return how many were decided, by level.
+
+        `pending` estimates how many positions of the level each member has.
+        """
         team, marks, tally = self._sweeps.share.team, prey.marks[level], np.zeros(LEVELS, np.int64)
-        words = len(marks) if pending[team.rank] else 0  # or its marks may be those of an earlier epoch
+        words = len(marks) if pending[team.rank] else 0  # with none pending, the marks may be stale
         rounds = -(-int(pending.max()) // _SENT_AT_ONCE)
         for start, stop in pairwise(words * number // rounds for number in range(rounds + 1)):
             own = self._list(prey, level, start, stop)
@@ -69,7 +73,7 @@ class Frontier:
         return tally
 
     def _list(self, prey: Side, level: int, start: int, stop: int) -> Array:
-        """The level's positions under these words of its marks, in ascending order."""
+        """The ascending indexes of the level's positions in the segments that `marks[start:stop]` flag."""
 
         def find(word: int, stop: int) -> list[Array]:
             found = []

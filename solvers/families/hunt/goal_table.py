@@ -1,4 +1,4 @@
-"""The table of a hunt that has goals, ambushes or posts, and so positions that its tiers do not answer."""
+"""The table of a hunt with goals, ambushes or posts, where the stored tiers do not cover every position."""
 
 import numpy as np
 

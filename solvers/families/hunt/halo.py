@@ -1,7 +1,8 @@
 """Follow the hunters' moves into solved blocks, when some of those belong to other members of the team.
 
-Those blocks are read from the table's folder. A member with memory to spare keeps its whole halo. Otherwise it reads
-a few blocks at a time, and keeps only the least code that each of its own positions leads to.
+Those blocks are this member's halo, and it reads them from the table's folder. With enough memory it keeps
+the whole halo. Otherwise it reads a few blocks at a time, and keeps only the least code that each of its own
+positions leads to.
 """
 
 from collections import defaultdict
@@ -27,7 +28,7 @@ class Solved:
 
     shape: TierShape
     codes: Array  # of this member's blocks
-    chunks: Chunks | None = None  # of the whole array, if it is stored
+    chunks: Chunks | None = None  # reads the whole array, if that is stored
     halo: Array | None = None  # the codes of the halo, once they are read
 
 
@@ -56,7 +57,7 @@ class Halo:
         self._sweeps, self._saver, self._is_kept, self._share = sweeps, saver, is_kept, sweeps.share
 
     def children(self, shape: TierShape, moves: Sequence[tuple[Edges, Solved]]) -> list[Children]:
-        """What `Sweeps` needs to follow these moves from a tier. Every member must call this together."""
+        """Prepare the `Children` that `Sweeps` needs for these moves. All members must call it together."""
         own, halo = len(self._share.own), self._share.halo
         for _, solved in moves:
             if len(self._share.team) > 1 and solved.shape.stride and solved.chunks is None:
@@ -76,12 +77,18 @@ class Halo:
         return children
 
     def _here(self, edges: Edges, solved: Solved) -> Children:
-        """The moves that need no other member's codes. In a tier where the game is over, one block stands for all."""
+        """The moves that need no other member's codes.
+
+        A tier where the game is over has a stride of 0: one block stands for all, so no move needs the halo.
+        """
         edges = _towards(edges, 0, len(self._share.own)) if solved.shape.stride else edges
         return Children(edges, solved.shape, solved.codes)
 
     def _gathered(self, shape: TierShape, moves: Sequence[tuple[Edges, Solved]]) -> Children:
-        """Give each position one move, which leads to the least code among its real children."""
+        """Read the halo in batches, and find each position's least child code.
+
+        The result has one edge from each position to itself, in an array that holds that code.
+        """
         sweeps, own, held = self._sweeps, len(self._share.own), self._share.held
         least, batch = sweeps.new_codes(self._share.length(shape)), max(own // 2, 1)
         least.fill(NO_MOVE)
@@ -96,7 +103,7 @@ class Halo:
 
 
 def _towards(edges: Edges, first: int, stop: int) -> Edges:
-    """The edges that lead to the blocks between two numbers."""
+    """The edges whose target block is in `range(first, stop)`."""
     columns = listed(edges)
     target = edges.target[: edges.first[-1]]
     return edges_of(len(edges.first) - 1, *columns[:, (first <= target) & (target < stop)])

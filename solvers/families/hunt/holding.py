@@ -1,8 +1,8 @@
-"""Keep a hunt's draw with the moves that bring fewest new positions, and not with the best ones.
+"""Choose moves that hold a hunt's draw while reaching few new positions, so that the strategy stays small.
 
-The quickest wins after every slip would lead all over the table. So the hunters stay near one arrangement,
-their home, and seldom capture. Of equal moves, the one to the least key is played, so that many positions
-go to the same one.
+Playing the quickest win after each of the opponent's mistakes would lead all over the table. Instead the
+hunters stay near one arrangement, their *home*, and seldom capture. Ties go to the child with the least key,
+so that many positions share a child.
 """
 
 from typing import NamedTuple
@@ -21,22 +21,22 @@ from coupsur.solvers.families.hunt.table import CHUNK, Stage, TierTable
 from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.strategies.contract import Choices
 
-_ROOM = 2  # ways to stay near home at the next move; more are of no use
-_CAPTURE = 8  # what each one costs, in places in the order of the blocks
+_ROOM = 2  # a child is preferred for leaving up to this many moves that stay near home
+_CAPTURE = 8  # the cost of each prey taken, in places in the ranking of the blocks
 _SPENT = 1 << 62
 
 
 class _Habits(NamedTuple):
-    """What a move costs. All is 0 for the prey."""
+    """The tables from which a move's cost is computed. They are all zero for the prey."""
 
-    steps: Array  # to each block
-    captures: Array  # to each block, before the cost of the prey taken
+    steps: Array  # the cost of a step into each block
+    captures: Array  # the cost of a capture into each block, before the cost of the prey taken
     homeward: Array  # for each cell, the steps that end near home
     jumps: Array  # for each cell, the masks of the cell jumped and of the landing
 
 
 def _habits(table: TierTable, side: int) -> _Habits:
-    """Home is where the hunters have most steps. The blocks are in order of their distance from it."""
+    """Home is the arrangement where the hunters have most steps. Blocks are ranked by distance from it."""
     chase, index, cells = table.rules.chase, table.index, np.arange(table.rules.board.size)
     links = np.array(chase.hunter_steps)[:, None] >> cells & 1
     stands = index.blocks.hunters[:, None] >> cells & 1
@@ -47,7 +47,8 @@ def _habits(table: TierTable, side: int) -> _Habits:
     away = np.array([gaps[:, its].min(axis=1) for its in homes]).T  # by cell, and by image of home
     displaced, distance = (stands @ (away > 0)).min(axis=1), (stands @ away).min(axis=1)
     order = np.argsort(np.lexsort((-mobility, index.weights, distance, displaced)))
-    # A capture leads to stages that steps do not. It beats leaving home only where it cannot be put off for long.
+    # A capture opens up further stages, which a step does not. So it is preferred to leaving home only in
+    # games where captures cannot be put off for long.
     limit = len(order) if chase.drops else np.count_nonzero(distance <= 1)
     span = len(order) + _CAPTURE * len(cells)
     jumps = np.zeros((len(cells), 8, 2), np.int64)
@@ -79,7 +80,7 @@ def _room(habits: _Habits, child: Array) -> int:
 
 @step
 def _cheapest(layout: Layout, habits: _Habits, lost: Array, children: Array, costs: Array, count: int) -> int:
-    """The move to play, or -1 if all lose. The costs are used up."""
+    """The cheapest move that does not lose, or -1 if all lose. This overwrites `costs`."""
     while True:
         least = _SPENT
         for move in range(count):
@@ -102,7 +103,10 @@ def _cheapest(layout: Layout, habits: _Habits, lost: Array, children: Array, cos
 def _choose(
     data: Array, layout: Layout, habits: _Habits, lost: Array, children: Array, costs: Array, rows: Array
 ) -> int:
-    """`rows` has the positions, then room for their children. Those with no move are dropped: return the rest."""
+    """Write the chosen child of each position in `rows[0]` to `rows[1]`.
+
+    Positions with no move to choose are dropped. Return how many are left.
+    """
     kept = 0
     for row in range(rows.shape[1]):
         position = rows[0, row]
@@ -118,11 +122,11 @@ def _choose(
 
 
 class Holder:
-    """Chooses for one side, in positions that it has not lost. Threads may call it at once."""
+    """Chooses one side's moves in positions that it has not lost. Several threads may call it at once."""
 
     def __init__(self, keys: Keys, side: int, run: Run) -> None:
         self._rules, self._layout, self._habits = keys.table.rules, keys.layout, _habits(keys.table, side)
-        self._lost = np.empty(keys.size // 8, np.uint8)  # a bit for each key: the opponent moves and wins
+        self._lost = np.empty(keys.size // 8, np.uint8)  # a bit for each key that the opponent, to move, wins
 
         def read(place: tuple[Stage, int]) -> None:
             (stage, start), span = place, keys.spans[place[0]]

@@ -1,4 +1,4 @@
-"""Where a position stands in its tier's array.
+"""The index: the mapping between positions and their places in a tier's array.
 
 A tier has one block for each arrangement of the hunters, up to symmetry. The board is cut in two halves,
 each a union of orbits, so that a symmetry keeps every cell in its half. In a block, the positions with the
@@ -9,7 +9,7 @@ same number of prey in the inner half form a matrix: the outer prey choose the r
     matrix  | row 0: columns 0, 1, ... | row 1 | ...
 
 So a move, with the symmetry that follows it, sends rows to rows and columns to columns. Rows and columns are
-numbered in the order of their masks, once the hunters' cells are closed up.
+numbered in the order of their *closed-up* masks: the masks of the prey with the hunters' cells squeezed out.
 """
 
 from itertools import combinations, pairwise
@@ -29,12 +29,12 @@ from coupsur.solvers.families.hunt.endings import endings
 SEGMENT = 512  # blocks are padded to a multiple of this
 MOST_HALF = 20  # cells
 MOST_ARRANGEMENTS = 1 << 17
-_LOW_BITS, _COUNTS = 10, 12  # of a mask; and room for each count of them
+_LOW_BITS, _COUNTS = 10, 12  # the bits in a mask's low part, and a bound on how many are set
 _ROWS_AHEAD = 16
 _SPAN = 32  # the width of the small tables below, which is more than any half
 
 
-Span = tuple[int, int]  # from one index of a tier to another
+Span = tuple[int, int]  # the start and stop of a range of a tier's indexes
 
 
 def cut(span: Span, size: int) -> list[Span]:
@@ -42,27 +42,27 @@ def cut(span: Span, size: int) -> list[Span]:
 
 
 class Blocks(NamedTuple):
-    """What all tiers share."""
+    """The tables of the index that are the same for every tier."""
 
-    hunters: Array  # of each block
-    inner: Array  # its free cells in the inner half
+    hunters: Array  # the mask of the hunters in each block
+    inner: Array  # each block's free cells in the inner half
     outer: Array
     masks: Array  # closed-up masks by number of bits, then by rank
-    low_ranks: Array  # the inverse, as a sum of two parts that stay in the cache: by a mask's low bits,
-    high_ranks: Array  # and by its high bits and the count of the low ones
+    low_ranks: Array  # indexed by the low bits, the first of two terms that add up to a mask's rank
+    high_ranks: Array  # the second term, indexed by the high bits and the count of the low ones
     first_mask: Array  # where each number of bits starts in `masks`
     choose: Array  # binomials, at n * _SPAN + k
-    tables: Array  # of the symmetries
+    tables: Array  # the symmetries, as tables that permute a mask
     endings: Array  # see `endings.py`
 
 
 class TierShape(NamedTuple):
-    """One tier."""
+    """The layout of one tier's array."""
 
     prey: int
-    size: int  # the positions of a block
-    stride: int  # from one block to the next
-    starts: Array  # of each matrix in a block, at inner cells * _SPAN + inner prey
+    size: int  # the number of positions in a block
+    stride: int  # the distance from one block to the next, padding included
+    starts: Array  # the offset of each matrix in a block, at inner cells * _SPAN + inner prey
 
     def padded(self, stop: int) -> int:
         """The end of a span, with the padding that follows if it ends a block."""
@@ -74,11 +74,11 @@ class Places(NamedTuple):
 
     ranks: Array  # what the n-th hunter adds to that number, on each cell
     blocks: Array
-    symmetries: Array  # that take each to its block
+    symmetries: Array  # the symmetry that takes each arrangement to its block
 
 
 def halves(rules: Hunt) -> tuple[int, int]:
-    """Deal out the orbits, the largest first, each to the half that has fewer cells."""
+    """Split the board in two: each orbit, the largest first, goes to the half that has fewer cells."""
     orbits = {mask_of(symmetry[cell] for symmetry in rules.symmetries) for cell in range(rules.board.size)}
     masks = [0, 0]
     for orbit in sorted(orbits, key=lambda orbit: (-orbit.bit_count(), orbit)):
@@ -127,7 +127,7 @@ class Index:
         )
 
     def images(self, masks: Array) -> Array:
-        """Indexed by symmetry, then as `masks`."""
+        """The image of each mask under each symmetry, indexed by symmetry and then by mask."""
         return (1 << self.permutations) @ (masks >> np.arange(self.rules.board.size)[:, None] & 1)
 
     def place(self, hunters: Array) -> tuple[Array, Array]:
@@ -147,7 +147,7 @@ class Index:
         return TierShape(prey, size, -(-size // SEGMENT) * SEGMENT, starts.ravel())
 
     def length(self, prey: int) -> int:
-        """Of a tier's array."""
+        """The length of a tier's array, padding included."""
         return len(self.weights) * (-(-comb(self._free, prey) // SEGMENT) * SEGMENT)
 
     def locate(self, shape: TierShape, positions: Array, rows: Array) -> Array:
@@ -159,8 +159,8 @@ class Index:
     def spans(self, shape: TierShape, size: int, together: int, blocks: range | None = None) -> list[Span]:
         """Spans of whole rows that cover a tier, or these blocks of it.
 
-        A block of more than `size` positions is cut. Smaller ones share a span of up to `together` positions, which
-        takes in the padding between them.
+        A block of more than `size` positions is cut into several spans. Smaller blocks are joined into spans
+        of up to `together` positions, which include the padding between them.
         """
         blocks, stride = blocks or range(len(self.weights)), shape.stride
         if shape.size <= size:
@@ -189,7 +189,7 @@ def matrix(blocks: Blocks, shape: TierShape, block: int, inside: int) -> tuple[i
 
 @step
 def rows_in(blocks: Blocks, shape: TierShape, block: int, inside: int) -> int:
-    """Of a matrix that has some."""
+    """The number of rows of a matrix, which must not be empty."""
     return blocks.choose[np.uint64(popcount(blocks.outer[np.uint64(block)]) * _SPAN + shape.prey - inside)]
 
 
@@ -206,7 +206,7 @@ def rows_within(
 
 @step
 def rank_of(blocks: Blocks, mask: int) -> Sized:
-    """Of a closed-up mask, among those with as many bits."""
+    """The rank of a closed-up mask among the masks with the same number of bits."""
     low = mask & (1 << _LOW_BITS) - 1
     high = (mask >> _LOW_BITS) * _COUNTS + popcount(low)
     return np.int64(blocks.low_ranks[np.uint64(low)]) + np.int64(blocks.high_ranks[np.uint64(high)])
@@ -278,7 +278,7 @@ def _locate(
 
 @kernel
 def position_at(blocks: Blocks, shape: TierShape, index: int) -> tuple[int, int]:
-    """The prey and the hunters."""
+    """The masks of the prey and of the hunters in the position at an index."""
     block, offset = index // shape.stride, index % shape.stride
     return prey_at(blocks, shape, block, matrix_at(blocks, shape, block, offset), offset), blocks.hunters[
         block

@@ -1,7 +1,8 @@
 """A set of a hunt's positions, all with one side to move, as one bit for each place in the tiers' index.
 
-The stages stand end to end, and a position's key is the number of its bit. The index holds the images of a
-position apart when a symmetry keeps its hunters, so the key is that of the image with the least mask of prey.
+The stages are laid end to end, and a position's key is the number of its bit. When a symmetry leaves the
+hunters in place, the index holds a position's images separately. The key is then that of the image with the
+least mask of prey.
 """
 
 import threading
@@ -50,25 +51,24 @@ _SPAN = 1 << 18  # words of bits, which one thread sweeps
 _AHEAD = 24
 _LANES = 8  # the most symmetries that a board has
 _load = loader(_LANES)
-_LINE = SEGMENT // 64  # words that share one count of the bits before them
+_LINE = SEGMENT // 64  # the words that share one entry in the running count of set bits
 
 
 class Layout(NamedTuple):
     blocks: Blocks
     places: Places
-    images: (
-        Array  # for each byte of a mask and each value of it, its image under every symmetry, side by side
-    )
-    barred: Array  # for each block and each symmetry to it, all ones in the lanes of those that go elsewhere
+    # For each byte of a mask and each value of it, its image under every symmetry, side by side.
+    images: Array
+    barred: Array  # by block and symmetry, all ones in each lane whose symmetry misses the block
     offsets: Array  # the first key of each stage, by prey and captured; OVER where there is none
-    strides: Array  # of the `TierShape` of each number of prey
+    strides: Array  # the `stride` and `starts` of each `TierShape`, by number of prey
     starts: Array
 
 
 class Keys:
-    """The layout, and the stages that can follow a position, in the order in which play goes through them.
+    """Maps positions to keys, for the stages that can follow a root, in the order that play reaches them.
 
-    It takes the table's index, and reads none of its values.
+    It uses the table's index, and reads none of its values.
     """
 
     def __init__(self, table: TierTable, root: State) -> None:
@@ -96,7 +96,8 @@ def _lanes(index: Index) -> tuple[Array, Array]:
     images[:] = index.blocks.tables.reshape(-1, TABLE_WORDS)[lanes].T.ravel()
     undone = np.argsort(index.permutations, axis=1)
     stands = index.blocks.hunters[:, None] >> np.arange(cells) & 1
-    # Hunters that a symmetry takes to a block, under each other symmetry: indexed by block, that one, and lane.
+    # Take the arrangement that a symmetry maps to a block, and apply each lane's symmetry to it. The result
+    # is indexed by block, symmetry and lane.
     turned = np.einsum("bc,slc->bsl", stands, 1 << index.permutations[lanes][:, undone].swapaxes(0, 1))
     barred = np.full((len(stands), _LANES, _LANES), -1)
     barred[:, : len(undone)] = np.where(turned == index.blocks.hunters[:, None, None], 0, -1)
@@ -131,7 +132,7 @@ def _byte(layout: Layout, mask: int, byte: int) -> Any:
 
 @step
 def _key(layout: Layout, rank: int, position: Array) -> int:
-    """`rank` is that of the hunters. The index takes at most 40 cells, which is five bytes."""
+    """`rank` is the rank of the hunters' arrangement. A board has at most 40 cells, which is five bytes."""
     mask, prey = position[PREY], np.uint64(popcount(position[PREY]))
     offset, block = layout.offsets[prey, np.uint64(position[CAPTURED])], layout.places.blocks[np.uint64(rank)]
     if offset == OVER:
@@ -172,7 +173,7 @@ def _claim(bits: Array, word: int, bit: int) -> bool:
 
 @kernel
 def _set(bits: Array, waiting: Array, keys: Array, is_new: Array) -> None:
-    """A new key is also set in `waiting`, unless that is empty."""
+    """Set the bit of each key. A key that is new is also set in `waiting`, unless that array is empty."""
     for row in range(len(keys)):
         prefetch(bits, keys[min(row + _AHEAD, len(keys) - 1)] >> 6)
         word, bit, is_new[row] = keys[row] >> 6, 1 << (keys[row] & 63), False
@@ -218,7 +219,10 @@ def _count_lines(bits: Array, counts: Array) -> None:
 def _read(
     blocks: Blocks, shape: TierShape, bits: Array, word: int, stop: int, clear: bool, out: Array
 ) -> tuple[int, int]:
-    """Write the masks of the set bits of one stage, while they fit. Return the next word, and how many there are."""
+    """Write the positions of one stage's set bits while `out` has room.
+
+    Return the next word and the count.
+    """
     count = 0
     while word < stop and count + 64 <= len(out):
         held = bits[word]
@@ -238,7 +242,10 @@ def _read(
 
 
 class TierMarks(Marks):
-    """Positions come out in the order and the orientation of their keys. Finished stages are never held."""
+    """A bit set that yields its positions in key order, each as the image that its key stands for.
+
+    It never holds a position of a stage where the game is over.
+    """
 
     def __init__(self, keys: Keys, side: int, run: Run, is_drained: bool) -> None:
         self._keys, self._side, self._run = keys, side, run
@@ -259,7 +266,10 @@ class TierMarks(Marks):
         return is_new
 
     def drain(self, work: Callable[[Array], None]) -> None:
-        """No move returns to an earlier stage, so each is swept until a sweep finds nothing waiting."""
+        """Call `work` on the waiting positions until none is left.
+
+        No move returns to an earlier stage, so each stage is swept until a sweep finds nothing waiting.
+        """
 
         def sweep(stage: Stage, start: int) -> bool:
             found = False
@@ -283,7 +293,7 @@ class TierMarks(Marks):
         return numbers
 
     def batches(self, size: int) -> list[Callable[[], Array]]:
-        """What makes the positions, about `size` at a time."""
+        """Functions that each return a batch of about `size` positions."""
         before, batches = self._counts_before(), list[Callable[[], Array]]()
         for stage, span in self._keys.spans.items():
             counts = before[span.start // SEGMENT : span.stop // SEGMENT + 1]
@@ -305,7 +315,7 @@ class TierMarks(Marks):
             return self._before
 
     def _positions(self, bits: Array, stage: Stage, start: int, stop: int) -> Iterator[Array]:
-        """Those between two words of a stage. Reading those that wait takes them away."""
+        """Yield the positions in a range of a stage's words. Reading from `_waiting` also clears its bits."""
         span, table, clear = self._keys.spans[stage], self._keys.table, bits is self._waiting
         bits, stop = bits[span.start // 64 : span.stop // 64], min(stop, len(span) // 64)
         while start < stop and not self._run.stop[0]:

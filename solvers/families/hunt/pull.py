@@ -1,7 +1,7 @@
 """Take the least child code of many positions at once, edge by edge.
 
-An edge pairs rows with rows and columns with columns, as `edge_plans.py` lists. The rows are taken 16 at a
-time, in tiles. Columns that stay adjacent are read as they lie, and scattered ones are read from a transposed copy.
+An edge maps rows to rows and columns to columns, as listed by `edge_plans.py`. The rows are taken 16 at a
+time, in tiles. Columns that stay adjacent are read in place, and scattered ones from a transposed copy.
 """
 
 import numpy as np
@@ -130,9 +130,10 @@ def pull(
     least: Array,
     start: int,
 ) -> None:
-    """Lower `least`, which stands for whole rows of a tier from index `start`, to its children.
+    """Lower each entry of `least` to the least code among that position's children along these edges.
 
-    Their `codes` start at the block `their_block`.
+    `least` covers whole rows of a tier, from index `start`. The children's `codes` start at the block
+    `their_block`.
     """
     stop = start + len(least)
     for block in range(start // shape.stride, (stop - 1) // shape.stride + 1):

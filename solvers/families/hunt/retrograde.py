@@ -1,10 +1,11 @@
 """Retrograde analysis inside a tier where both sides step, and so play can cycle.
 
-Level r takes the positions decided in r plies, and tells their parents. No move is counted. A parent is lost when a
-look at all its children says so, and that look usually ends at the first.
+Level r takes the positions decided in r plies, and updates their parents. There is no counter of remaining
+moves. A parent is lost when a scan of its children finds them all won, and that scan usually stops at the
+first child.
 
-Nearly every look misses the cache. So parents wait in a queue while their memory is fetched, and each pass over the
-queue keeps some of them without a branch.
+Nearly every read misses the cache. So parents wait in a queue while their memory is prefetched, and each pass
+filters the queue without branching.
 """
 
 from typing import NamedTuple
@@ -57,7 +58,7 @@ def new_queues(most_edges: int) -> Queues:
 
 @step
 def _after(blocks: Blocks, side: Side, edges: Edges, edge: int, prey: int) -> tuple[int, int]:
-    """The block and the prey that an edge of this side leads to. Only a hunter's move turns the board."""
+    """The block and the prey that an edge of this side leads to. Only a hunter's move applies a symmetry."""
     at = np.uint64(edge)
     prey ^= edges.flip[at]
     if side.captures:
@@ -67,7 +68,7 @@ def _after(blocks: Blocks, side: Side, edges: Edges, edge: int, prey: int) -> tu
 
 @step
 def _fetch(side: Side, index: int, is_code: bool) -> None:
-    """Start loading a position's code, or else its bit."""
+    """Prefetch a position's code if `is_code`, and otherwise its open bit."""
     if is_code:
         prefetch(side.codes, index)
     else:
@@ -81,10 +82,11 @@ def _may_win_sooner(side: Side, index: int, code: int) -> bool:
 
 @step
 def _has_won(side: Side, index: int, code: int) -> bool:
-    """Whether a child of an open position is won as quickly as `code`, the level in hand.
+    """Whether a child of an open position is won at least as quickly as `code`, the current level.
 
-    The prey's positions are decided in the order of their levels, and each level takes the prey first. So one that
-    is not open is won by now, or else is lost and has told its parents.
+    For the prey, the open bit is enough. Their positions are decided in the order of their levels, and each
+    level takes the prey first. So a child that is not open is either won by now, or lost, in which case its
+    parents have been decided and are not open.
     """
     return side.codes[np.uint64(index)] >= code if side.captures else is_open(side, index) == 0
 
@@ -112,8 +114,11 @@ def _tell_of_win(
     count: int,
     tally: Array,
 ) -> None:
-    """Keep the parents that are open. Then look at one more child of each in every round, and keep those for which
-    it is won."""
+    """Decide the queued parents whose children are all won.
+
+    Parents that are not open are dropped. Each round then reads one more child of every parent, and keeps the
+    parent only if that child is won. A parent that runs out of children is lost.
+    """
     edges, kept = parents.steps, 0
     for row in range(count):
         parent, place = queue[np.uint64(row)], queue[np.uint64(kept)]
@@ -135,7 +140,7 @@ def _tell_of_win(
                 )
                 parent.child = index_of(blocks, shape, target, child)
                 _fetch(children, parent.child, children.captures)
-                if not parent.untried & parent.untried - 1:  # the last child, so it may well be decided
+                if not parent.untried & parent.untried - 1:  # its last child, so the parent may well be lost
                     prefetch(parents.codes, parent.index)
             else:
                 lose(parents, parent.index, code, tally)
@@ -150,7 +155,7 @@ def _tell_of_win(
 
 @step
 def _fetch_next(side: Side, code: int, marks: Array, word: int, segments: int, stop: int) -> tuple[int, int]:
-    """Start loading the next marked segment. `segments` are those of `marks[word]` that are still to load."""
+    """Prefetch the next marked segment. `segments` has the bits of `marks[word]` that are still to fetch."""
     while not segments and word + 1 < stop:
         word += 1
         segments = marks[word]
@@ -184,7 +189,7 @@ def _find(blocks: Blocks, shape: TierShape, side: Side, code: int, low: int, que
 
 @step
 def _first_step(edges: Edges, block: int, prey: int) -> int:
-    """The first edge that applies, or else the end of the block's."""
+    """The first edge that is legal for these prey, or the end of the block's edges if none is."""
     last = edges.first[np.uint64(block + 1)]
     for first in range(edges.first[np.uint64(block)], last, EDGES_AT_ONCE):
         found = legal(edges, first, last, prey)
@@ -222,7 +227,8 @@ def _unmove(
 ) -> int:
     """Append the parents of one child.
 
-    A parent that is lost at the first level of wins has all its children in that level, so one of them is enough.
+    A parent that is lost at the first level of wins has all its children in that level. So the prey's parent
+    is queued only by the child that its first legal step leads to.
     """
     edges, reads_codes = parents.unsteps, code < 0 and parents.captures
     last = edges.first[np.uint64(block + 1)]
@@ -250,7 +256,7 @@ def _tell(
     found: int,
     tally: Array,
 ) -> None:
-    """Tell the parents of the children that have been found."""
+    """Update the parents of the first `found` children in the queue."""
     for child in queues.children[:found]:
         child.prey = prey_at(blocks, shape, child.block, child.inside, child.offset)
     row = 0
@@ -278,7 +284,7 @@ def push(
     start: int,
     stop: int,
 ) -> None:
-    """Un-move from each child with this code, in the segments that `marks[start:stop]` name."""
+    """Un-move from each child with this code, in the segments that `marks[start:stop]` flag."""
     ahead, unfetched = start - 1, 0
     for _ in range(_SEGMENTS_AHEAD):
         ahead, unfetched = _fetch_next(children, code, marks, ahead, unfetched, stop)
@@ -298,9 +304,9 @@ def push(
 
 @kernel
 def list_level(side: Side, marks: Array, code: int, out: Array, word: int, stop: int) -> tuple[int, int]:
-    """List the prey's positions with this code, under the words of `marks` from `word`, for as long as `out` has room.
+    """List the prey's positions with this code, in the segments that `marks[word:stop]` flag.
 
-    Return the next word, and how many positions there are.
+    Stop when `out` is full. Return the next word, and how many positions were listed.
     """
     ahead, unfetched, count = word - 1, 0, 0
     for _ in range(_SEGMENTS_AHEAD):
@@ -347,7 +353,10 @@ def push_listed(
 
 @kernel
 def adopt(parents: Side, least: Array, code: int, tally: Array, start: int) -> None:
-    """Do what `push` does, from the least code among each parent's steps, which `least` has from index `start`."""
+    """Do what `push` does, by a sweep.
+
+    `least` has the least code among each parent's steps, from `start` on.
+    """
     stop = start + len(least)
     for vector in range(start & -LANES, stop, LANES):
         lanes, within = load(least, vector - start), lanes_within(vector, start, stop)

@@ -1,4 +1,4 @@
-"""Count a solved stage, and store it. Each member of a team writes the chunks that start in its own blocks."""
+"""Count a solved stage, and store it. Each team member writes the chunks that start in its blocks."""
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
@@ -24,7 +24,7 @@ _ASIDE = "codes"
 
 
 class Saver:
-    """Every member must make the same calls together."""
+    """Writes arrays of codes for a team. All members must make the same calls in the same order."""
 
     def __init__(self, sweeps: Sweeps, shelf: Shelf, scratch: Folder) -> None:
         self._sweeps, self._shelf, self._scratch = sweeps, shelf, scratch
@@ -32,7 +32,7 @@ class Saver:
         self._aside: list[Folder] = []
 
     def new_part(self, stage: Stage, is_wide: bool = False) -> AbstractContextManager[Part]:
-        """The stage is stored at the end of the block, in which both its sides must be saved."""
+        """Open a stage's part. Save both sides inside the `with` block: leaving it commits the part."""
         return self._team.led(partial(self._new_part, stage, is_wide))
 
     @contextmanager
@@ -52,12 +52,15 @@ class Saver:
     def save(
         self, part: Part, side: int, shape: TierShape, codes: Array, earlier: Sequence[Chunked] = ()
     ) -> None:
-        """`earlier` has the side's codes in each epoch before the last."""
+        """Write one side's array and record its counts.
+
+        `earlier` has its codes in each epoch before the last.
+        """
         array, weights = part.array(ARRAYS[side]), self._share.index.weights
         chunk = min(CHUNK, len(weights) * shape.stride)
 
         def write(start: int, piece: Array) -> list[int]:
-            """Return the chunk's start, its wins and losses, and the codes of its longest win and longest loss."""
+            """Return the chunk's start, wins, losses, and the codes of its longest win and loss."""
             row = [start, *coding.tally(piece, start, shape.stride, weights)]
             if earlier:
                 wide = np.zeros(len(piece), np.int16)
@@ -78,7 +81,10 @@ class Saver:
             _add_facts(part, ARRAYS[side], np.array(rows))
 
     def set_aside(self, shape: TierShape, codes: Array) -> Chunked:
-        """Keep codes where every member can read them, until `clear`. So the quicker codec serves."""
+        """Write codes to the scratch folder, where every member can read them until `clear`.
+
+        They are temporary, so the faster codec is used.
+        """
         self._aside.append(folder := self._scratch / str(len(self._aside)))
         part = Part(folder, {}, {})
         if self._team.rank == 0:
@@ -99,11 +105,14 @@ class Saver:
     def _write_chunks(
         self, part: Part, shape: TierShape, codes: Array, write: Callable[[int, Array], Any]
     ) -> list[Any]:
-        """Have `write` called on each chunk of the whole array, by some member. Return all its results in order."""
+        """Call `write` on each chunk of the whole array, on the member where the chunk starts.
+
+        Every member gets all the results, in order.
+        """
         team, starts = self._team, [bound * shape.stride for bound in self._share.bounds]
         (start, stop), known = starts[team.rank : team.rank + 2], set(part.checksums)
-        first = min(-(-start // CHUNK) * CHUNK, stop)  # of the chunks that start here
-        last = max(stop // CHUNK * CHUNK, first)  # where those that also end here stop
+        first = min(-(-start // CHUNK) * CHUNK, stop)  # the start of the first chunk that this member writes
+        last = max(stop // CHUNK * CHUNK, first)  # the end of the last chunk that lies wholly in its share
 
         def write_group(*group: int) -> list[Any]:
             return [
@@ -113,7 +122,7 @@ class Saver:
 
         groups = self._sweeps.each(write_group, cut((first, last), CHUNK * _CHUNKS_AT_ONCE))
         results = [result for group in groups for result in group]
-        # What comes before this member's first chunk is the end of an earlier member's last one.
+        # The codes before `first` belong to a chunk that an earlier member writes, so they are sent to it.
         writer = bisect_right(starts, start // CHUNK * CHUNK) - 1
         ends = team.exchange([codes[: (first - start) * (member == writer)] for member in range(len(team))])
         if last < stop:

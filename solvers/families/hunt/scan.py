@@ -1,7 +1,7 @@
 """Search a stored tier for the positions that have certain scores, a chunk at a time.
 
-Only the codes are read. A position is made for each code that is wanted, and then turned in each way that gives
-another arrangement of the hunters. A block already holds the images that keep its own.
+The scan reads only codes, and builds a position only for a wanted code. It then applies each symmetry that
+gives another arrangement of the hunters. The images that keep the arrangement are already in the block.
 """
 
 from collections.abc import Callable
@@ -29,7 +29,7 @@ class TierScan:
         self._is_wanted = np.array(wanted(scores_of(every_code, is_timed)), np.uint8)  # by unsigned code
 
     def stretches(self, chunk: Callable[[int], Array], size: int) -> list[Stretch]:
-        """`chunk` gives the codes of the chunk with a number. Each chunk has `size` of them."""
+        """`chunk(number)` returns the codes of a chunk. Each chunk has `size` codes."""
         starts = range(0, self._length, size) if self._is_wanted.any() else ()
         return [partial(self._read, partial(chunk, start // size), start) for start in starts]
 
@@ -38,7 +38,7 @@ class TierScan:
         offsets = np.empty(len(codes), np.int32)
         found = _find(codes.view(f"u{codes.dtype.itemsize}"), self._is_wanted, offsets)
         indexes = start + offsets[:found].astype(np.int64)
-        indexes = thinned(indexes[indexes % self._shape.stride < self._shape.size], most)  # less the padding
+        indexes = thinned(indexes[indexes % self._shape.stride < self._shape.size], most)  # skip the padding
         positions = np.empty((len(indexes) * rules.max_images, rules.width), np.int64)
         positions = positions[: _make(self._index.blocks, self._shape, rules.max_images, indexes, positions)]
         positions[:, SIDE], positions[:, CAPTURED] = self._side, self._captured

@@ -10,15 +10,17 @@ from coupsur.solvers.runtime.progress import size_text, time_text
 from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.runtime.workspace import RESERVE
 
-# For the estimate, by position of one side: seconds of one thread, and stored bytes. A tier with cycles takes
-# from a quarter of this, where nearly all is drawn, to four times it, where little is.
+# The estimate's cost for each position: seconds of one thread, and stored bytes. A tier with cycles takes
+# from a quarter of this time, if nearly all is drawn, to four times it, if little is.
 _SECONDS, _CYCLE_SECONDS = 9e-9, 15e-9
 _STORED, _STORED_VALUES = 0.25, 0.08
 _WORTH_ANNOUNCING = 5  # seconds
 _LEAST_MEMORY = RESERVE + (64 << 20)
 
-ArrayKey = tuple[Stage, int]  # an array that a later stage reads: of a side to move, or LANDED
-LANDED = 2  # a hunter has just jumped. Where it may jump on, this is better for it than the prey's turn.
+ArrayKey = tuple[Stage, int]  # names an array that a later stage reads: a side to move, or LANDED
+# The array of positions just after a jump. In a game with chains the hunter may jump again, so its codes can
+# be better for the hunters than those of the prey's turn.
+LANDED = 2
 
 
 def inputs_of(table: TierTable, stage: Stage) -> list[ArrayKey]:
@@ -29,7 +31,7 @@ def inputs_of(table: TierTable, stage: Stage) -> list[ArrayKey]:
 
 
 def missing(table: TierTable, wanted: Iterable[Stage]) -> list[Stage]:
-    """The stages to solve, in an order that takes each after its inputs and lets go of those soon."""
+    """The stages still to solve, ordered so that each follows its inputs and those can be freed early."""
     found: set[Stage] = set()
     waiting = [stage for stage in wanted if not table.is_over(stage)]
     while waiting:
@@ -40,7 +42,7 @@ def missing(table: TierTable, wanted: Iterable[Stage]) -> list[Stage]:
 
 
 def peak_bytes(table: TierTable, stages: list[Stage]) -> int:
-    """The most that one process would hold at a time, if it solved these stages alone."""
+    """The peak memory of one process that solves these stages alone."""
     length, peak = table.index.length, 0
     last_read = {key: stage for stage in stages for key in inputs_of(table, stage)}
     held: set[ArrayKey] = set()

@@ -1,7 +1,8 @@
 """Check a whole stored tier of a hunt at once, many times faster than position by position.
 
-Every stored code is compared with the one that its children give it. The screen only clears a tier or names suspects:
-the game's plain generator judges those, and words what is wrong.
+Every stored code is compared with the code that its children imply. This *screen* only passes a tier or lists
+suspect positions. The verifier then checks the suspects with the game's own move generator, and reports what
+is wrong.
 """
 
 from functools import lru_cache, partial
@@ -38,7 +39,10 @@ class _Children(NamedTuple):
 
 
 def can_screen(chase: Chase) -> bool:
-    """A goal is no matter of moves. A chain by one of several hunters would need an array for each of them."""
+    """The screen knows only moves, so it cannot check goals.
+
+    Nor can it check chains with several hunters, which would need an array for each hunter.
+    """
     return not chase.has_goals and not (chase.chains and chase.hunters > 1)
 
 
@@ -70,14 +74,14 @@ def _learnt(index: Index) -> _Moves:
 
 
 class Screen:
-    """Of one tier. Its codes and its children's are compared in one width, that of the widest."""
+    """Screens one tier. Its codes and its children's are all widened to the widest type among them."""
 
     def __init__(self, table: TierTable, stage: Stage, side: int, reached: list[Stage], run: Run) -> None:
         self._table, self._stage, self._side, self._reached, self._run = table, stage, side, reached, run
         self._index, self._moves, self._space = table.index, _learnt(table.index), Workspace(None, run.memory)
         kinds = [table.needed(its).dtype(PREY) for its in (stage, *reached) if not table.is_over(its)]
         self._dtype: np.dtype[Any] = np.result_type(*kinds)
-        self._no_move = np.iinfo(self._dtype).max  # above every code, and a loss at once when it is negated
+        self._no_move = np.iinfo(self._dtype).max  # above every code; negated, it means lost in 0
 
     def screen(self, task: Task) -> Screening:
         children, found = self._children(), Screening()
@@ -117,7 +121,7 @@ class Screen:
         self._lower(shape, jumps, codes[slice(*span)], span[0])
 
     def _held(self, stage: Stage, side: int) -> tuple[TierShape, Array]:
-        """A whole tier in memory. Where the prey have lost whatever the position, one block stands for all."""
+        """Read a whole tier into memory. If the game is over there, one block of losses stands for all."""
         shape = self._table.shape(stage.prey)
         if self._table.is_over(stage):
             return shape._replace(stride=0), np.full(shape.stride, -self._no_move, self._dtype)
@@ -149,7 +153,10 @@ class Screen:
         least[passing] = prey[start + passing]
 
     def _compare(self, shape: TierShape, is_timed: bool, codes: Array, least: Array, start: int) -> Screening:
-        """See `codes.py`. A child of -1 is lost so late that no code stands for its parent's win."""
+        """Compare stored codes with those that `least` implies (see `codes.py`), and count them.
+
+        A least child of -1 is always suspect: it is lost so late that no code can express its parent's win.
+        """
         due = -least - (least < 0)
         is_wrong = (codes != due if is_timed else np.sign(codes) != np.sign(due)) | (least == -1)
         found, stop = Screening(), start + len(codes)

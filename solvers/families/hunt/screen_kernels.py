@@ -1,8 +1,8 @@
 """The kernels of `screen.py`, which checks a stored tier a row of the index at a time.
 
-They share nothing with the solver but the index, which is the table's format. The moves are learnt from the game's
-plain generator, by asking it about boards that hold one prey at most. Such a move is then taken to be legal wherever
-the cells that it changes are as they were on that board.
+They share nothing with the solver but the index, which is the table's format. The moves are learnt by calling
+the game's own move generator on boards that hold at most one prey. Such a move is then assumed to be legal
+wherever the cells that it changes are as they were on that board.
 """
 
 from typing import NamedTuple
@@ -42,7 +42,7 @@ class Lines(NamedTuple):
 
     masks: Array  # the prey that each line stands for
     legal: Array  # the lines in which one move is legal
-    children: Array  # and what each of those adds to the index of the child
+    children: Array  # what each of those lines adds to the index of the child
 
 
 def new_lines(blocks: Blocks) -> Lines:
@@ -83,7 +83,7 @@ def _list_legal(lines: Lines, count: int, look: int, need: int) -> int:
 def _list_children(
     blocks: Blocks, places: Places, shape: TierShape, hunters: int, rest: int, lines: Lines, count: int
 ) -> None:
-    """The index of the child in each legal line. `rest` turns the prey of a line into those of its child."""
+    """Compute the child's index for each legal line. A line's mask XOR `rest` gives the child's prey."""
     rank = np.uint64(rank_of_hunters(places, hunters))
     block, table = places.blocks[rank], places.symmetries[rank] * TABLE_WORDS
     for line in range(count):
@@ -129,10 +129,12 @@ def lower(
     least: Array,
     start: int,
 ) -> None:
-    """Lower `least`, which stands for whole rows of a tier from index `start`, to its children in `codes`.
+    """Lower each entry of `least` to the least code among that position's children in `codes`.
 
-    The index of a child is the sum of a part that follows from its parent's row and a part that follows from its
-    parent's column. So it is computed along one row and down one column, and added up everywhere else.
+    `least` covers whole rows of a tier, from index `start`.
+
+    A child's index is the sum of a term that depends on its parent's row and a term that depends on its
+    parent's column. So it is computed in full along one row and down one column, and by addition elsewhere.
     """
     stop = start + len(least)
     for block in range(start // shape.stride, (stop - 1) // shape.stride + 1):

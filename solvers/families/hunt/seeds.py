@@ -1,4 +1,4 @@
-"""What is known of a tier with cycles before any un-move: its captures, its stuck positions and its endings."""
+"""Seed a tier with cycles from what needs no un-move: its captures, stuck positions and endings."""
 
 import numpy as np
 
@@ -25,8 +25,10 @@ from coupsur.solvers.families.hunt.side_state import (
 
 @kernel
 def take_exits(side: Side, exits: Array, tally: Array, start: int) -> None:
-    """`exits` has, from index `start`, the least code that a capture leads to. Only positions of which nothing is
-    known yet take it."""
+    """Record the result of each position's best capture, unless something is known of the position already.
+
+    `exits` has the least code that a capture leads to, for the positions from index `start`.
+    """
     stop = start + len(exits)
     for vector in range(start & -LANES, stop, LANES):
         word, at = np.uint64(vector >> 6), vector - start
@@ -97,7 +99,10 @@ def _take_stuck(
     by_column: Array,
     tally: Array,
 ) -> None:
-    """A step that both the row and the column allow is legal, so few positions need a closer look."""
+    """Decide the open positions of a matrix that have no step.
+
+    A step is legal if both the row and the column allow it, so few positions need a full check.
+    """
     (offset, width), edges = matrix(blocks, shape, block, inside), side.steps
     inner, outer, has_columns = blocks.inner[block], blocks.outer[block], False
     by_any_column = equal(load(edges.look, edges.first[block]) & inner, 0)

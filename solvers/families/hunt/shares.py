@@ -1,7 +1,8 @@
 """The blocks that one member of a team solves, which are the same in every tier.
 
-A move of the prey stays in its block, and only a hunter's move leaves it. The blocks of other members to which the
-hunters can move are this member's *halo*. Its kernels see the blocks under numbers of its own:
+A move of the prey stays in its block, and only a hunter's move leaves it. The blocks of other members to
+which the hunters can move are this member's *halo*. Each member renumbers the blocks for its kernels, in this
+order:
 
     | its own blocks | those that a step reaches | those that only a jump reaches |
 
@@ -24,7 +25,10 @@ _moves_of = lru_cache(2)(Moves)
 
 
 def bounds_of(blocks: int, threads: Sequence[int]) -> list[int]:
-    """Where each member's blocks start, and where the last one's end. Each has one at least."""
+    """Divide the blocks among the members in proportion to their threads, giving each at least one.
+
+    Return where each member's blocks start, and where the last member's end.
+    """
     bounds = [0]
     for member, share in enumerate(np.cumsum(threads) / sum(threads), start=1):
         bounds.append(min(max(round(share * blocks), bounds[-1] + 1), blocks - len(threads) + member))
@@ -52,7 +56,7 @@ class Share:
         return edges.target[edges.first[self.own.start] : edges.first[self.own.stop]]
 
     def length(self, shape: TierShape) -> int:
-        """Of this member's part of a tier's array."""
+        """The length of this member's part of a tier's array."""
         return len(self.own) * shape.stride
 
     def spans(self, shape: TierShape, size: int, together: int) -> list[Span]:
@@ -62,7 +66,7 @@ class Share:
         ]
 
     def _own(self, edges: Edges, backwards: bool = False) -> Edges:
-        """The edges that leave this member's blocks, or else those that arrive there."""
+        """Renumber the edges that leave this member's blocks or, if `backwards`, those that arrive there."""
         if len(self.team) == 1:
             return edges
         source, look, need, flip, target, symmetry = listed(edges)
@@ -76,12 +80,12 @@ class Share:
 
     @cached_property
     def steps(self) -> tuple[Edges, Edges]:
-        """By side."""
+        """The steps, indexed by the side that moves."""
         return self._own(self._moves.steps[PREY]), self._own(self._moves.steps[HUNTERS])
 
     @cached_property
     def unsteps(self) -> tuple[Edges, Edges]:
-        """By the side that stepped."""
+        """The steps reversed, indexed by the side that stepped."""
         return self._own(self._moves.unsteps[PREY]), self._own(self._moves.unsteps[HUNTERS], backwards=True)
 
     @cached_property

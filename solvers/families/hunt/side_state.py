@@ -1,7 +1,7 @@
 """What is known of one side's positions while a tier with cycles is solved.
 
-A position is *open* while it may yet be lost: it is undecided, and no capture saves it. That takes one bit, so
-the many un-moves that change nothing read an array an eighth the size of the codes.
+A position is *open* while it may yet be lost: it is undecided, and no capture saves it. That takes one bit,
+so the many un-moves that change nothing read an array an eighth the size of the codes.
 
 A capture leaves the tier, so its result is known from the start, and the position's code holds it:
 
@@ -36,24 +36,24 @@ class Side(NamedTuple):
     marks: Array  # by level, a bit for each segment that may hold a position of that level
     steps: Edges
     unsteps: Edges
-    captures: bool  # whether this side can. If not, every undecided position is open.
+    captures: bool  # whether this side can capture; if not, every undecided position is open
 
 
 @step
 def first_lanes(count: int) -> int:
-    """`count` is at least 1."""
+    """A mask of the lowest `count` lanes. `count` is at least 1."""
     return shift_right(-1, max(LANES - count, 0))
 
 
 @step
 def lanes_within(vector: int, start: int, stop: int) -> int:
-    """Of the 64 positions from `vector`, those between two indexes. There must be some."""
+    """A mask of the 64 positions from `vector` that lie in `range(start, stop)`. At least one must."""
     return first_lanes(stop - vector) & -1 << max(start - vector, 0)
 
 
 @step
 def wins_in(codes: Array, start: int) -> int:
-    """Of 64 codes, those above 0. NO_MOVE is one."""
+    """A mask of the codes above 0 among the 64 from `start`. NO_MOVE counts as one of them."""
     return below(load(codes, start) - 1, NO_MOVE)
 
 
@@ -70,7 +70,7 @@ def legal(edges: Edges, first: int, last: int, prey: int) -> int:
 
 @step
 def all_legal(edges: Edges, first: int, last: int, prey: int, cells: int) -> int:
-    """The same for up to 64 edges, as far as the prey on these cells can tell."""
+    """As `legal`, for up to 64 edges, but testing only the prey on `cells`."""
     found = 0
     for at in range(first, min(first + LANES, last), EDGES_AT_ONCE):
         found |= equal(_load(edges.look, at) & prey, _load(edges.need, at) & cells) << at - first
@@ -84,7 +84,10 @@ def is_open(side: Side, index: int) -> int:
 
 @step
 def decide(side: Side, index: int, code: int, tally: Array) -> None:
-    """Two threads may decide a position at once, so `tally` only estimates how many each level has."""
+    """Give a position its code, close it, and mark its segment at its level.
+
+    Two threads may decide a position at once, so `tally` only estimates how many positions each level has.
+    """
     atomic_and(side.open, index >> 6, ~(1 << (index & 63)))
     level, segment = plies_of(code), index // SEGMENT
     tally[np.uint64(level)] += 1
@@ -96,14 +99,20 @@ def decide(side: Side, index: int, code: int, tally: Array) -> None:
 
 @step
 def lose(side: Side, index: int, least: int, tally: Array) -> None:
-    """Decide an open position whose steps all lose, `least` being their least code. A capture may resist longer."""
+    """Decide an open position whose steps all lose, `least` being their least code.
+
+    If a losing capture holds out longer, the position keeps that code.
+    """
     by_capture = side.codes[np.uint64(index)]
     decide(side, index, max(backed_up(least), by_capture if by_capture < 0 else LOST), tally)
 
 
 @kernel
 def forget_captures(side: Side, code: int, start: int, stop: int) -> None:
-    """Zero the losses up to `code` that open positions hold, so that every such loss left is a real one."""
+    """Zero the provisional losses, up to `code`, that open positions hold from their captures.
+
+    Every loss up to `code` that remains is then a decided one.
+    """
     for vector in range(start, stop, LANES):
         found = below(load(side.codes, vector) - LOST, code - LOST + 1) & side.open[np.uint64(vector >> 6)]
         while found:

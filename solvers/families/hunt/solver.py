@@ -17,7 +17,7 @@ from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.runtime.team import Team
 from coupsur.solvers.scores import UNKNOWN, remoteness_of
 
-_TIMES_FASTER = 100  # than the general exhaustive solver, by position
+_TIMES_FASTER = 100  # for each position, compared with the general exhaustive solver
 _PRACTICAL, _PRACTICAL_IN_A_HURRY = 2 * 10**10, 10**8  # positions, without and with a time limit
 
 
@@ -58,7 +58,10 @@ def open_table(rules: Hunt, run: Run) -> TierTable:
 
 
 def _suits(rules: Siege, state: State, run: Run, method: str) -> bool:
-    """Whole tiers are wasted on prey that have left most of the board behind, and may be far too large."""
+    """Whether solving whole tiers is worth it for this position of a siege.
+
+    Prey that have left most of the board behind reach little of a tier, and the tiers may be far too large.
+    """
     stage = Stage(state[PREY].bit_count(), 0)
     if open_table(rules, run).stored(stage):
         return True

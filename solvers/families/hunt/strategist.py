@@ -1,4 +1,4 @@
-"""A whole strategy of a large hunt, with one bit for each position that it could meet.
+"""Build a complete strategy for a large hunt, using one bit for each position that it could meet.
 
 The positions are walked once, to mark and count them. Their moves are chosen again as the rows are read.
 """
@@ -17,12 +17,12 @@ from coupsur.solvers.strategies.contract import ANY_ROOM, PLAIN_POSITIONS, Brief
 from coupsur.solvers.strategies.whole import Outgrown, as_wanted, first_best, follow, held_playbook
 
 _ROWS_A_BATCH = 1 << 18
-_SLOW_TO_PROBE = 1 << 28  # keys: the table is then too large for the cache of chunks
-_BITS = 4  # for each key: each side's marks, those that wait, and whether the opponent wins
+_SLOW_TO_PROBE = 1 << 28  # with more keys than this, the table outgrows the cache of chunks
+_BITS = 4  # for each key: a mark for each side, a waiting bit, and whether the opponent wins
 
 
 def playbook(engine: Engine, brief: Brief) -> Playbook | None:
-    """A strategy that is small enough has the best moves, as in any other game."""
+    """A small strategy plays the best moves, as in any other game. A large one is built on bit sets."""
     if not isinstance(engine, Tiers) or engine.rules.chase.has_goals:
         return None
     (_, root, _, run, *_), marked = brief.walk, None
@@ -32,7 +32,7 @@ def playbook(engine: Engine, brief: Brief) -> Playbook | None:
         if marked.rows > PLAIN_POSITIONS * (engine.rules.max_images if brief.images else 1):
             return marked
     try:
-        # Where the smallest is wanted, this only tells a large strategy from a small one.
+        # If the smallest strategy is wanted, this trial only tells a large strategy from a small one.
         trial = brief._replace(room=ANY_ROOM) if brief.smallest else brief
         plain = held_playbook(engine, trial, PLAIN_POSITIONS)
     except Outgrown:
@@ -52,7 +52,7 @@ def _marked_playbook(keys: Keys, brief: Brief, is_drawn: bool) -> Playbook:
 
     def read(positions: Callable[[], Array]) -> Choices:
         chosen = choose(positions())
-        if only_draws:  # a row still gives its position's own value, though not how soon
+        if only_draws:  # a row still gives its position's true value, but no remoteness
             chosen = chosen._replace(scores=untimed(table.probe(chosen.positions)))
         return as_wanted(brief, chosen)
 

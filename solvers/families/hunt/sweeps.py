@@ -22,7 +22,7 @@ Result = TypeVar("Result")
 Item = TypeVar("Item")
 
 _SPAN = 1 << 21  # positions of a large block: enough of its long rows to fill tiles
-_SMALL_BLOCKS = 4  # go together until they make this share of a span, which stays in the cache
+_SMALL_BLOCKS = 4  # small blocks are joined into spans of _SPAN / this, which stay in the cache
 _MOST_PLAN_BYTES = 64 << 20  # for each thread
 
 
@@ -52,7 +52,7 @@ class _Pool(Generic[Item]):
 
     @contextmanager
     def borrowed(self) -> Iterator[Item]:
-        """What a block was using when it raised may be half changed, so it is not lent again."""
+        """Lend an item. If the borrower raises, the item may be half changed, so it is not lent again."""
         try:
             item = self._idle.pop()
         except IndexError:
@@ -66,7 +66,7 @@ def _new_plans(index: Index, run: Run) -> Plans:
 
 
 def _new_buffer(index: Index) -> Array:
-    """Room for the codes of a span. A span is cut between rows, so it may pass its size by one."""
+    """A buffer for the codes of a span. Spans are cut between rows, so one may exceed _SPAN by a row."""
     return inside_margins(np.empty(_SPAN + len(index.blocks.masks) + 2 * MARGIN, np.int8))
 
 
@@ -79,7 +79,7 @@ class Sweeps:
         )
 
     def new_codes(self, length: int) -> Array:
-        """They may hold anything."""
+        """An uninitialised array of codes, with margins that vector loads may read."""
         return inside_margins(self.space.empty(length + 2 * MARGIN))
 
     def spans(self, shape: TierShape) -> list[Span]:
@@ -93,7 +93,7 @@ class Sweeps:
         return self.run.map(trimmed, spans)
 
     def lower(self, shape: TierShape, children: Sequence[Children], least: Array, start: int) -> None:
-        """Lower `least`, which stands for a span from index `start`, to the least code among these children."""
+        """Lower each entry of `least`, a span from index `start`, to the least code among these children."""
         with self._plans.borrowed() as plans:
             for edges, their_shape, codes, first in children:
                 pull(self.share.blocks, edges, shape, their_shape, codes, first, plans, least, start)

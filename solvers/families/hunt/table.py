@@ -22,7 +22,7 @@ from coupsur.solvers.storage.store import Part, damaged
 CHUNK = 1 << 19  # positions
 ARRAYS = ("prey", "hunters")  # by side to move
 
-_indexes: dict[str, Index] = {}  # the last one made, by fingerprint: a worker's tasks all need the same
+_indexes: dict[str, Index] = {}  # the last index built, by fingerprint, for a worker's tasks to share
 
 
 class Stage(NamedTuple):
@@ -53,15 +53,15 @@ class StoredStage:
         return max(self.facts[name]["longest"] or 0 for name in ARRAYS)
 
     def epoch_for(self, run: Run, epoch: int) -> int:
-        """For values only, read from so late an epoch that everything is decided."""
+        """The epoch in which to read this stage. A values-only run uses one so late that all is decided."""
         return epochs.epoch_of(self.longest) + 1 if run.values_only and self.is_timed else epoch
 
     def dtype(self, side: int) -> np.dtype[Any]:
-        """Of the codes that `take` gives."""
+        """The type of the codes that `take` returns."""
         return self._array(side).dtype if self.is_timed else np.dtype(np.int8)
 
     def chunk(self, side: int, number: int) -> Array:
-        """The codes of one chunk. The last of a table of values only has padding after them."""
+        """The codes of one chunk. In a values-only table, the last chunk ends with padding."""
         chunk = self._array(side).decode(number)
         if not self.is_timed:
             packed, chunk = chunk, np.empty(PACKED * len(chunk), np.int8)
@@ -69,7 +69,7 @@ class StoredStage:
         return chunk
 
     def chunk_in_epoch(self, side: int, epoch: int, number: int) -> Array:
-        """The same, in one byte each, as this epoch sees them."""
+        """The codes of one chunk, converted to the one-byte codes of an epoch."""
         chunk = self.chunk(side, number)
         if epoch or chunk.dtype != np.int8:
             stored, chunk = chunk, np.empty(len(chunk), np.int8)
@@ -94,7 +94,7 @@ class TierTable(Table):
         return index
 
     def pin(self, stage: Stage, part: Part) -> None:
-        """Read the stage from this part, whichever others hold it."""
+        """Read the stage from this part, even if another part also holds it."""
         self._open[stage] = StoredStage(part)
 
     def drops(self, stage: Stage) -> bool:
@@ -114,14 +114,14 @@ class TierTable(Table):
         return (-stage.prey - stage.captured, -stage.captured) if self.rules.chase.drops else stage
 
     def stored(self, stage: Stage) -> StoredStage | None:
-        """A stage with remoteness also answers for values only."""
+        """The stored stage, or None. A values-only run also accepts a stage stored with remoteness."""
         for values_only in (False, True)[: 1 + self._values_only]:
             if stage not in self._open and (part := self.shelf.open(stage.part_name(values_only))):
                 self._open[stage] = StoredStage(part)
         return self._open.get(stage)
 
     def needed(self, stage: Stage) -> StoredStage:
-        """A stage that a stored one rests on."""
+        """A stage that must be stored, because a stored one depends on it. Its absence is damage."""
         if stored := self.stored(stage):
             return stored
         raise damaged(self.shelf.folder / stage.part_name(self._values_only), "it is missing")

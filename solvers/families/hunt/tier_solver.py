@@ -33,8 +33,9 @@ class TierSolver:
     def __init__(self, table: TierTable, run: Run, team: Team) -> None:
         self._table, self._run, self._chase = table, run, table.rules.chase
         self._team, self._share = team, Share(table.index, team)
-        self._held: dict[ArrayKey, list[Solved]] = {}  # several only where it matters which hunter has LANDED
-        self._epoch = 0  # in which stored stages are read
+        # LANDED may have an array for each hunter
+        self._held: dict[ArrayKey, list[Solved]] = {}
+        self._epoch = 0  # the epoch in which stored stages are read
 
     def solve(self, wanted: Iterable[Stage]) -> None:
         table = self._table
@@ -75,7 +76,7 @@ class TierSolver:
             raise epochs.too_long(coding.MOST_PLIES)
         else:
             prey, hunters = self._solve_drops(stage)
-        if not earlier:  # or these are the codes of a later epoch than the next stage starts in
+        if not earlier:  # a later epoch's codes are of no use to the next stage, which starts in epoch 0
             self._held[stage, HUNTERS] = [hunters]
             if (stage, LANDED) in still_read:
                 self._held[stage, LANDED] = self._landed(stage, prey)
@@ -83,7 +84,7 @@ class TierSolver:
         self._saver.clear()
 
     def _solve_drops(self, stage: Stage) -> tuple[Solved, Solved]:
-        """No position of the stage can come again, so one sweep of each side solves it."""
+        """Solve a stage where prey are still dropped. No position can repeat, so each side is swept once."""
         share, sweeps, shape = self._share, self._sweeps, self._table.shape(stage.prey)
         [above], jumps = self._input(self._table.after_drop(stage), HUNTERS), self._jumps(stage)
 
@@ -101,7 +102,10 @@ class TierSolver:
     def _solve_cycles(
         self, stage: Stage, still_read: set[ArrayKey], earlier: list[list[Chunked]]
     ) -> tuple[Solved, Solved]:
-        """`earlier` gets the codes of every epoch but the last, by side."""
+        """Solve a stage where both sides step.
+
+        Each epoch but the last appends its two arrays to `earlier`.
+        """
         shape, below = self._table.shape(stage.prey), self._epochs_below(stage)
         cycles, exits = Cycles(self._sweeps, self._halo, shape), self._exits(stage)
         needs_exits_again = self._chase.chains and (stage, LANDED) in still_read and not below  # in `_landed`
@@ -127,11 +131,11 @@ class TierSolver:
         return Solved(shape, cycles.codes[PREY]), Solved(shape, cycles.codes[HUNTERS])
 
     def _report(self, epoch: int, level: int) -> None:
-        """Nobody knows how many levels a tier has, so they show in the label and not in the share done."""
+        """The number of levels is not known in advance, so the level goes in the label and not in the bar."""
         self._task.label = f"{self._label}, level {epoch * epochs.length() + level}"
 
     def _epochs_below(self, stage: Stage) -> int:
-        """The last epoch that decides a position to which a move leaves the stage."""
+        """The last epoch in which a position is decided, among the stages that this stage's moves lead to."""
         table, longest = self._table, 0
         sources = [] if self._run.values_only else [source for source, _ in inputs_of(table, stage)]
         while sources:
@@ -150,7 +154,7 @@ class TierSolver:
         self._held = {key: arrays for key, arrays in self._held.items() if key in keys}
 
     def _landed(self, stage: Stage, prey: Solved) -> list[Solved]:
-        """The LANDED array of a stored stage, which takes the place of `prey`."""
+        """Make the LANDED array of a stored stage. It reuses `prey.codes`, and may overwrite them."""
         if not self._chase.chains:
             return [Solved(prey.shape, prey.codes, self._chunks(stage, PREY), prey.halo)]
         self._sweeps.lower_all(prey.shape, self._exits(stage), prey.codes)
@@ -176,7 +180,7 @@ class TierSolver:
         return self._held[stage, kind]
 
     def _captures(self, stage: Stage) -> list[Solved]:
-        """Where captures lead."""
+        """The LANDED arrays of the stage that a capture leads to."""
         lower = self._table.after_capture(stage)
         if self._table.plays_on_after_capture(stage):
             return self._input(lower, LANDED)

@@ -1,4 +1,4 @@
-"""The stages of a hunt, for the verifier. Of the solver it uses the index alone, which is the table's format."""
+"""Present a hunt's stages to the verifier. It uses the table's index and stages, but no solving code."""
 
 import re
 from functools import partial
@@ -25,12 +25,12 @@ from coupsur.solvers.verification.parts import Entries, Parts, Screening
 
 _NAME = re.compile(r"(scores|values)-([0-9]+)-([0-9]+)")
 _CELLS = 64
-# By unsigned code: of one byte, and then of two.
+# The score of each code, read as unsigned: first the one-byte codes, and then the two-byte codes.
 _SCORES = np.concatenate(
     [scores_of(np.arange(n).astype(t), True) for n, t in ((256, np.int8), (65536, np.int16))]
 )
 _OVER, _ABSENT = -1, -2
-_CHUNKS_A_POSITION = 8  # that its moves lead to
+_CHUNKS_A_POSITION = 8  # about how many chunks the moves of one position lead to
 
 
 class _Held(NamedTuple):
@@ -47,7 +47,7 @@ class _Held(NamedTuple):
 
 @kernel
 def _positions(blocks: Blocks, shape: TierShape, numbers: Array, indexes: Array, out: Array) -> None:
-    """Numbers ascend, and skip the padding between blocks."""
+    """Write the position and the index for each number. The numbers ascend, and do not count the padding."""
     block, inside = -1, 0
     for row in range(len(numbers)):
         if numbers[row] >= (block + 1) * shape.size:
@@ -131,7 +131,7 @@ class _HuntEntries(Entries):
         return Screen(self.table, self._stage, self._side, self._reached(), self._run).screen(task)
 
     def prepare(self, wanted: int) -> None:
-        """Hold in memory all that the moves lead to, unless reading a chunk for each move is less work."""
+        """Load every tier that the moves lead to, unless decoding a chunk for each move is less work."""
         table, index, side = self.table, self.table.index, 1 - self._side
         lengths = {
             stage: 0 if table.is_over(stage) else index.length(stage.prey) for stage in self._reached()
