@@ -1,8 +1,9 @@
-"""Value all the openings of a board together, searching first the pairs that promise most values for their cost.
+"""Find the value of every opening of a board, searching first the pairs that promise most for their cost.
 
-Few pairs are lost, so the census goes by *resistance*: the share of a pair's moves that the search had to try, which is
-1 for a lost pair. A pair seems as likely to be lost as its two pieces have resisted in other pairs. That only orders
-the work, and no value rests on it.
+A pair is a position with two pieces placed. Few pairs are lost, so the census estimates which are from their
+*resistance*: the fraction of a pair's moves that the search had to try, which is 1 for a lost pair. A pair is
+thought likelier to be lost the more its two pieces have resisted in other pairs. The estimate only orders the
+work, and no value depends on it.
 """
 
 import threading
@@ -20,9 +21,10 @@ from coupsur.solvers.families.placement.searcher import GameFacts, Searcher, job
 from coupsur.solvers.families.placement.transpositions import OPEN
 from coupsur.solvers.runtime.run import Run
 
-_BATCH = 24  # replies to one opening in a row, so that they share the search's table and its order of moves
+_BATCH = 24  # replies to one opening that are searched in a row, to share the search's table and move order
 _MOVES_TO_DOUBLE_COST = 140
-# What is assumed before any search: the resistance of a piece, as if from so many pairs, and the share of lost pairs.
+# The priors: a piece's resistance, the number of pairs that this guess counts for, and the fraction of pairs
+# that are lost.
 _USUAL_RESISTANCE, _ASSUMED_PAIRS, _LOST_SHARE = 0.02, 20, 0.003
 
 
@@ -51,7 +53,7 @@ class Census:
             self.pairs.note(self.pairs.node(entry).key, not self.pairs.rules.last_wins)
 
     def search(self, progressed: Callable[[], None]) -> None:
-        """Go on until every opening has a value, or the run stops. Nothing changes during a call of `progressed`."""
+        """Search until every opening has a value, or the run stops. `progressed` is called under the lock."""
 
         def work(_: int) -> None:
             while len(batch := self._take_batch()):
@@ -71,7 +73,7 @@ class Census:
             self._ledger.save()
 
     def _take_batch(self) -> Array:
-        """The most promising entries of the opening that has the most promising one."""
+        """Claim the opening that has the most promising entry, and return its best entries."""
         with self._lock:
             entries, promise = self._promise()
             if not len(entries):
@@ -82,7 +84,7 @@ class Census:
             return entries[its][np.argsort(-promise[its], kind="stable")[:_BATCH]]
 
     def _promise(self) -> tuple[Array, Array]:
-        """The entries that can still settle an opening, and the values that each may bring for its cost."""
+        """The entries that can still settle an opening, and the expected gain of each for its cost."""
         pairs, count = self.pairs, len(self.searched)
         is_open = np.array([pairs.value(opening) == OPEN for opening in range(count)])
         wanted = is_open & ~np.isin(np.arange(count), list(self._in_hand))
@@ -91,7 +93,7 @@ class Census:
 
         strength = (self.resistance / _USUAL_RESISTANCE + _ASSUMED_PAIRS) / (self.searched + _ASSUMED_PAIRS)
         lost = _LOST_SHARE * strength[opening] * strength[partner]
-        # A pair that is won is one step of the many that prove an opening, if none of the others is lost.
+        # A won pair is one of many steps towards proving an opening, and helps only if no other pair is lost.
         steps = np.maximum(np.bincount(opening, minlength=count), 1)
         step = wanted * np.exp(-np.bincount(opening, lost, count)) / steps
         return entries, (lost * (1 + is_open[partner]) + step[opening] + step[partner]) / self._cost[entries]
@@ -103,7 +105,7 @@ class Census:
         index, tried = self._searcher.search_counting(job_of(node), self._run)
         with self._lock:
             settled = [node]
-            if index != NO_WIN:  # whichever of the three pieces comes last, it wins
+            if index != NO_WIN:  # any two of these three pieces are then a won pair
                 third = node.moves[index]
                 self._ledger.add(node.after(third).key, False, store=True)
                 two = pairs.openings[pairs.opening[entry]], pairs.reply[entry]

@@ -1,4 +1,4 @@
-"""Send positions to a cluster in tasks, so that little is searched which an earlier answer would have spared."""
+"""Send positions to a cluster, in an order that avoids searches which an earlier result makes needless."""
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -14,12 +14,12 @@ from coupsur.solvers.runtime.run import Run
 # Quick positions go several to a task, since Dask spends about 10 ms on each task.
 _LEAST_TASK_SECONDS, _TASK_SECONDS = 0.1, 0.5
 _PROMISING = 16  # a list with so many won positions and no lost one will probably be searched to its end
-_ENDED_FOR_EACH_OPEN = 4  # one of the first lists often settles the question, so few are open at the start
+_ENDED_FOR_EACH_OPEN = 4  # so many lists must end for each extra open one, as an early list often suffices
 
 
 @dataclass(eq=False)
 class Candidates:
-    """Positions to solve in order until one is lost for the side to move, or else all of them if they `go_on`."""
+    """Positions to solve in order until one is lost for the side to move. With `go_on`, all are solved."""
 
     nodes: Sequence[Node]
     waiting: deque[int]  # the indexes of those that have not been sent
@@ -29,7 +29,7 @@ class Candidates:
     is_needed: Callable[[], bool] = lambda: True  # false once another list has made this one pointless
     solved: int = 0
     lost: list[int] = field(default_factory=list)
-    awaited: set[int] = field(default_factory=set)  # the first index of each task that is out
+    awaited: set[int] = field(default_factory=set)  # the first index of each task that is still running
 
     def is_wanted(self, index: int) -> bool:
         return self.is_needed() and (self.go_on or not self.lost or index < min(self.lost))
@@ -50,7 +50,11 @@ class Candidates:
 
 
 class Dispatcher:
-    """`known` says who wins a position if that takes no search. `record` takes the index of a move that was found."""
+    """Solves lists of `Candidates` on the cluster.
+
+    `known(node)` says whether the side to move wins, or None if that needs a search. `record(node, index)`
+    receives each search's result: the index of a winning move, or NO_WIN.
+    """
 
     def __init__(
         self,
@@ -60,12 +64,12 @@ class Dispatcher:
         record: Callable[[Node, int], None],
     ) -> None:
         self._run, self._game, self._known, self._record = run, game, known, record
-        self._pace = _TASK_SECONDS  # of the positions that were searched lately, in seconds each
+        self._pace = _TASK_SECONDS  # a moving average of the seconds that a position takes
 
     def solve(self, lists: Iterable[Callable[[], Candidates]], largest: int) -> None:
-        """Most lists end at one of their first positions, so at first each has one task out, and several are open.
+        """Solve the lists. Most end early, so several run at once, at first with one task each.
 
-        A list is made only when its turn comes, so that it can profit from all that has been found by then.
+        A list is built only when its turn comes, so that it can use everything found by then.
         """
         unopened, opened, sent = deque(lists), list[Candidates](), list[tuple[Candidates, list[int]]]()
         total = len(unopened)
@@ -78,7 +82,7 @@ class Dispatcher:
         def choose() -> Candidates | None:
             ready = [candidates for candidates in opened if candidates.has_more]
             if any(candidates.solved >= _PROMISING for candidates in ready):
-                return ready[0]  # whose answer may make the later ones pointless
+                return ready[0]  # the earliest list, whose result may make the later ones pointless
             may_open = len(ready) * _ENDED_FOR_EACH_OPEN <= total - len(unopened) - len(opened)
             if unopened and may_open and all(candidates.awaited for candidates in ready):
                 opened.append(unopened.popleft()())
@@ -107,9 +111,8 @@ class Dispatcher:
 
     def _batch(self, candidates: Candidates) -> list[int]:
         assert self._run.cluster is not None
-        even = (
-            len(candidates.waiting) * self._pace / (2 * self._run.cluster.threads)
-        )  # the last tasks end together
+        # Tasks shrink towards the end of a list, so that the last ones finish together.
+        even = len(candidates.waiting) * self._pace / (2 * self._run.cluster.threads)
         size, batch = min(max(even, _LEAST_TASK_SECONDS), _TASK_SECONDS) / self._pace, list[int]()
         while candidates.has_more and len(batch) < size:
             index = candidates.waiting.popleft()

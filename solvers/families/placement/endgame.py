@@ -26,7 +26,7 @@ from coupsur.games.compiling.vectors import (
 )
 from coupsur.games.families.placement import MOST_PIECES
 
-NO_WIN, STOPPED = -1, -2  # what a search returns in place of a winning move
+NO_WIN, STOPPED = -1, -2  # a search returns one of these when it has no winning move
 
 FEW, MOST = 16, 32  # moves; with at most FEW, half as many vectors hold them
 _MOVE_BITS = 5
@@ -35,7 +35,7 @@ _MEMO_BITS = 10
 
 class EndgameState(NamedTuple):
     fits: Array
-    trail: Array  # for each ply: the live moves, the moves not yet tried, and the move in hand
+    trail: Array  # for each ply: the legal moves, the moves not yet tried, and the current move
     memo: Array  # for each slot: the serial number of an endgame << 32 | the live moves of a lost position
     serial: Array
 
@@ -50,7 +50,7 @@ def _solver(width: int) -> Kernel:
 
     @step
     def finishers(fits: Array, live: int) -> int:
-        """The moves that leave no other."""
+        """The moves after which no move is left."""
         return equal(load(fits, 0) & live, 0) & live
 
     @step
@@ -60,7 +60,7 @@ def _solver(width: int) -> Kernel:
             return live & ~finishers(fits, live)
         after, replies = load(fits, 0) & live, live
         closest = filled(after, -1)
-        # A lane comes to 0 if the reply is among its moves, and nothing that fits the reply is.
+        # A move's lane becomes 0 if this reply is legal after the move, and leaves no further move.
         while replies:
             reply, left = replies & -replies, np.int64(fits[np.uint64(lowest(replies))])
             closest = minimum(closest, after & (left | reply) ^ reply)
@@ -75,7 +75,7 @@ def _solver(width: int) -> Kernel:
 
     @step
     def find_fits(fits: Array, moves: Array, count: int) -> None:
-        """Each lane shifts in a bit for one move after another, the last first."""
+        """Compute `fits`. Each lane shifts in one bit for each move, starting with the last move."""
         low, high = halves(load(moves, 0))
         found, parts = filled(low, 0), moves.view(np.uint32)
         for move in range(count - 1, -1, -1):
@@ -110,7 +110,7 @@ def _solver(width: int) -> Kernel:
                 return trail[0, 2] if ply else NO_WIN
             memo[quick_slot(live, _MEMO_BITS)] = serial | live
             ply -= 2
-            refutation = trail[ply + 1, 2]  # played first, it would fail to the same pair of moves
+            refutation = trail[ply + 1, 2]  # if played first, it would lose by transposition
             live, untried = trail[ply, 0], trail[ply, 1] & ~(1 << refutation)
         return STOPPED
 
@@ -122,7 +122,7 @@ _few, _most = _solver(FEW), _solver(MOST)
 
 @step
 def solve_endgame(endgame: EndgameState, moves: Array, count: int, last_wins: bool, stop: Array) -> int:
-    """The index of a move that wins among the first `count`, NO_WIN or STOPPED. There must be one or more."""
+    """The index of a winning move among the first `count`, or NO_WIN or STOPPED. `count` is at least 1."""
     if count <= FEW:
         return _few(endgame, moves, count, last_wins, stop)
     return _most(endgame, moves, count, last_wins, stop)

@@ -1,4 +1,4 @@
-"""The values of large positions, kept in the store so that a later run goes on from them.
+"""The values of positions that were costly to search, kept in the store so that a later run can resume.
 
 A part named `placed-N-...` holds some positions with N pieces on the board: `won` and `lost` list their keys.
 """
@@ -32,7 +32,7 @@ class Ledger:
     def __init__(self, shelf: Shelf) -> None:
         self._shelf = shelf
         self._tiers: dict[int, dict[Key, bool]] = {}
-        self._may_be_lost = np.zeros(_FILTER_SLOTS, bool)  # by a hash of the cells; it spares most look-ups
+        self._may_be_lost = np.zeros(_FILTER_SLOTS, bool)  # by a hash of the cells, to skip most look-ups
         self._unsaved: list[tuple[Key, bool]] = []
         self._saved_at = now()
         self._lock = threading.RLock()
@@ -57,7 +57,10 @@ class Ledger:
         return self._tier(_placed(key)).get(key)
 
     def first_lost(self, covered: Array, played: Array) -> int | None:
-        """The index of the first of these keys that is known to be lost. All have as many pieces."""
+        """The index of the first of these keys that is known to be lost.
+
+        All must have the same piece count.
+        """
         tier = self._tier(int(played[0]).bit_count()) if len(played) else {}
         for index in np.flatnonzero(self._may_be_lost[_slots(covered)]).tolist():
             if tier.get((int(covered[index]), int(played[index]))) is False:
@@ -76,7 +79,7 @@ class Ledger:
             self.save_after(_SAVE_SECONDS)
 
     def save_after(self, seconds: float) -> None:
-        """Save, if the last time was longer ago than this."""
+        """Save, if more than `seconds` have passed since the last save."""
         if now() - self._saved_at > seconds:
             self.save()
 

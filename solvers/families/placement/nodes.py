@@ -45,7 +45,7 @@ class Node:
 
     @cached_property
     def moves(self) -> Array:
-        """The numbers of the legal placements, ascending. Most positions are never searched, and need none."""
+        """The numbers of the legal placements, ascending. Lazy, since most nodes are never searched."""
         return self.find_moves()
 
     @property
@@ -57,7 +57,7 @@ class Node:
         return self.played.bit_count()
 
     def at(self, state: State) -> "Node":
-        """Any other position of the same game."""
+        """The node for another position of the same game."""
         played = [piece for piece, mask in enumerate(state) if mask]
         images = _images(self.rules, words([sum(state)]))[0]
         return Node(
@@ -75,7 +75,7 @@ class Node:
         )
 
     def children(self) -> tuple[Array, Array]:
-        """The two parts of the key after each move."""
+        """The keys after each move, as two arrays: the covered cells and the pieces played."""
         covered = np.empty(len(self.moves), np.uint64)
         _least_images(self.images, self.move_images, self.moves, covered)
         return covered, self.played | 1 << self.rules.kinds[self.moves]
@@ -96,9 +96,10 @@ class Node:
         return (inside & (played.view(np.int64) >> self.rules.kinds[self.moves, None] & 1 == 1)).sum(axis=1)
 
     def distinct_moves(self, lost: Sequence[Key]) -> list[int]:
-        """One move of each set that symmetry makes alike, in the order to try them.
+        """One move from each class of symmetric moves, in the order to try them.
 
-        A move that helped to make other positions `lost` often wins again. Fewest replies breaks ties.
+        Moves that appear in the positions `lost` come first, since they often win again. Ties go to the move
+        that leaves fewest replies.
         """
         keys, moves = self.child_keys(), self.moves.tolist()
         distinct: dict[Key, int] = {}

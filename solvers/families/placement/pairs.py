@@ -1,7 +1,7 @@
 """What is known of the openings of a board, and of the *pairs*: the positions with two pieces.
 
-Either piece of a pair may have been the opening. So a pair that is lost for the first player refutes both of its
-openings, and an opening wins once all of its pairs are won.
+Either piece of a pair may have been the opening. So a pair that is lost for the first player refutes both of
+its openings, and an opening wins once all of its pairs are won.
 """
 
 import numpy as np
@@ -16,24 +16,24 @@ from coupsur.solvers.families.placement.transpositions import LOST, OPEN, WON
 class Pairs:
     """Openings are counted up to symmetry, and all values are for the first player.
 
-    An *entry* is an opening with one of its replies. Several entries make the same pair.
+    An *entry* is an opening with one of its replies. Several entries can lead to the same pair.
     """
 
     def __init__(self, rules: Placement) -> None:
         self.rules, self.board = rules, empty_board(rules)
         numbers: dict[Key, int] = {}
-        self.opening_of = _numbered(self.board.child_keys(), numbers)  # for each placement
+        self.opening_of = _numbered(self.board.child_keys(), numbers)  # the opening of each placement
         self.openings = np.unique(self.opening_of, return_index=True)[1]  # the first placement of each
         self.nodes = [self.board.after(move) for move in self.openings]
 
-        self.numbers: dict[Key, int] = {}  # of the pairs
+        self.numbers: dict[Key, int] = {}  # the number of each pair, by its key
         self.pair = np.concatenate([_numbered(node.child_keys(), self.numbers) for node in self.nodes])
         self.reply = np.concatenate([node.moves for node in self.nodes])
         self.moves_left = np.concatenate([node.replies() for node in self.nodes])
         replies = [len(node.moves) for node in self.nodes]
         self.opening = np.repeat(np.arange(len(replies)), replies)
         self._bounds = np.cumsum([0, *replies])
-        self.values = np.full(len(self.numbers), OPEN, np.int8)  # of the pairs
+        self.values = np.full(len(self.numbers), OPEN, np.int8)  # the value of each pair
 
     def entries(self, opening: int) -> slice:
         return slice(self._bounds[opening], self._bounds[opening + 1])
@@ -45,7 +45,7 @@ class Pairs:
         self._note(np.array([self.numbers[key]]), WON if won else LOST)
 
     def note_failures(self, opening: int, failed: Array | bool = True) -> None:
-        """These replies to an opening, or all of them, are proven to lose."""
+        """Record that these replies to an opening, or all of them, are proven to lose."""
         pairs = self.pair[self.entries(opening)]
         self._note(pairs[np.broadcast_to(failed, pairs.shape)], WON)
 

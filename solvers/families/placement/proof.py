@@ -45,7 +45,10 @@ class _Writer:
         return self.wins([node.after(move) for move in node.moves])
 
     def wins(self, nodes: list[Node], first: bool = False) -> list[Any]:
-        """The proof of each won position. The `first` lost position is spelled out, however small."""
+        """The proof of each won position.
+
+        With `first`, the position after the winning move is never left as a leaf.
+        """
         shows_progress = not first and self._task.total is None
         if shows_progress:
             self._task.total = len(nodes)

@@ -55,7 +55,7 @@ def _mover_wins(
 
 
 class _LeafSearch:
-    """One thread's room for `_mover_wins`. `cells` and `kinds` give the mask and the piece of each move."""
+    """One thread's work space for `_mover_wins`. `cells` and `kinds` give each move's mask and piece."""
 
     def __init__(self, rules: Placement, cells: Array, kinds: Array, run: Run) -> None:
         self._last_wins, self._cells, self._kinds, self._stop = rules.last_wins, cells, kinds, run.stop
@@ -73,7 +73,10 @@ class _LeafSearch:
 
 
 class Checker:
-    """A `line` is the moves that lead to a position, and `legal` its moves, all as indexes into `names`."""
+    """Checks one proof.
+
+    A `line` is the moves that lead to a position, and `legal` is its moves. Both are indexes into `names`.
+    """
 
     def __init__(self, rules: Placement, state: State, names: Any, run: Run) -> None:
         self.rules, self.run = rules, run
@@ -84,7 +87,7 @@ class Checker:
         laid = np.array(children, np.uint64).reshape(-1, len(state)) ^ np.array(state, np.uint64)
         self.cells, self.kinds = laid.max(axis=1).view(np.int64), laid.argmax(axis=1)
         self.answers = 0  # how many moves the proof gives for the winner
-        self.leaves: list[tuple[int, ...]] = []  # the lines that it leaves to be searched
+        self.leaves: list[tuple[int, ...]] = []  # the lines where the proof stops, left to be searched
 
     def check(self, won: bool, tree: Any) -> None:
         """Raise BadProof unless the tree shows that the side to move has this result."""

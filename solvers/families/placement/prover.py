@@ -14,10 +14,10 @@ from coupsur.solvers.families.placement.searcher import GameFacts, Searcher, job
 from coupsur.solvers.runtime.run import Run
 
 # Sizes of positions, in legal moves.
-WORTH_STORING = 400  # and worth sharing among threads, when it is the only position asked
-_LONG_OPENING = 1000  # split, so that openings share the positions that they have in common
+WORTH_STORING = 400  # a position this large is stored, and is split among threads if asked alone
+_LONG_OPENING = 1000  # a larger opening is split, so that openings share their common positions
 
-_OPENING_SECONDS = 1  # of work, that is worth storing when an opening is done
+_OPENING_SECONDS = 1  # the ledger is saved after an opening if the last save is older than this
 _EXAMPLES = 256  # lost positions that guide the order of an opening's replies
 
 
@@ -51,7 +51,7 @@ class Prover:
             return [found[id(node)] if id(node) in found else self._split(node) for node in nodes]
 
     def settle(self, nodes: Sequence[Node]) -> None:
-        """Make every one of these positions `known`."""
+        """Solve every one of these positions, so that `known` answers for each."""
         with self._working(nodes):
             self._first_lost(nodes, go_on=True)
 
@@ -88,7 +88,8 @@ class Prover:
     def _first_lost(self, nodes: Sequence[Node], go_on: bool = False) -> int | None:
         """Solve positions until one is lost for the side to move, and return its index.
 
-        Those that suit one thread come first, in order. Then each of the others has all the threads.
+        The positions small enough for one thread are solved first, in order. Each of the others is then split
+        among all the threads.
         """
         self._places.append([0, len(nodes)])
         large = [index for index, node in enumerate(nodes) if self._is_split(node)]
@@ -106,7 +107,10 @@ class Prover:
                 self._ledger.save_after(_OPENING_SECONDS)
 
         def replies(index: int) -> Candidates:
-            """Once the cluster has solved these, `solve_large` finds all that it needs in the ledger."""
+            """The replies to a large position.
+
+            Once the cluster solves them, `solve_large` finds them in the ledger.
+            """
             node, is_needed = nodes[index], partial(found.is_wanted, index)
             moves = self._ordered(node) if is_needed() and self.known(node) is None else []
             after = [node.after(move) for move in moves]
@@ -132,7 +136,7 @@ class Prover:
         return deque(index for index, node in enumerate(nodes) if not self._is_split(node))
 
     def _ordered(self, node: Node) -> list[int]:
-        """Its distinct moves, the likeliest to win first."""
+        """The position's distinct moves, the likeliest to win first."""
         return node.distinct_moves(self._ledger.some_lost(2, _EXAMPLES) if node.depth == 1 else [])
 
     def _advance(self) -> None:
@@ -145,7 +149,7 @@ class Prover:
         self._record(node, self._search(node))
 
     def _record(self, node: Node, move: int) -> None:
-        """A win is kept with the lost position that its move leads to, so the move can be found again."""
+        """Record a result. A stored win also stores its lost child, so that the move can be found again."""
         store = len(node.moves) >= WORTH_STORING
         if move != NO_WIN and store:
             self._ledger.add(node.after(move).key, False, store=True)

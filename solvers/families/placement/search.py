@@ -1,8 +1,8 @@
 """Alpha-beta on one thread. With only wins and losses, it stops at the first move that wins.
 
-A move is one word: the cells that it covers, and a bit for its piece in the place of a cell that no move
-covers. Two moves can both be played if their words share no bit. Each ply lists the moves still possible,
-followed by a vector of BLOCKED words, which share a bit with every move.
+A move is one word: a bit for each cell that it covers, and a bit for its piece, which borrows the place of a
+cell that no move covers. Two moves can both be played if their words share no bit. Each ply lists the moves
+still possible, followed by a vector of BLOCKED words, which share a bit with every move.
 """
 
 from typing import NamedTuple
@@ -44,21 +44,22 @@ from coupsur.solvers.families.placement.transpositions import (
 
 BLOCKED = -1
 _LAST_RANK = (1 << 32) - 1
-_MOVE_BITS = 13  # the end of a rank is the move's index: 16 pieces, turned 8 ways, on 64 cells
+_MOVE_BITS = 13  # a rank's low bits hold the move's index: 16 pieces, turned 8 ways, on 64 cells
 
 _BLOCK = 16
 _load, _load_block, _load_pieces = loader(WORDS), loader(_BLOCK), loader(MOST_PIECES)
 
-_NEAR_THE_END = 64  # moves; so small a position goes in the thread's own table
+_NEAR_THE_END = 64  # a position with at most this many moves goes in the thread's own table
 
-# A move is ranked by the replies that it leaves, less its credit in parts of _WHOLE for recent wins.
+# A move's rank is the number of replies that it leaves, times (_WHOLE - credit). A move earns credit by
+# winning, and low ranks are tried first.
 _WHOLE, _MOST_CREDIT = 256, 160
 _CREDIT_BITS = 14
-_DROPPED_BITS = 2  # of that product, so that a rank fits 32 bits
+_DROPPED_BITS = 2  # the low bits dropped from that product, so that a rank fits 32 bits
 
 _PLIES = MOST_PIECES + 1
-# A ply's frame: its count of moves, the index of the move in hand, its slot and key in the table, the least rank
-# not yet tried, how many are untried, and how many positions the ply has had.
+# A ply's frame: its count of moves, the index of the current move, its slot and key in the table, the least
+# rank not yet tried, how many moves are untried, and how many positions have been visited at this ply.
 _FRAME = _COUNT, _MOVE, _SLOT, _KEY, _FLOOR, _UNTRIED, _VISIT = range(7)
 _STRUCK_BITS = 8
 
@@ -70,9 +71,10 @@ class SearchState(NamedTuple):
     ranks: Array  # beside each move, its place in the order of trial
     stride: int
     frames: Array
-    struck: Array  # by ply and by a hash of a move: a move that need not be tried, and the _VISIT where that holds
+    # By ply and by a hash of a move: a move that need not be tried, and the _VISIT for which that holds.
+    struck: Array
     piece_bits: Array  # the bit that stands for each piece, or 0
-    credits: Array  # by pieces played and by a hash of the cells; it orders moves and no value rests on it
+    credits: Array  # by pieces played and a hash of the cells; used only to order moves
     endgames: Array  # a table for this thread alone, small enough to stay in the cache
     endgame: EndgameState
     last_wins: bool
@@ -105,7 +107,7 @@ def new_search(most_moves: int, last_wins: bool, stop: Array) -> SearchState:
 
 
 def moves_tried(search: SearchState) -> int:
-    """At the root of the last search."""
+    """How many moves the last search tried at its root."""
     return int(search.frames[0, _COUNT] - search.frames[0, _UNTRIED])
 
 
@@ -159,7 +161,8 @@ def _rank(search: SearchState, ply: int, count: int, credits: Array, board: int)
 def _next_move(search: SearchState, ply: int, count: int, refutation: int) -> int:
     """The index of the best move not yet tried, or NO_WIN.
 
-    The reply that refuted the last move is struck out with it: played first, it would lose to that move.
+    `refutation`, the reply that beat the last move, is skipped too: if played first, it would lose to that
+    move by transposition.
     """
     moves, ranks, first = search.moves, search.ranks, ply * search.stride
     frame, struck = search.frames[ply], search.struck[ply]
@@ -190,7 +193,8 @@ def winning_move(search: SearchState, table: Array, count: int, played: int) -> 
     frames, board = search.frames, ~union(_load_pieces(search.piece_bits, 0))
     ply, frames[0, _COUNT] = 0, count
     _pad(search.moves, count)
-    # `value` is for the opponent after `move`, or OPEN on arrival at a ply. `reply` won it, unless 0.
+    # `value` is the result for the opponent after `move`, or OPEN on arrival at a ply. `reply` is the
+    # opponent's winning move, or 0 if none is known.
     value, move, reply = OPEN, 0, 0
     while not atomic_load(search.stop, 0):
         count, credits = frames[ply, _COUNT], search.credits[played + ply]

@@ -51,7 +51,7 @@ class Searcher:
         self._idle: queue.SimpleQueue[SearchState] = queue.SimpleQueue()
 
     def make_room(self, run: Run, moves: int) -> None:
-        """For all that follows a position with this many moves."""
+        """Size the table for searching a position with this many moves, within the memory limit."""
         threads = run.threads * search_bytes(self.game.max_moves)
         least = threads + FEWEST_SLOTS * _SLOT_BYTES
         run.require("the search", memory=least, advice="Allow more with --memory, or use fewer --threads.")
@@ -66,7 +66,7 @@ class Searcher:
         return self.search_counting(job, run)[0]
 
     def search_counting(self, job: Job, run: Run) -> tuple[int, int]:
-        """The same, and how many of the position's moves were tried."""
+        """As `search`, but also return how many of the position's moves were tried."""
         try:
             search = self._idle.get_nowait()._replace(stop=run.stop)
         except queue.Empty:
@@ -84,7 +84,10 @@ _kept_searcher = lru_cache(1)(Searcher)
 
 
 def packed(jobs: list[Job]) -> bytes:
-    """A cluster's own pickler looks at every object in Python, which is too slow for so many small arrays."""
+    """Pack jobs as bytes.
+
+    Dask's pickler inspects every object in Python, which is slow for many small arrays.
+    """
     return pickle.dumps([(job.moves.tobytes(), job.piece_bits.tobytes(), job.depth) for job in jobs])
 
 
@@ -94,7 +97,10 @@ def _unpacked(task: bytes) -> list[Job]:
 
 
 def search_afar(game: GameFacts, largest: int, run: Run, task: tuple[bytes, bool]) -> tuple[list[int], float]:
-    """Search in turn, and time it. A lost position ends the task, unless it is to `go_on`."""
+    """Search a task's positions on a worker, and return the results and the seconds taken.
+
+    The first lost position ends the task, unless the task says to `go_on`.
+    """
     content, go_on = task
     searcher = _kept_searcher(game)  # a worker keeps its table from task to task
     searcher.make_room(run, largest)

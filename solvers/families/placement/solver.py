@@ -26,7 +26,7 @@ def engine(rules: Placement, state: State, run: Run, method: str) -> Engine | No
 
 
 def grundy(rules: Placement, run: Run) -> Grundy | None:
-    """A position tells whose turn it is, but both sides have the same moves."""
+    """Grundy values apply if the last move wins: both sides have the same moves, so the game is impartial."""
     return load("general.grundy:GraphGrundy")(rules, run, always_defined=True) if rules.last_wins else None
 
 

@@ -1,4 +1,4 @@
-"""A strategy in a game of laying pieces. Where the whole is too large, it stops where a proof does."""
+"""Build a strategy for a game of laying pieces. If it grows too large, it stops where a proof would."""
 
 import numpy as np
 
@@ -17,7 +17,7 @@ _BATCH = 1 << 12  # positions
 
 
 def playbook(engine: Engine, brief: Brief) -> Playbook | None:
-    """Each move adds a piece, so no position comes in two plies."""
+    """Build the strategy ply by ply. Each move adds a piece, so no position occurs at two different plies."""
     if not isinstance(engine, PlacementEngine) or brief.smallest:
         return None
     walk, held, rows, met, is_cut = brief.walk, list[Choices](), 0, 0, False
@@ -56,7 +56,7 @@ def _move_counts(engine: PlacementEngine, positions: Array) -> Array:
 
 
 def _replies(walk: Walk, targets: Array) -> Array:
-    """One of each class."""
+    """The positions after every reply to the targets, with one from each symmetry class."""
     seen, distinct = HashedMarks(walk.rules, walk.run, False), [targets[:0]]
     for _, replies in moves_of(walk.rules, targets):
         walk.run.check_time()

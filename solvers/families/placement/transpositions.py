@@ -16,12 +16,12 @@ OPEN, LOST, WON = range(3)
 
 _VALUE_BITS = 2
 _VALUE = (1 << _VALUE_BITS) - 1
-FEWEST_SLOTS = 1 << MOST_PIECES + _VALUE_BITS  # and any table has a power of two
+FEWEST_SLOTS = 1 << MOST_PIECES + _VALUE_BITS  # every table's size is a power of two
 
 
 @step
 def locate(table: Array, cells: int, pieces: int) -> tuple[int, int]:
-    """A position's slot, and its entry less the value."""
+    """A position's slot, and its key: the entry without the value bits."""
     mixed = mix(cells)
     return (mixed ^ mix(pieces)) & len(table) - 1, mixed & -FEWEST_SLOTS | pieces << _VALUE_BITS
 
