@@ -1,8 +1,8 @@
 """The share of deals that can be won with every card known.
 
-The deals are searched in rounds of growing effort, so a time limit leaves only the hardest undecided. If it ends the
-first round, the deals that were not begun are left out of the sample. Deal number n of the seed 0 is that of the option
-`seed=n`. Neither the threads nor a cluster change the result.
+The deals are searched in rounds of growing effort, so a time limit leaves only the hardest undecided. If time
+runs out during the first round, the deals not yet begun are left out of the sample. With the seed 0, deal
+number n is the one that the option `seed=n` gives. The result does not depend on the threads or on a cluster.
 """
 
 from collections.abc import Iterator
@@ -23,14 +23,13 @@ from coupsur.solvers.general.chance.simulation import wilson
 from coupsur.solvers.odds_contract import MOST_GAMES, OddsSolver, Outlook, Sample, Sampling
 from coupsur.solvers.runtime.run import Run
 
-_EFFORTS = (1 << 18, 1 << 22, 1 << 26)  # nodes for a deal. Under a time limit, a last round has no bound
-_SPARE_NODES, _SPARE_NODES_A_DEAL = (
-    1 << 28,
-    1 << 14,
-)  # with no time limit, the most that a later round may take
-_MOST_DEALS = 10**9  # each has a byte
+# The most nodes for one deal in each round. Under a time limit, a last round with no bound follows.
+_EFFORTS = (1 << 18, 1 << 22, 1 << 26)
+# With no time limit, a later round runs only if its worst case fits this budget of nodes.
+_SPARE_NODES, _SPARE_NODES_A_DEAL = 1 << 28, 1 << 14
+_MOST_DEALS = 10**9  # each deal's result takes a byte
 _BATCHES_A_TASK = 512
-_TASKS_A_THREAD = 4  # of a cluster, at least
+_TASKS_A_THREAD = 4  # on a cluster, each thread gets at least this many tasks
 
 
 class OpenDeals(OddsSolver):

@@ -18,12 +18,15 @@ from coupsur.solvers.families.takeaway.table import FEWEST_CELLS, DenseTable
 from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.scores import END, UNTIMED
 
-_QUICK_ISLAND, _QUICK_SEARCHED, _QUICK_TABLE = 22, 9, 30  # counters
-_WORD_BITS = 6  # a table solves 2**6 positions at a stroke
+_QUICK_ISLAND, _QUICK_SEARCHED, _QUICK_TABLE = 22, 9, 30  # in counters; see `_is_table_quicker`
+_WORD_BITS = 6  # a table solves 2**6 positions at once
 
 
 class ByIslands(Engine):
-    """Where the islands are too hard, few enough counters still have a table, as a board of their own."""
+    """Solves by islands.
+
+    If those are too hard and the counters few enough, it builds a table of those cells.
+    """
 
     method = "islands"
     rules: TakeAway
@@ -31,8 +34,8 @@ class ByIslands(Engine):
     def __init__(self, rules: TakeAway, run: Run) -> None:
         super().__init__(rules, run)
         self._grundy, self._sums = IslandGrundy(rules, run), MisereSums(rules.most, run)
-        self._admitted = 0  # a position that its islands can solve, as they can all that follow it
-        self._tabled = 0  # and one that has a table
+        self._admitted = 0  # a position that can be solved by islands, as can all that follow it
+        self._tabled = 0  # the position whose cells `_table` covers
         self._table: DenseTable | None = None
 
     def scores(self, states: Sequence[State]) -> Array:
@@ -40,11 +43,11 @@ class ByIslands(Engine):
         return np.array([(UNTIMED if m else END) * (-1 if self._is_lost(m) else 1) for m in masks], np.int32)
 
     def move_scores(self, state: State) -> tuple[list[State], Array]:
-        self._is_lost(mask_in(state))  # so that its children are solved as it is
+        self._is_lost(mask_in(state))  # picks one method for the position and all its children
         return super().move_scores(state)
 
     def verdict(self, state: State) -> Verdict:
-        """Of the moves that keep the value, this plays a long one, in a large island."""
+        """Among the moves that keep the value, prefer one that takes many counters from a large island."""
         rules, mask = self.rules, mask_in(state)
         is_lost = self._is_lost(mask)
         islands = sorted(rules.islands.split(mask), key=int.bit_count, reverse=True)
@@ -57,7 +60,7 @@ class ByIslands(Engine):
         return sorted(runs(self.rules.board, self.rules.most, island), key=int.bit_count, reverse=True)
 
     def _balancing_runs(self, islands: list[int]) -> Iterator[int]:
-        """An island can be brought to any value below its own."""
+        """The moves that make the nim-sum 0. An island can be moved to any Grundy value below its own."""
         grundy, total = self._grundy, self._grundy.of_mask(sum(islands))
         for island in islands:
             if (wanted := total ^ grundy.of_island(island)) < grundy.of_island(island):

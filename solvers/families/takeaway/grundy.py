@@ -1,6 +1,7 @@
-"""Grundy values, where the last taker wins. That of a position is the exclusive-or of those of its islands.
+"""Grundy values, for games where the last taker wins. A position's value is the XOR of its islands' values.
 
-A straight island has a recurrence on its length. Any other has a table of a byte for each set of its cells.
+A straight island's value follows from a recurrence on its length. Any other island gets a table, with a byte
+for each subset of its cells.
 """
 
 import threading
@@ -22,14 +23,18 @@ from coupsur.solvers.grundy_contract import Grundy
 from coupsur.solvers.runtime.run import Run
 
 MOST_ISLAND = 30  # counters, in an island that is not straight
-_CHEAP = 25  # counters of an island, or cells of a table's board, whose values are given unasked
+_CHEAP = 25  # up to this many counters in an island, or cells in a board, values are given unasked
 _SMALL = 16  # counters of an island whose table costs nothing
 _SLICE = 1 << 20
 
 
 @kernel
 def _fill(values: Array, takes: Array, beside: Array, half: int, start: int, stop: int) -> None:
-    """`beside` gives the cells that touch any of a mask's `half` low cells, and any of its other cells."""
+    """Compute the Grundy values of a range of masks.
+
+    `beside[0]` maps a mask's `half` low bits to the cells that touch them, and `beside[1]` does so for the
+    rest.
+    """
     for mask in range(max(start, 1), stop):
         island, before = mask & -mask, 0
         while island != before:
@@ -62,11 +67,13 @@ def _table(board: Board, most: int, run: Run) -> Array:
 
 
 def _straight_values(longest: int, most: int) -> list[int]:
-    """By length. A move leaves two straight pieces, which together are shorter by 1 to `most`."""
+    """The Grundy values of straight islands, by length.
+
+    A move leaves two straight pieces, whose total length is less by 1 to `most`.
+    """
     values = np.zeros(longest + 1, np.int64)
-    last_left = np.full(
-        2 * longest + 2, -most - 1
-    )  # for each value, the most counters in two pieces that have it
+    # For each value, the greatest total length so far of two pieces that have that value.
+    last_left = np.full(2 * longest + 2, -most - 1)
     for length in range(1, longest + 1):
         last_left[values[:length] ^ values[:length][::-1]] = length - 1
         values[length] = np.argmax(last_left < length - most)
@@ -79,10 +86,11 @@ class IslandGrundy(Grundy):
     def __init__(self, rules: TakeAway, run: Run) -> None:
         super().__init__(rules, run)
         self._straight: list[int] = []
-        self._tables: WeakValueDictionary[Shape, Array] = WeakValueDictionary()  # kept by the holders
-        # For a cell: an island that held it, that island's table, and the cell of each bit of the table's index.
+        self._tables: WeakValueDictionary[Shape, Array] = WeakValueDictionary()  # `_holders` keeps them alive
+        # For each cell: an island that held it, that island's table, and the cell of each bit of the table's
+        # index.
         self._holders: dict[int, tuple[int, Array, list[int]]] = {}
-        self._values: dict[int, int] = {}  # of islands
+        self._values: dict[int, int] = {}  # by the island's mask
         self._lock = threading.Lock()
 
     def of(self, state: State, is_asked: bool) -> int | None:
@@ -124,7 +132,7 @@ class IslandGrundy(Grundy):
         return int(table[sum((island >> cell & 1) << bit for bit, cell in enumerate(cells))])
 
     def of_shape(self, shape: Shape) -> int:
-        """The shape need not fit on the board."""
+        """The Grundy value of a shape, which need not fit on the board."""
         if not is_straight(shape):
             return int(_table(board_of(shape), self.rules.most, self.run)[-1])
         if len(shape) >= len(self._straight):

@@ -1,7 +1,8 @@
 """Solve every position of a take-away game, in a table indexed by the position's mask.
 
-An entry of the table is a word of 64 positions, a bit set for each that is lost, or else one position's
-byte: r if lost in r plies, 255 - r if won in r. The rest of the mask splits, from the top, into
+In a values-only table, an entry is a word of 64 positions, with a bit set for each that is lost. Otherwise it
+is one position's byte: r if lost in r plies, 255 - r if won in r. From the top, the rest of the mask splits
+into
 
     chunk | block | entry
 
@@ -37,20 +38,20 @@ WORD_CELLS = 6
 BLOCK_CELLS = 6
 BLOCK = 1 << BLOCK_CELLS
 ALL = -1
-STRIDE = LANES + 8  # between the rows of the lanes, so that a column does not crowd a few cache sets
+STRIDE = LANES + 8  # padded, so that a column of the lanes does not crowd a few cache sets
 LOST_BELOW = 128
 MARGIN = BLOCK  # entries before the table, which a pull may read and ignore
 TAKE = np.dtype([(part, np.int64) for part in ("entry", "word")])
 
-_WORDS = 16  # are settled at once: all their vectors then stay in registers
+_WORDS = 16  # this many words are settled at once, so that their vectors stay in registers
 _load_words = loader(_WORDS)
 
 
 class Pulls(NamedTuple):
-    """Takes that leave a block. The first have no counter inside it, and the others do."""
+    """The takes (moves) that leave a block. Those that remove no counter inside the block come first."""
 
     blocks: Array  # each take's chunk and block, padded to whole vectors with takes that are never legal
-    whole: int  # how many come first, a multiple of LANES
+    whole: int  # how many are of that first kind, a multiple of LANES
     takes: Array
     kept: Array  # for each take, a block that is all ones where the take leads to a position
 
@@ -59,7 +60,7 @@ class TakePlan(NamedTuple):
     far: Pulls  # takes that leave the chunk
     near: Pulls  # those that leave only the block
     inner: Array  # those that leave only the entry: the legal ones of each entry in turn
-    first_inner: Array  # where each entry's start
+    first_inner: Array  # where each entry's takes start in `inner`
     in_word: Array  # those inside a word, as plain masks, the smallest first
     fitting: Array  # for each number of counters in a word, how many of these can be added to it
     without: Array  # for each take inside a word, the positions that hold none of its counters
@@ -70,7 +71,10 @@ class TakePlan(NamedTuple):
 
 @step
 def _pull(table: Array, pulls: Pulls, block: int) -> None:
-    """Offer these takes to a block, which is numbered in the whole table. Subtracting a take's mask plays it."""
+    """Update a block from the children that these takes lead to. Subtracting a take's mask plays it.
+
+    `block` is numbered within the whole table.
+    """
     mine, is_words = load(table, MARGIN + block * BLOCK), table.itemsize == 8
     for first in range(0, len(pulls.blocks), LANES):
         legal = equal(load(pulls.blocks, first) & ~block, 0)
@@ -89,7 +93,10 @@ def _pull(table: Array, pulls: Pulls, block: int) -> None:
 
 @step
 def _settle_words(plan: TakePlan, lanes: Array, entry: int, count: int, losses: Array) -> None:
-    """Inside a word, go up by counters: what is not won is lost, and wins every position a take above it."""
+    """Settle an entry's words, in order of the number of counters inside the word.
+
+    A position that is not won by then is lost, and every position that has a take to it is won.
+    """
     for first in range(0, count, _WORDS):
         won = _load_words(lanes, entry * STRIDE + first)
         for take in plan.inner[plan.first_inner[entry] : plan.first_inner[entry + 1]]:
@@ -145,7 +152,7 @@ def _settle(
 def solve_chunk(
     table: Array, plan: TakePlan, chunk: int, lanes: Array, losses: Array, longest: Array
 ) -> None:
-    """Solve a chunk that holds zeros. `losses` and `longest` are by the counters inside the chunk."""
+    """Solve a chunk that holds zeros. `losses` and `longest` are indexed by the counters inside the chunk."""
     blocks = len(plan.waves)
     for block in range(blocks):  # in order, since these takes read memory that is not in the cache
         _pull(table, plan.far, chunk * blocks + block)

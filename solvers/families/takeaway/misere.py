@@ -1,9 +1,10 @@
 """Who wins a sum of islands, where the last taker loses. Grundy values do not add there.
 
-This follows Conway, On Numbers and Games, chapter 12. A game is tame if each of its positions has the pair of values,
-for the two endings, of some position of Nim: (0, 1), (1, 0) or (n, n). A sum of tame games plays as those positions
-of Nim do. Any other sum is searched, as a multiset of parts. To keep these few, two lone counters cancel out, and a
-small shape is replaced by a simpler sum that plays the same in every company.
+This follows Conway, On Numbers and Games, chapter 12. A position's *genus* is its pair of Grundy values,
+under normal and misère play. A game is tame if each of its positions has the genus of some position of Nim:
+(0, 1), (1, 0) or (n, n). A sum of tame games plays as those positions of Nim do. Any other sum is searched,
+as a multiset of parts. To keep the sums few, two lone counters cancel out, and a small shape is replaced by a
+simpler sum that is equivalent to it in every sum.
 """
 
 from collections.abc import Iterable, Iterator
@@ -20,8 +21,8 @@ from coupsur.solvers.runtime.run import Run
 
 Sum: TypeAlias = tuple[int, ...]  # the numbers of its parts, in ascending order
 
-MOST_SUMS = 1_000_000  # that a search may settle
-MOST_ISLAND, MOST_STRAIGHT = 16, 100  # counters of an island in a search
+MOST_SUMS = 1_000_000  # the most that one search may solve
+MOST_ISLAND, MOST_STRAIGHT = 16, 100  # the most counters of an island in a search
 _SIMPLIFIED = 9  # counters of the largest shape for which a simpler sum is sought
 _LONE = 0  # the number of the part that is one counter
 
@@ -71,9 +72,10 @@ class MisereSums:
         return self._by_options[options]
 
     def _is_same(self, simpler: Sum, answers: dict[Sum, set[Sum]]) -> bool:
-        """Whether a game with these options has all those of `simpler`, and each other can be answered back to it.
+        """Whether a game equals `simpler`. `answers` maps each of the game's options to that option's own.
 
-        To equal the empty board, it must also be won, as that is.
+        The game must have every option of `simpler`, and each of its other options must have a move back to
+        `simpler`. To equal the empty board it must also be won, as the empty board is.
         """
         kept = set(self._children(simpler))
         if not kept <= answers.keys() or any(simpler not in answers[its] for its in answers.keys() - kept):
@@ -99,7 +101,7 @@ class MisereSums:
         return sorted((len(self._parts[part]) for part in position), reverse=True), position
 
     def _choices(self, position: Sum) -> Iterator[tuple[int, Sum]]:
-        """Each distinct part, the latest first, and the rest of the sum."""
+        """Yield each distinct part, the highest number first, with the rest of the sum."""
         for place in reversed(range(len(position))):
             if place == 0 or position[place] != position[place - 1]:
                 yield position[place], position[:place] + position[place + 1 :]
@@ -120,7 +122,7 @@ class MisereSums:
         return _Genus(total, total ^ is_swapped)
 
     def _is_heap(self, shape: Shape) -> bool:
-        """Such a row plays as a row of Nim: no move keeps or raises the nim-sum of the lengths."""
+        """Whether the shape plays as a Nim heap: it is a row short enough to be taken in one move."""
         return is_straight(shape) and 1 < len(shape) <= self._most
 
     def _genus(self, part: int) -> _Genus | None:
@@ -137,7 +139,7 @@ class MisereSums:
     # The search
 
     def _value(self, position: Sum) -> int:
-        """Its Grundy value."""
+        """The sum's Grundy value under normal play."""
         if len(position) != 1:
             return reduce(xor, (self._value_of((part,)) for part in position), 0)
         shape = self._parts[position[0]]
@@ -146,7 +148,7 @@ class MisereSums:
         )
 
     def _likely_first(self, position: Sum) -> Iterator[Sum]:
-        """The children. Most large sums are lost just when their Grundy value is 0, so those of that value lead."""
+        """The children, those of Grundy value 0 first: most large sums are lost just when that is 0."""
         total = reduce(xor, (self._value_of((part,)) for part in position))
         likely = [
             _joined(rest, option)
@@ -159,7 +161,7 @@ class MisereSums:
         yield from self._children(position)
 
     def is_lost(self, position: Sum) -> bool:
-        """For the side to move. Play can outlast Python's limit on recursion, so the search keeps its own stack."""
+        """Whether the side to move loses. The search keeps its own stack, since play can outlast Python's."""
         if (is_lost := self._settled(position)) is not None:
             return is_lost
         if any(

@@ -1,4 +1,4 @@
-"""The fast solvers of take-away games: a table, or the islands of a position. Tiny boards go to the general one."""
+"""The fast solvers of take-away games, by a table or by islands. Tiny boards go to the general solver."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -18,7 +18,7 @@ from coupsur.solvers.grundy_contract import Grundy
 from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.scores import UNKNOWN
 
-_SMALL_BOARD = 25  # cells: the whole board is then solved, whatever the position asked
+_SMALL_BOARD = 25  # up to this many cells, the whole board is solved whatever the position
 _SLOW_TABLE = 32  # counters
 _DENSE_ADVANTAGE = 500  # about how many positions the dense solver does while the general one does one
 
@@ -67,7 +67,10 @@ def engine(rules: TakeAway, state: State, run: Run, method: str) -> Engine | Non
 
 
 def _splits_better(rules: TakeAway, mask: int, run: Run) -> bool:
-    """Only a table gives remoteness. It is given up if it does not fit, or is slow and remoteness is not wanted."""
+    """Whether to solve by islands, which give no remoteness.
+
+    That is worth it if the table would not fit, or would be slow when only values are wanted.
+    """
     counters = mask.bit_count()
     is_slow = run.values_only and counters > _SLOW_TABLE
     if counters <= _SMALL_BOARD or not (is_slow or table_bytes(counters, run.values_only) > run.memory):
@@ -81,7 +84,11 @@ def grundy(rules: TakeAway, run: Run) -> Grundy | None:
 
 
 def copycat(rules: TakeAway, run: Run) -> Callable[[State], Permutation | None]:
-    """A run that meets its image under a mirror holds a cell that is its own image, or next to it."""
+    """A function that finds a symmetry under which the second player wins by mirroring every move, if any.
+
+    Mirroring fails if a run can overlap its own image. Such a run holds a cell that is its own image or is
+    next to it, so the position must have no counter on those cells.
+    """
     board = rules.board
     mirrors = [
         (

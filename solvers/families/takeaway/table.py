@@ -31,7 +31,7 @@ from coupsur.solvers.storage.store import Part
 
 FEWEST_CELLS = WORD_CELLS + BLOCK_CELLS
 _CHUNK_BYTES_LOG = 20
-_STORED_SHARE = 0.6  # of the table's size in memory, at most
+_STORED_SHARE = 0.6  # the stored size is at most this fraction of the size in memory
 
 
 def table_bytes(cells: int, values_only: bool) -> int:
@@ -45,7 +45,7 @@ class DenseTable(Table):
 
     @classmethod
     def stored(cls, rules: TakeAway, support: int, run: Run) -> Self | None:
-        """A table with remoteness also answers for values only."""
+        """The stored table, or None. A values-only run also accepts a table with remoteness."""
         for values_only in (False, True)[: 1 + run.values_only]:
             if part := run.store.shelf(rules).open(_name(support, values_only)):
                 return cls(rules, support, part)
@@ -88,7 +88,7 @@ def _name(support: int, values_only: bool) -> str:
 
 
 def _squeezed(masks: Array, support: int) -> Array:
-    """Close up the cells outside `support`."""
+    """Remove from each mask the bits outside `support`, and shift the rest together."""
     if support & (support + 1) == 0:
         return masks & support
     return np.sum([(masks >> cell & 1) << place for place, cell in enumerate(cells_of(support))], axis=0)
@@ -98,7 +98,7 @@ _WITHOUT = words([mask_of(p for p in range(64) if not p & take) for take in rang
 
 
 def _takes(masks: Array, word_cells: int) -> Array:
-    """What lies inside a block of each take."""
+    """The part of each take's mask that lies inside a block, split into its entry bits and its word bits."""
     takes = np.zeros(len(masks), TAKE)
     takes["word"], takes["entry"] = masks & (1 << word_cells) - 1, masks >> word_cells & BLOCK - 1
     return takes

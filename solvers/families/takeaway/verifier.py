@@ -22,7 +22,7 @@ from coupsur.solvers.verification.parts import Entries, Parts
 
 _NAME = re.compile(r"(scores|values)-([0-9a-f]+)")
 _CHOOSE = np.array([[comb(n, k) for k in range(64)] for n in range(63)])
-_CHUNKS_A_POSITION = 8  # that its moves lead to
+_CHUNKS_A_POSITION = 8  # about how many chunks the moves of one position lead to
 
 
 @kernel
