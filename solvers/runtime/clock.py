@@ -42,7 +42,7 @@ paused = loading_code  # `with paused():` leaves a lazy import out of the report
 
 @contextmanager
 def stopped() -> Iterator[None]:
-    """As `paused`, for a block that loads data, whose memory is the work's."""
+    """Stop the clock for a block that loads data. Unlike `paused`, its memory counts as the work's."""
     _clock.pause()
     try:
         yield

@@ -1,4 +1,4 @@
-"""Hand tasks to a Dask cluster, a few ahead of its threads, and take their results as they end."""
+"""Send tasks to a Dask cluster, slightly more than it has threads, and collect the results as they finish."""
 
 import asyncio
 import atexit
@@ -21,8 +21,8 @@ from coupsur.solvers.runtime.mail import open_box, take_part
 from coupsur.solvers.runtime.team import MemberLost, Team
 from coupsur.solvers.runtime.worker import code_digest, serve
 
-ANSWER_SECONDS = 5  # for the scheduler, to connect
-_SILENT_SECONDS = 30  # for the scheduler at work, and for a cluster with no worker
+ANSWER_SECONDS = 5  # how long the scheduler has to accept a connection
+_SILENT_SECONDS = 30  # how long a scheduler may be silent, or a cluster have no worker
 _POLL_SECONDS, _COUNT_SECONDS = 0.05, 1.0
 _TASKS_A_THREAD = 2
 _KEPT = "What was stored is kept, and the same command resumes."
@@ -32,7 +32,7 @@ _clients: dict[str, Any] = {}
 
 class Cluster:
     def __init__(self, scheduler: Any) -> None:
-        """`scheduler` is an address, or a `Client`, which stays its owner's to close."""
+        """`scheduler` is an address or a `Client`. A `Client` that is passed in is never closed here."""
         self._client = _connect(scheduler) if isinstance(scheduler, str) else scheduler
         if not hasattr(self._client, "nthreads"):
             raise InputError(f"the scheduler is an address or a dask Client, not {excerpt(repr(scheduler))}")
@@ -40,7 +40,7 @@ class Cluster:
         self._count()
 
     def _count(self) -> None:
-        """Set `threads`, of all workers. They come and go."""
+        """Refresh the list of workers and their total `threads`, since workers may join and leave."""
         try:
             self._workers: dict[str, int] = self._client.nthreads(callback_timeout=_SILENT_SECONDS)
         except Exception:  # a time-out, a closed connection or a closed client, each in its own way
@@ -57,9 +57,12 @@ class Cluster:
         waiting: Callable[[], None],
         team: Sequence[str] = (),
     ) -> Generator[tuple[int, Any], None, None]:
-        """Items are drawn only as they are sent. `waiting` is called often, and may raise to stop the work.
+        """Run `function` on each item, and yield each item's index and result as it finishes.
 
-        With a `team`, each item goes to the worker that has its place there, and to no other.
+        Items are drawn from the iterable only as they are sent. `waiting` is called often, and may raise to
+        stop the work.
+
+        With a `team` of worker addresses, item i runs on worker i and on no other.
         """
         is_alone = bool(team) or (isinstance(items, Sized) and len(items) == 1)
         job = _pickled((function, settings | {"alone": is_alone}))
@@ -94,7 +97,7 @@ class Cluster:
         settings: dict[str, Any],
         waiting: Callable[[], None],
     ) -> list[Any]:
-        """The team is made of the workers that are there at the start, those with the most threads first."""
+        """Run `function` on a team of up to `most` current workers, preferring those with most threads."""
         self._manned_at = time.monotonic()
         self._count()
         while not self._workers:
@@ -124,7 +127,10 @@ class Cluster:
 
 
 def _pickled(content: Any) -> bytes:
-    """A user's game goes whole, wherever it is in `content`: by its name, a worker might find another copy."""
+    """Pickle a user's game by value, wherever it is in `content`.
+
+    By name, a worker might load another copy.
+    """
     import cloudpickle
 
     class Pickler(cloudpickle.Pickler):
@@ -156,7 +162,7 @@ def _result(future: Any) -> Any:
 
 
 def _connect(address: str) -> Any:
-    """One connection to each address serves all calls."""
+    """Connect to a scheduler, or reuse the open connection to its address."""
     try:
         from distributed import Client
     except ImportError:
@@ -181,7 +187,10 @@ def _connect(address: str) -> Any:
 
 
 async def _greet(address: str) -> None:
-    """A `Client` would wait for ever on a port that accepts a connection and then says nothing."""
+    """Check that a scheduler answers.
+
+    A `Client` would wait for ever on a port that accepts and stays silent.
+    """
     from distributed import Security
     from distributed.comm import connect
 
@@ -191,7 +200,7 @@ async def _greet(address: str) -> None:
 
 
 def _close(client: Any) -> None:
-    """At exit. A client that has lost its scheduler would log a traceback as it stops trying."""
+    """Close a client at exit, quietly: one that has lost its scheduler would log a traceback."""
     logging.getLogger("distributed.client").disabled = True
     with suppress(Exception):
         client.close(timeout=1)

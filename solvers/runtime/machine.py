@@ -1,7 +1,8 @@
 """The processors and the memory that this process can really use.
 
-On Linux a process belongs to control groups (cgroups), which nest. The limits of its own group bind it, and so do
-those of every group above. Version 1 has a tree of groups for each resource, and version 2 has one for all.
+On Linux a process belongs to control groups (cgroups), which nest. The limits of its own group bind it, and
+so do those of every group above. Version 1 has a tree of groups for each resource, and version 2 has one for
+all.
 """
 
 import math
@@ -19,7 +20,7 @@ def usable_cores() -> int:
     """The cores that this process may run on, or its processor quota rounded up if that is less."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     for group in _groups("cpu"):
-        # Microseconds of work, and the period in which they are allowed. No quota is written `max` or -1.
+        # The quota and its period, in microseconds. The files say `max` or -1 when there is no quota.
         match _numbers(group / "cpu.max", group / "cpu.cfs_quota_us", group / "cpu.cfs_period_us"):
             case [quota, period] if quota and period:
                 cores = min(cores, math.ceil(quota / period))
@@ -27,7 +28,7 @@ def usable_cores() -> int:
 
 
 def free_memory() -> int:
-    """The bytes that can still be taken, on the machine and under each limit."""
+    """The bytes still available: the least of the machine's free memory and the room under each limit."""
     with paused():
         import psutil  # slow to import, and not needed when a memory limit is given
 
@@ -35,9 +36,8 @@ def free_memory() -> int:
     for group in _groups("memory"):
         figures = {name: int(size) for name, size in re.findall(r"(\w+) (\d+)", _text(group / "memory.stat"))}
         limits = _numbers(group / "memory.max", group / "memory.high", group / "memory.limit_in_bytes")
-        if above := figures.get(
-            "hierarchical_memory_limit"
-        ):  # version 1 tells of groups that are out of sight
+        # Version 1 also reports the limit of ancestor groups that are not mounted here.
+        if above := figures.get("hierarchical_memory_limit"):
             limits.append(above)
         if limits:
             charged = sum(_numbers(group / "memory.current", group / "memory.usage_in_bytes"))
@@ -46,7 +46,7 @@ def free_memory() -> int:
 
 
 def _reclaimable(figures: dict[str, int]) -> int:
-    """The caches that the kernel drops to make room. `file` and `cache` would also count tmpfs, which it cannot.
+    """The bytes of cache that the kernel can drop. `file` and `cache` would include tmpfs, which it cannot.
 
     In version 1, only the figures that start with `total_` include the groups below.
     """
@@ -72,7 +72,7 @@ def _groups(resource: str) -> Iterator[Path]:
 
 
 def _unescaped(path: str) -> str:
-    """The list of mounts writes a space or a backslash in octal."""
+    """Decode a path from the list of mounts, which writes spaces and backslashes in octal."""
     return re.sub(r"\\([0-7]{3})", lambda digits: chr(int(digits[1], 8)), path)
 
 
@@ -81,7 +81,7 @@ def _numbers(*files: Path) -> list[int]:
 
 
 def _text(file: Path) -> str:
-    """Empty where this system, or this version of cgroups, has no such file."""
+    """The file's text, or an empty string if this system or this version of cgroups has no such file."""
     try:
         return os.fsdecode(file.read_bytes())
     except OSError:

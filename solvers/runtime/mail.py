@@ -1,4 +1,4 @@
-"""A team whose members are Dask workers. Messages go straight from worker to worker, and not by the scheduler."""
+"""A team whose members are Dask workers. Messages go from worker to worker, bypassing the scheduler."""
 
 import asyncio
 import pickle
@@ -12,7 +12,8 @@ from coupsur.solvers.runtime.team import MemberLost, Message, Team
 
 _POLL_SECONDS = 0.05
 
-# By team and member: what each sender has posted to it, in order. One process may hold several workers.
+# The mailboxes, keyed by team and member, each with one queue for every sender. The key includes the member
+# because one process may hold several workers.
 _boxes: dict[tuple[str, int], list[queue.SimpleQueue[bytes]]] = {}
 
 
@@ -23,7 +24,10 @@ def _receive(team: str, member: int, sender: int, content: bytes) -> None:
 
 
 def open_box(team: str, size: int, _run: Run, member: int) -> None:
-    """Every member's box is opened before any member starts."""
+    """Create a member's mailbox.
+
+    All mailboxes are opened before any member starts, so no message is early.
+    """
     from distributed import get_worker
 
     get_worker().handlers["coupsur_post"] = _receive
@@ -38,7 +42,7 @@ def take_part(
 
     if (team, member) not in _boxes:
         raise MemberLost("a worker was started again at the same address")
-    secede()  # or two teams could each hold some of the workers, and wait for ever for the rest
+    secede()  # frees the task's thread slot, or two teams could each hold some workers and deadlock
     try:
         return work(run, _Workers(get_worker(), team, workers, member, run))
     finally:
@@ -56,7 +60,7 @@ class _Workers(Team):
             asyncio.run_coroutine_threadsafe(self._post(to, pickle.dumps(messages[to])), loop)
             for to in others
         ]
-        while wait(posts, _POLL_SECONDS).not_done:  # which keeps one sender's messages in order
+        while wait(posts, _POLL_SECONDS).not_done:  # waiting keeps one sender's messages in order
             self._run.check_time()
         for post in posts:
             if failure := post.exception():

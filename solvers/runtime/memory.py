@@ -12,7 +12,7 @@ from coupsur.games.compiling.compiler import around_loading
 from coupsur.games.contract.errors import LimitError
 from coupsur.solvers.runtime.progress import size_text
 
-LEAST_ROOM = 32 << 20  # for the work, however little of the limit the code leaves
+LEAST_ROOM = 32 << 20  # the work always gets this much, however much of the limit the code takes
 
 # Files that stand in for memory. Their pages can be handed back to the system at any time.
 mapped_files: weakref.WeakSet[mmap.mmap] = weakref.WeakSet()
@@ -31,12 +31,12 @@ def resident() -> int:
 
 @cache
 def _figures_of(_process: int) -> int:
-    """A forked process must not read its parent's file."""
+    """Open this process's memory figures. The cache is keyed by process id, so a fork opens its own."""
     return os.open("/proc/self/statm", os.O_RDONLY)
 
 
 class _Code:
-    """What imports and compilation have added to the process. They may nest, and overlap on several threads."""
+    """Counts the memory that imports and compilation add. They may nest, and overlap on several threads."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
@@ -60,20 +60,24 @@ around_loading(_code.started, _code.ended)
 
 
 class Gauge:
-    """A command's limit is on its whole process. That of a call from Python is on what the call adds to it."""
+    """Measures memory against a limit.
+
+    A command's limit covers its whole process (`is_whole`). For a call from Python, the limit covers only
+    what the call adds.
+    """
 
     def __init__(self, limit: int, *, is_whole: bool) -> None:
         self.limit, self._is_whole = limit, is_whole
         self._base = resident() - _code.bytes
 
     def begin(self) -> None:
-        """What the caller has taken since the last question is the caller's own."""
+        """Reset the baseline, so that memory which the caller took since the last question does not count."""
         if not self._is_whole:
             self._base = resident() - _code.bytes
 
     @property
     def code(self) -> int:
-        """The bytes that are not the work's."""
+        """The bytes that do not belong to the work: the baseline, and the code loaded since."""
         return self._base + _code.bytes
 
     @property
@@ -82,7 +86,7 @@ class Gauge:
         return max(self.limit - self.code * self._is_whole, LEAST_ROOM)
 
     def share(self) -> float:
-        """How much of the limit is used: 1 is all of it. Nothing is judged while code is being loaded."""
+        """The fraction of the limit that is in use. It reads 0 while code is being loaded."""
         if (share := self._share(resident())) > 1 and mapped_files:
             share = self._share(_resident_without_files())
         return 0 if _code.loading else share

@@ -49,7 +49,7 @@ class Bar(tqdm):
 
 
 def _fields(reading: Reading, share_format: str) -> dict[str, Any]:
-    """The arguments of `tqdm.format_meter`. A total that has been passed was only an estimate, and is dropped."""
+    """The arguments of `tqdm.format_meter`. A total that has been exceeded was a guess, and is dropped."""
     label, done, total, seconds = reading
     if total and done <= total:
         layout = share_format + (_LEFT if done else "")

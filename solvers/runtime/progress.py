@@ -52,7 +52,7 @@ class Task:
 
 
 class _CompileNotice:
-    """Says once in a process that it must compile, on the display that was made last."""
+    """Announces compilation once in each process, on the most recently created display."""
 
     def __init__(self) -> None:
         self.say: Callable[[str], None] | None = None
@@ -84,7 +84,7 @@ class _Outlet:
             self.stream = None
 
     def flush(self) -> None:
-        """`write` has done it."""
+        """Do nothing, since `write` always flushes."""
 
 
 class Progress:
@@ -93,7 +93,7 @@ class Progress:
         self._is_terminal = stream is not None and stream.isatty()
         self._tasks: list[Task] = []
         self._due = 0.0
-        self._logged: dict[Task, tuple[str, float]] = {}  # how each stood at the last line of a log
+        self._logged: dict[Task, tuple[str, float]] = {}  # each task's label and count at the last log line
         self._bar: Bar | None = None
         self._drawing = threading.RLock()
         _compile_notice.say = self.say if stream else None
@@ -105,7 +105,10 @@ class Progress:
 
     @contextmanager
     def task(self, label: str, total: float | None = None) -> Iterator[Task]:
-        """Show a task while it lasts. Of nested tasks, a bar shows the outermost, and a log the outermost with news."""
+        """Show a task while it lasts.
+
+        When tasks nest, a bar shows the outermost, and a log shows the outermost that has advanced.
+        """
         if not self._tasks:
             self._due = now() + _QUIET_SECONDS
         self._tasks.append(task := Task(label, total))
@@ -141,7 +144,7 @@ class Progress:
             self._bar.show(reading)
 
     def _news(self) -> Task | None:
-        """The outermost task that has moved since the last line. With none, a line gives the time and no count."""
+        """The outermost task that has changed since the last log line, or None if none has."""
         before, self._logged = self._logged, {task: (task.label, task.done) for task in list(self._tasks)}
         return next((task for task, state in self._logged.items() if state != before.get(task)), None)
 

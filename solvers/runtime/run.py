@@ -1,4 +1,4 @@
-"""What a piece of work may use (threads, memory, time, a table folder, a cluster), and how it spreads."""
+"""The resources of a piece of work (threads, memory, time, a table folder, a cluster), and parallel maps."""
 
 import math
 import threading
@@ -24,12 +24,12 @@ Result = TypeVar("Result")
 _POLL_SECONDS = 0.05
 _SHARE_OF_FREE_MEMORY = 0.8
 _GAUGING_SECONDS = 0.005
-_STOPPING_SHARE = 1.01  # of the memory
+_STOPPING_SHARE = 1.01  # work stops above this fraction of the memory limit
 _GRACE_SECONDS = 0.25
 
 
 class Overrun(BaseException):
-    """A watchdog has stopped the work, at any point. No solver may catch it, since its state may be torn."""
+    """Raised by the watchdog at an arbitrary point. No solver may catch it: its state may be inconsistent."""
 
     error: LimitError
 
@@ -63,7 +63,7 @@ class Watch(Protocol):
 
 
 class Workers(Protocol):
-    """What a run asks of a cluster. A cluster's workers make runs of their own, so this module does not import it."""
+    """What a run needs from a cluster. It is a protocol because the cluster's code imports this module."""
 
     threads: int  # of all workers together
 
@@ -74,7 +74,10 @@ class Workers(Protocol):
         settings: dict[str, Any],
         waiting: Callable[[], None],
     ) -> Generator[tuple[int, Any], None, None]:
-        """Call `function(run, item)` for each item, with a run made from `settings`. Yield indexes and results."""
+        """Call `function(run, item)` on each item, with a run built from `settings`.
+
+        Yield each item's index and result as it finishes.
+        """
 
     def together(
         self,
@@ -115,7 +118,7 @@ class Run:
         self.begin()
 
     def begin(self, spent: float = 0) -> None:
-        """Start the clock: each question has the whole time limit, less what it has `spent`."""
+        """Start the clock. Each question gets the whole time limit, less the seconds already `spent`."""
         self.stop[0] = 0
         self._begun = now()
         self._started = self._begun - spent
@@ -124,7 +127,10 @@ class Run:
 
     @contextmanager
     def question(self) -> Iterator[Callable[[], float]]:
-        """All the work of the block shares one time limit. Gives a function that tells the seconds spent on it."""
+        """Put all the work of the block under one time limit.
+
+        Yield a function that returns the seconds spent.
+        """
         self.begin()
         started = self._begun
         with (
@@ -135,7 +141,7 @@ class Run:
 
     @contextmanager
     def allowing(self, seconds: float) -> Iterator[None]:
-        """Under a time limit, the block has so many seconds in place of those that are left."""
+        """If there is a time limit, give the block this many seconds in place of the time that is left."""
         kept, self._until = self._until, now() + seconds
         try:
             yield
@@ -148,14 +154,14 @@ class Run:
         return self.allowing(min(left, left * share))
 
     def time_left(self) -> float:
-        """Negative past the limit, and infinite with none."""
+        """The seconds left: negative past the limit, and infinite if there is no limit."""
         if self.seconds is None:
             return math.inf
         left = self.seconds - self.elapsed() if self._until is None else self._until - now()
         return min(left, self._watch.time_left()) if self._watch else left
 
     def is_overdue(self) -> bool:
-        """Past the limit, a solver may gather what is quick to settle. This tells it to stop even that."""
+        """Whether the grace period is over, in which a solver past its limit may still finish quick work."""
         if self.time_left() > -_GRACE_SECONDS:
             return False
         is_command_late = self._watch is not None and self._watch.time_left() < -_GRACE_SECONDS
@@ -166,7 +172,7 @@ class Run:
         return now() - self._started
 
     def check_time(self) -> None:
-        """Keep the progress display alive, and raise TimeUp past the time limit, or LimitError past the memory."""
+        """Refresh the progress display. Raise TimeUp past the time limit, or LimitError past the memory."""
         self.progress.refresh()
         if self.seconds is not None and self.time_left() < 0:
             raise time_up(self.seconds)
@@ -185,11 +191,11 @@ class Run:
 
     @property
     def room(self) -> int:
-        """The memory, less what a command's own code takes. Work that can be of any size is fitted to this."""
+        """The memory limit, less what a command's own code takes. Adjustable work is fitted to this."""
         return min(self.memory, self.gauge.room) if self.gauge else self.memory
 
     def lending(self, items: Iterable[Item]) -> Iterator[Item]:
-        """Pass items on to a caller in Python. The memory that it takes between two of them is its own."""
+        """Yield items to a caller in Python, without counting the memory that it takes between them."""
         for item in items:
             yield item
             if self.gauge:
@@ -208,8 +214,9 @@ class Run:
     def map(self, work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
         """Call `work` on every item, on all threads, starting them in order.
 
-        This thread only waits, so it sees Ctrl-C and the time limit at once. It then sets `stop`, lets the
-        calls in hand return, and raises: no result of a call that was cut short is ever returned.
+        The calling thread only waits, so it notices Ctrl-C and the time limit at once. It then sets `stop`,
+        waits for the running calls to return, and raises. So the result of an interrupted call is never
+        returned.
         """
         self.check_time()
         queue = list(enumerate(items))[::-1]
@@ -245,14 +252,14 @@ class Run:
         return results
 
     def map_ranges(self, work: Callable[[int, int], Result], total: int, size: int) -> list[Result]:
-        """Call `work(start, stop)` over `range(total)`, in slices of `size` that each end soon."""
+        """Call `work(start, stop)` over `range(total)`, in slices of `size`. Each slice should be quick."""
         if 0 < total <= size:
             self.check_time()
             return [work(0, total)]
         return self.map(lambda start: work(start, min(start + size, total)), range(0, total, size))
 
     def ahead(self, work: Callable[[Item], Result], items: Iterable[Item]) -> Generator[Result, None, None]:
-        """As `map`, for any number of items: the results come in order, while the threads work on the next few."""
+        """As `map`, but lazily: yield the results in order, while the threads work on the next few items."""
         from concurrent.futures import Future, ThreadPoolExecutor, wait
 
         def first() -> Result:
@@ -278,10 +285,11 @@ class Run:
     def stream(
         self, work: "Callable[[Run, Item], Result]", items: Iterable[Item], *, one_clock: bool = False
     ) -> Generator[tuple[int, Result], None, None]:
-        """Call `work(run, item)` on the cluster, or else here in turn. Yield each index and result as it ends.
+        """Call `work(run, item)` on the cluster, or else here. Yield each index and result as it ends.
 
-        All must be picklable, and a call may be repeated if its worker dies. A call on a worker has a `Run` of
-        its own, with the whole time limit, unless all the calls are under this run's `one_clock`.
+        The work, items and results must be picklable, and a call may be repeated if its worker dies. A call
+        on a worker has its own `Run` with the whole time limit. With `one_clock`, all calls share this run's
+        time limit instead.
         """
         if self.cluster is None:
             return ((index, work(self, item)) for index, item in enumerate(items))
@@ -291,7 +299,7 @@ class Run:
     def together(
         self, work: "Callable[[Run, Team], Result]", most: int, waiting: Callable[[], None]
     ) -> list[Result]:
-        """Have up to `most` of the cluster's workers call `work(run, team)` at once, each with all its threads.
+        """Have up to `most` workers call `work(run, team)` at once, each with all its threads.
 
         `waiting` is called often, and may raise to stop them. Raise MemberLost if one of them dies.
         """
@@ -299,7 +307,7 @@ class Run:
         return self.cluster.together(work, most, self._settings(None), waiting)
 
     def _settings(self, seconds: float | None) -> dict[str, Any]:
-        """What a worker makes its own run from."""
+        """The settings from which a worker builds its own `Run`."""
         folder = self.store.folder
         return {
             "folder": folder.absolute() if isinstance(folder, Path) else folder,

@@ -10,7 +10,7 @@ Message = TypeVar("Message")
 
 
 class MemberLost(CoupsurError):
-    """A member has died, and what it held in memory with it. A new team must take over from what is stored."""
+    """A member has died, and its data in memory is lost. A new team must resume from what is stored."""
 
 
 class Team:
@@ -20,8 +20,8 @@ class Team:
     """
 
     rank = 0  # this member's number. Member 0 is the leader.
-    threads: Sequence[int] = (1,)  # of each member
-    sent = 0  # bytes, by this member to the others
+    threads: Sequence[int] = (1,)  # the number of threads of each member
+    sent = 0  # the bytes that this member has sent to the others
 
     def __len__(self) -> int:
         return len(self.threads)
@@ -31,12 +31,15 @@ class Team:
         return list(messages)
 
     def gather(self, message: Message) -> list[Message]:
-        """Send the same message to all."""
+        """Send the same message to every member, and return all the members' messages in order of rank."""
         return self.exchange([message] * len(self))
 
     @contextmanager
     def led(self, make: Callable[[], AbstractContextManager[Message]]) -> Iterator[Message]:
-        """Only the leader enters the context, and the others get a copy of its value. All leave it together."""
+        """Only the leader enters the context, and the others get a copy of its value.
+
+        All members leave it together.
+        """
         with make() if self.rank == 0 else nullcontext() as value:
             shared = self.gather(value)[0]
             assert shared is not None

@@ -1,8 +1,9 @@
-"""Hold a command to its limits, whatever it is doing.
+"""Enforce a command's time and memory limits, whatever the command is doing.
 
-A solver that meets a limit in `Run.check_time` stops by itself, and keeps what it has proven. Work that does not is
-stopped from here, by a thread that reads the clock and the memory. It raises `Overrun` in the main thread, which
-unwinds as at Ctrl-C. If that is too slow, it ends the process. So only a program that owns its process may have one.
+A solver that meets a limit in `Run.check_time` stops by itself, and keeps what it has proven. Other work is
+stopped by a thread that reads the clock and the memory. The thread raises `Overrun` in the main thread, which
+unwinds as at Ctrl-C. If unwinding is too slow, the thread ends the process. So only a program that owns its
+process may use a watchdog.
 """
 
 import ctypes
@@ -20,15 +21,17 @@ from coupsur.solvers.runtime.memory import Gauge
 from coupsur.solvers.runtime.run import Overrun, time_up
 
 _POLL_SECONDS, _CLOSE_POLL_SECONDS = 0.01, 0.002
-_CLOSE, _INTERRUPTING, _ENDING = 0.7, 1.03, 1.05  # shares of the memory
-# Seconds of work past the limit. They count only while the process computes, so that neither a busy machine nor a
-# slow reader of the output costs a partial answer.
+_CLOSE, _INTERRUPTING, _ENDING = 0.7, 1.03, 1.05  # fractions of the memory limit
+# Seconds of work past the limit. They count only while the process computes, so that neither a busy machine
+# nor a slow reader of the output costs a partial answer.
 _INTERRUPTING_AFTER, _ENDING_AFTER = 0.6, 0.75
 _UNWINDING_SECONDS = 5.0  # by the wall clock, in case the unwinding waits for ever
 
 
 class Watchdog:
-    """`seconds` run from the moment `started` of `time.perf_counter`. With `for_each`, each `question` has them.
+    """The limit of `seconds` counts from `started`, a reading of `time.perf_counter`.
+
+    With `for_each`, each `question` gets the whole limit instead.
 
     `leave` reports an error and ends the process.
     """
@@ -50,7 +53,7 @@ class Watchdog:
         self._main, self._has_ended, self._acting = threading.get_ident(), threading.Event(), threading.Lock()
 
     def time_left(self) -> float:
-        """Of the whole command. Loading code counts, but can take no more than half of the limit."""
+        """The seconds left for the whole command. Loading code counts, but for at most half of the limit."""
         if self._for_each:
             return math.inf
         worked, passed = now() - self._work_started, time.perf_counter() - self._started
@@ -81,7 +84,8 @@ class Watchdog:
         share, was_importing, before = 0.0, False, _clocks()
         with ExitStack() as pause:
             while not self._has_ended.wait(_CLOSE_POLL_SECONDS if share > _CLOSE else _POLL_SECONDS):
-                # Few of the lazy imports are marked, and none of those that libraries make.
+                # Stop the clock during any import, since few lazy imports use `paused`, and none in libraries
+                # do.
                 is_importing = _is_importing(sys._current_frames().get(self._main))  # noqa: SLF001
                 if is_importing != was_importing:
                     pause.enter_context(paused()) if is_importing else pause.close()

@@ -1,4 +1,4 @@
-"""What a Dask worker runs. The scheduler imports this module too, so it loads nothing heavy until a task comes."""
+"""What a Dask worker runs. The scheduler imports this too, so heavy imports wait until a task comes."""
 
 import hashlib
 import pickle
@@ -9,14 +9,14 @@ from typing import Any
 
 from coupsur.games.contract.errors import CoupsurError, InputError, TimeUp
 
-# Of a worker's memory limit. At 0.8 Dask starts no further task, which a task that is alone need not mind, and at
-# 0.95 it kills the worker.
+# The fractions of a worker's memory limit that its tasks may use. Dask starts no further task above 0.8,
+# which does not matter to a task that runs alone, and kills the worker at 0.95.
 _SHARED_MEMORY, _OWN_MEMORY = 0.7, 0.9
 
 
 @cache
 def code_digest() -> str:
-    """Of all that computes a value. Workers and their client must agree on it."""
+    """A hash of coupsur's source code. The workers and their client must have the same one."""
     digest = hashlib.sha256()
     for package in ("coupsur", "coupsur.games", "coupsur.solvers"):
         folder = Path(import_module(package).__path__[0])

@@ -20,10 +20,10 @@ RESERVE = 384 << 20  # for the interpreter, the compiler and each thread's buffe
 
 @dataclass(eq=False)
 class _Buffer:
-    """Memory that serves one array after another. Pages take room only once they have been written."""
+    """A block of memory that is reused for one array after another. Only written pages take room."""
 
     content: Array
-    used: int = 0  # bytes, by the largest of those arrays
+    used: int = 0  # the size in bytes of the largest of those arrays
 
 
 class Workspace:
@@ -47,7 +47,7 @@ class Workspace:
         return sum(buffer.used for buffer in self._buffers)
 
     def zeros(self, size: int) -> Array:
-        """Bytes. Their room is given back with the last reference to the array."""
+        """A zeroed array of `size` bytes. Its memory is freed when the last reference to it goes."""
         return self._new(size, size, self._buffers.remove)
 
     def empty(self, size: int) -> Array:
@@ -55,7 +55,7 @@ class Workspace:
 
         The system takes longer to hand out a new page than a sweep does to fill it.
         """
-        is_ample = 2 * self._held <= self.room  # so a buffer may be larger than its array
+        is_ample = 2 * self._held <= self.room  # if so, an array may take a buffer that is too large
         fitting = [b for b in self._idle if size <= len(b.content) and (b.used <= size or is_ample)]
         best = min(fitting, key=lambda buffer: (buffer.used < size, abs(buffer.used - size)), default=None)
         if best is not None:
@@ -77,9 +77,8 @@ class Workspace:
 
     def _lend(self, buffer: _Buffer, size: int, give_back: Callable[[_Buffer], None]) -> Array:
         buffer.used = max(buffer.used, size)
-        array = np.frombuffer(
-            buffer.content.data, np.int8, size
-        )  # its slices keep it alive, as a view's would not
+        # Slices keep an array from `frombuffer` alive. Slices of a view would refer only to its base.
+        array = np.frombuffer(buffer.content.data, np.int8, size)
         weakref.finalize(array, give_back, buffer)
         return array
 
@@ -97,7 +96,7 @@ class Workspace:
         return np.frombuffer(mapped, np.int8)
 
     def trim(self) -> None:
-        """Near the limit, hand the mapped pages back to the system, which writes them out when it needs to."""
+        """Near the limit, hand the mapped pages back to the system, which writes them out as needed."""
         if not self._maps or not hasattr(mmap, "MADV_DONTNEED"):
             return
         if resident() > self._limit - (self._limit - self._held) // 2:
