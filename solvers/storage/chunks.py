@@ -1,4 +1,4 @@
-"""A stored Zarr 3 array, read and written by whole chunks, each held to the checksum that its part records.
+"""A stored Zarr 3 array, read and written in whole chunks. Each is checked against its part's checksums.
 
 The chunks go straight through Zarr's codec library. The `zarr` package would read a missing chunk as
 zeros, and it spends longer on a chunk, holding the GIL, than the codec does.
@@ -20,7 +20,7 @@ from coupsur.games.grouping import groups
 from coupsur.solvers.storage.threads import Threads
 
 _CACHED_BYTES = 256 << 20  # of decoded chunks, over all arrays
-_GATHERED = 1 << 12  # indexes; for fewer, the kernel is not worth loading
+_GATHERED = 1 << 12  # with fewer indexes than this, the kernel is not worth loading
 
 
 class Files(Protocol):
@@ -105,7 +105,7 @@ class Chunked:
 
     @cached(LRUCache(_CACHED_BYTES, getsizeof=attrgetter("nbytes")), key=_stamp, lock=threading.Lock())
     def chunk(self, number: int) -> Array:
-        """As `decode`, but the chunks used last are kept, in one cache for all arrays."""
+        """As `decode`, but through a cache of recently used chunks that all arrays share."""
         return self.decode(number)
 
     def read_all(self) -> Array:
@@ -122,7 +122,7 @@ class Chunked:
         numbers = indexes // self.chunk_rows
         if len(indexes) >= _GATHERED and out.ndim == 1 and self.rows * out.itemsize <= _CACHED_BYTES:
             held = {number: self.chunk(number) for number in np.flatnonzero(np.bincount(numbers)).tolist()}
-            starts = np.zeros(max(held) + 1, np.int64)  # where each chunk would have row 0
+            starts = np.zeros(max(held) + 1, np.int64)  # the address that row 0 would have, by chunk
             starts[list(held)] = [c.ctypes.data - n * self.chunk_rows * out.itemsize for n, c in held.items()]
             if indexes.max() >= self.rows:
                 raise IndexError(f"row {indexes.max()} of {self.rows}")

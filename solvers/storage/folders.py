@@ -1,4 +1,4 @@
-"""A folder of tables is a local path or an fsspec URL. This gives the two the same few operations."""
+"""A folder of tables is a local path or an fsspec URL. This module gives both the same few operations."""
 
 import math
 import os
@@ -18,7 +18,7 @@ _REMOVED = ".removed"
 
 @dataclass(frozen=True)
 class Url:
-    """What the store asks of a `Path`, on any file system of fsspec. Every failure is an OSError."""
+    """The methods of `Path` that the store uses, on any fsspec file system. Every failure is an OSError."""
 
     system: Any
     path: str
@@ -92,12 +92,15 @@ def folder_at(place: "str | os.PathLike[str] | Url") -> Folder:
 
 
 def _check_bucket(url: Url) -> None:
-    """An object store's `makedirs` would create a mistyped bucket. Such a store can split a path at its bucket."""
+    """Refuse a bucket that does not exist, since `makedirs` would create a mistyped one.
+
+    An object store is recognised by its `split_path` method.
+    """
     if not hasattr(url.system, "split_path"):
         return
     bucket = Url(url.system, url.path.partition("/")[0])
     try:
-        if bucket.path and (bucket.exists() or url.exists()):  # credentials may open one folder and no more
+        if bucket.path and (bucket.exists() or url.exists()):  # credentials may cover just one folder
             return
     except OSError as error:
         raise InputError(f"cannot open the tables at {url}: {error}") from None
@@ -113,10 +116,11 @@ def subfolders(folder: Folder) -> list[Folder]:
 
 
 def move(source: Folder, target: Folder, last: str | None = None, holding: Iterable[str] = ()) -> None:
-    """Move a file, or else a folder, which counts as there once it has the file `last`.
+    """Move a file or a folder. A folder counts as having arrived once it holds the file `last`.
 
-    A local folder moves in one step. An object store cannot do that, so `last` goes after all the rest.
-    It also lets a writer go on in a folder that was removed, so the files in `holding` must still be there.
+    A local folder moves in one step. An object store cannot do that, so `last` is moved after all the rest.
+    An object store also lets a writer carry on in a folder that was removed, so this checks that the files in
+    `holding` are still there.
     """
     if isinstance(source, Path) and isinstance(target, Path):
         source.replace(target)
@@ -138,11 +142,14 @@ def move(source: Folder, target: Folder, last: str | None = None, holding: Itera
 
 
 def remove(folder: Folder, first: str) -> None:
-    """No reader takes a half-removed folder for whole: it is renamed, or loses each file called `first`."""
+    """Remove a folder so that no reader takes what is left for complete.
+
+    A local folder is renamed first. At a URL, every file called `first` is removed first.
+    """
     if isinstance(folder, Path):
         renamed = folder.rename(folder.with_name(f".{uuid.uuid4().hex}{_REMOVED}"))
         shutil.rmtree(renamed, onerror=_unless_gone)
-        for left in folder.parent.glob(f".*{_REMOVED}"):  # by a process that was killed at this step
+        for left in folder.parent.glob(f".*{_REMOVED}"):  # left by a process that was killed at this step
             sweep_away(left)
         return
     for path in folder.call("find", folder.path):
@@ -153,7 +160,7 @@ def remove(folder: Folder, first: str) -> None:
 
 
 def _unless_gone(_function: object, _path: str, failure: tuple[Any, BaseException, Any]) -> None:
-    """Two processes may be removing the same files."""
+    """Ignore a file that is already gone, since two processes may be removing the same files."""
     if not isinstance(failure[1], FileNotFoundError):
         raise failure[1]
 
@@ -187,7 +194,7 @@ def last_change(folder: Folder) -> float:
 
 
 def free_bytes(folder: Folder) -> int | None:
-    """None where the file system does not say."""
+    """The free disk space, or None if the file system does not report it."""
     if isinstance(folder, Url):
         return None
     folder = folder.absolute()
@@ -195,7 +202,7 @@ def free_bytes(folder: Folder) -> int | None:
 
 
 def check_shared(folder: Folder) -> None:
-    """On a worker: `folder` is one that the client has just made."""
+    """On a worker, check that it can see a folder that the client has just made."""
     if not folder.exists():
         raise InputError(
             f"the worker on {socket.gethostname()} does not see {folder}. Give --tables a folder that has the "

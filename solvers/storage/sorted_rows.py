@@ -11,7 +11,7 @@ from coupsur.solvers.storage.store import Part
 from coupsur.solvers.storage.threads import Threads
 
 CHUNK_ROWS = 1 << 17
-_ROWS_A_BISECTION = 300  # that `sort_key` converts in the time that Python takes to find one
+_ROWS_A_BISECTION = 300  # `sort_key` converts this many rows in the time of one bisection in Python
 
 
 def sort_key(rows: Array) -> Array:
@@ -48,7 +48,7 @@ def distinct(rows: Array) -> Array:
 
 
 class Held:
-    """An array in memory that is read as a stored one is."""
+    """An array in memory, with the reading interface of a stored one."""
 
     def __init__(self, array: Array) -> None:
         self._array = array

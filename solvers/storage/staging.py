@@ -1,16 +1,16 @@
-"""Staging folders: each writer's own, and the clearing of those whose writers have died.
+"""Staging folders: each writer has its own, and clears away those whose writers have died.
 
-A folder is named `SCOPE-PID-TIME-RANDOM`. Writers with the same scope can tell at once whether one another live:
+A folder is named `SCOPE-PID-TIME-RANDOM`. A writer can tell at once whether another of its scope is alive:
 
-- For a local folder on Linux, the scope is the running kernel and the mounted file system. The writer holds a lock
-  on its folder, which every container sees, and which the kernel releases when the writer dies.
-- Otherwise the scope is the set of processes that share their numbers, and the writer is looked up by its number.
+- For a local folder on Linux, the scope is the running kernel and the mounted file system. The writer holds
+  a lock on its folder, which every container sees, and which the kernel releases when the writer dies.
+- Otherwise the scope is the set of processes that share process ids, and the writer is looked up by its id.
 
-A host name proves nothing, since containers and machines may share one. To writers of other scopes, a writer shows
-that it lives by adding an empty file `.alive-TIME` every few minutes.
+A host name proves nothing, since containers and machines may share one. To writers of other scopes, a writer
+shows that it is alive by a heartbeat: it adds an empty file `.alive-TIME` every few minutes.
 
-The first release names its folders `HOST@PID@RANDOM`, and removes any such folder of its host whose process it
-cannot see. So no name here has an `@`.
+No name here has an `@`, because the first release of coupsur removes any folder named `HOST@PID@RANDOM` on
+its host whose process it cannot see.
 """
 
 import hashlib
@@ -31,8 +31,8 @@ if sys.platform != "win32":
     import fcntl
 
 _BEAT_SECONDS = 300
-_DAY = 24 * 3600  # of silence, after which a writer of another scope is taken for dead
-_WEEK = 7 * _DAY  # the same for a writer that never beats, or whose number some process still has
+_DAY = 24 * 3600  # a writer of another scope that is silent for this long is taken for dead
+_WEEK = 7 * _DAY  # the same for a writer with no heartbeat, or whose process id is still in use
 _NAME = re.compile(r"(?P<scope>\w+)-(?P<pid>[0-9]+)-(?P<time>[0-9]+)-\w+")
 _BEAT = ".alive-"
 _NO_SCOPE = "none"
@@ -41,7 +41,7 @@ _BOOT_ID = Path("/proc/sys/kernel/random/boot_id")  # drawn at random when the k
 
 @contextmanager
 def staging_folder(parent: Folder, record: str) -> Iterator[Folder]:
-    """A new folder in `parent` that lasts for the block. `record` is the file that makes a part whole."""
+    """A new folder in `parent` that lasts for the block. `record` names the file that completes a part."""
     if isinstance(parent, Path):
         parent.mkdir(parents=True, exist_ok=True)
     scope = _scope(parent)
@@ -52,17 +52,17 @@ def staging_folder(parent: Folder, record: str) -> Iterator[Folder]:
     rest = f"{os.getpid()}-{int(time.time())}-{uuid.uuid4().hex}"
     with ExitStack() as stack:
         if isinstance(parent, Path) and sys.platform == "linux":
-            # Until it is locked, the folder has no scope, so that nobody takes the free lock for a death.
+            # The folder has no scope until it is locked, so that nobody takes the missing lock for a dead
+            # writer.
             (path := parent / f"{_NO_SCOPE}-{rest}").mkdir()
-            with suppress(OSError):  # on a file system with no locks, it stays so
+            with suppress(OSError):  # on a file system with no locks, it keeps no scope
                 stack.enter_context(_locked(path, fcntl.LOCK_SH))
                 path = path.rename(parent / f"{scope}-{rest}")
             folder: Folder = path
         else:
             (folder := parent / f"{scope}-{rest}").mkdir()
-            if not isinstance(
-                folder, Path
-            ):  # in an object store, a folder is there only once it holds a file
+            # In an object store, a folder exists only once it holds a file.
+            if not isinstance(folder, Path):
                 _beat(folder)
         stack.callback(sweep_away, folder)
         stack.enter_context(_beating(folder))
@@ -98,7 +98,7 @@ def _beat(folder: Folder) -> None:
 def _beating(folder: Folder) -> Iterator[None]:
     def beat() -> None:
         while not has_ended.wait(_BEAT_SECONDS):
-            with suppress(OSError):  # the next may get through
+            with suppress(OSError):  # the next heartbeat may succeed
                 _beat(folder)
 
     has_ended = threading.Event()
@@ -127,7 +127,7 @@ def _scope(parent: Folder) -> str:
     try:
         kernel = _BOOT_ID.read_text()
         if isinstance(parent, Path):
-            # A network file system shows a folder's lock to no other machine, nor to another mount of the share.
+            # A network file system does not show a folder's lock to other machines or other mounts.
             return _digest(kernel, parent.stat().st_dev)
         # The processes of other users may be hidden, and clones of a running machine have one boot id.
         return _digest(kernel, os.readlink("/proc/self/ns/pid"), os.getuid(), socket.gethostname())

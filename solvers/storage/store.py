@@ -32,7 +32,10 @@ _TABLE_NAME = re.compile(r"[\w-]+-[0-9a-f]{16}")
 
 
 class Damage(DamagedTable):
-    """A file is not as it was written, so solving again mends it. A table that is merely not ours is not."""
+    """A file has changed since it was written, so solving again repairs it.
+
+    A table of other rules, or of a newer format, raises a plain `DamagedTable` instead.
+    """
 
     where = why = ""
 
@@ -90,13 +93,13 @@ class Shelf:
 
     @contextmanager
     def write(self, name: str) -> Iterator["Part"]:
-        """Fill the part's `facts` and arrays in the block. If another process stores it first, theirs stays."""
+        """Fill the part's `facts` and arrays in the block. If another process is first, its part stays."""
         with self.scratch() as staging:
             part = Part(staging / name, {}, {})
             part.folder.mkdir()
             yield part
             record = {"fingerprint": self._manifest["fingerprint"], "part": name}
-            checksums = dict(sorted(part.checksums.items()))  # whichever thread wrote first
+            checksums = dict(sorted(part.checksums.items()))  # the same order however the threads ran
             _write_sealed(part.folder / RECORD, record | {"facts": part.facts, "checksums": checksums})
             try:
                 move(part.folder, self.folder / name, last=RECORD, holding=checksums)
@@ -121,7 +124,7 @@ class Shelf:
 
     @contextmanager
     def writing(self) -> Iterator[None]:
-        """Report a failure of the disk, in the block, as one of this table."""
+        """Turn any OSError in the block into a WriteError that names the folder of tables."""
         try:
             yield
         except OSError as error:
@@ -137,7 +140,11 @@ def part_names(table: Folder) -> list[str]:
 
 
 def _is_there(part: Folder) -> bool:
-    """A local part arrives in one step, so one without its record is damaged. At a URL it is still arriving."""
+    """Whether a part is stored.
+
+    A local part arrives in one step, so one without its record is there but damaged. At a URL, such a part is
+    still arriving.
+    """
     return part.is_dir() if isinstance(part, Path) else (part / RECORD).exists()
 
 
@@ -165,7 +172,7 @@ class Part:
         (self.folder / key).write_bytes(content)
 
     def read(self, key: str) -> bytes:
-        """Read one file, and hold it to its checksum."""
+        """Read one file, and check it against its checksum."""
         with reading(self.folder / key):
             content = (self.folder / key).read_bytes()
         if zlib.crc32(content) != self.checksums.get(key):
@@ -173,11 +180,11 @@ class Part:
         return content
 
     def check(self, key: str) -> int:
-        """Hold one file to its checksum, and return its size."""
+        """Check one file against its checksum, and return its size."""
         return len(self.read(key))
 
     def stamp(self, key: str) -> Hashable:
-        """What a later opening of the table shares with this one, as long as the file is untouched."""
+        """A cache key for a file, which stays the same in every opening of the table until it changes."""
         file = self.folder / key
         if not isinstance(file, Path):
             return object()
@@ -187,7 +194,7 @@ class Part:
 
 
 def _chunked() -> "type[Chunked]":
-    """Listing tables needs neither Numba nor the codecs, and a search that stores nothing needs no codecs."""
+    """Import `Chunked` on first use, so that work which stores nothing loads neither Numba nor the codecs."""
     from coupsur.games.compiling.compiler import loading_code
 
     with loading_code():
@@ -207,7 +214,7 @@ def damaged(path: Folder, why: str) -> Damage:
 
 @contextmanager
 def reading(path: Folder) -> Iterator[None]:
-    """A file that is lost is damage. One that is out of reach, for want of a right or of a network, is not."""
+    """Report a missing or corrupt file as damage, but a lack of permission or of network as a plain error."""
     try:
         yield
     except (FileNotFoundError, IsADirectoryError, NotADirectoryError):
@@ -227,7 +234,7 @@ def read_sealed(path: Folder) -> dict[str, Any]:
         version, seal = content["format"], content.pop("sha256", None)
     except (ValueError, KeyError, TypeError, RecursionError):
         raise damaged(path, "it is not the JSON that was written") from None
-    # A flipped bit in the version is damage, and the seal tells it from a newer release's work.
+    # The checksum tells a flipped bit in the version, which is damage, from a file of a newer release.
     if isinstance(version, int) and version > FORMAT and seal != _seal(content | {"format": FORMAT}):
         raise DamagedTable(
             f"{path} has format {version}, and this release reads up to {FORMAT}. Upgrade coupsur."
