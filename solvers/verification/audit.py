@@ -1,4 +1,4 @@
-"""Go through a stored table, files first and then values, and mend it if asked to."""
+"""Check a stored table, first its files and then its values, and repair it if asked to."""
 
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -17,7 +17,7 @@ from coupsur.solvers.storage.store import MANIFEST, Damage, Part
 from coupsur.solvers.verification.parts import MOST_FLAWS, Entries, Parts
 from coupsur.solvers.verification.values import Flaw, causes_first, find_flaws
 
-_MOST_NAMED = 5  # positions of a part
+_MOST_NAMED = 5  # the most positions reported for one part
 
 
 @dataclass
@@ -25,11 +25,11 @@ class AuditReport:
     parts: int = 0
     files: int = 0
     bytes: int = 0
-    stored: int = 0  # positions, as the table holds them: most mirror images are one
+    stored: int = 0  # positions as stored, where mirror images mostly count once
     checked: int = 0
-    checksums_only: list[str] = field(default_factory=list)  # parts whose values no table of moves backs
+    checksums_only: list[str] = field(default_factory=list)  # parts whose values cannot be checked by moves
     has_untimed_cycles: bool = False
-    faults: list[dict[str, Any]] = field(default_factory=list)  # those that remain
+    faults: list[dict[str, Any]] = field(default_factory=list)  # the faults that were not repaired
     mended: list[dict[str, Any]] = field(default_factory=list)
 
 
@@ -94,7 +94,10 @@ class Audit:
             self._sound[name] = 1 + len(sizes), sum(sizes)
 
     def _mend(self, faults: list[dict[str, Any]]) -> None:
-        """One fault for each part. All go first, so that no part is solved from a damaged one."""
+        """Solve damaged parts again, given one fault for each.
+
+        All of them are discarded first, so that no part is solved from a damaged one.
+        """
         facts = {}
         for name in {fault["part"] for fault in faults} & set(self.shelf.names()):
             with suppress(Damage):
@@ -111,7 +114,7 @@ class Audit:
         return self._parts.entries(name, part) if part else []
 
     def _check_values(self) -> None:
-        """Stop at the first part that stays wrong: those that rest on it could only seem so."""
+        """Stop at the first part that stays wrong, since the parts that depend on it would look wrong too."""
         report, names = self._report, self._parts.in_order(self.shelf.names())
         sizes = {name: sum(entries.size for entries in self._entries(name)) for name in names}
         report.parts, report.stored = len(names), sum(sizes.values())
@@ -130,10 +133,13 @@ class Audit:
                     return
 
     def _flaws(self, name: str, before: int, wanted: int, task: Task) -> list[dict[str, Any]]:
-        """Each tier has its share of the sample. `before` counts the positions of earlier parts."""
+        """Check a part, giving each tier its share of the sample.
+
+        `before` counts the positions of earlier parts.
+        """
         waiting, stored, flaws = self._entries(name), self._report.stored, list[Flaw]()
         while waiting and len(flaws) < MOST_FLAWS:
-            entries = waiting.pop(0)  # and with it goes what the last one held in memory
+            entries = waiting.pop(0)  # this also frees what the previous tier held in memory
             share = (before + entries.size) * wanted // stored - before * wanted // stored
             before += entries.size
             self._report.has_untimed_cycles |= self._rules.can_cycle and not entries.is_timed
@@ -149,7 +155,7 @@ class Audit:
 
 
 def _pick(size: int, wanted: int, seed: list[int], start: int, stop: int) -> Array:
-    """Cut `size` positions into `wanted` equal runs, and draw one from each of those from `start` to `stop`."""
+    """Cut `size` positions into `wanted` equal runs, and draw one from each run in `range(start, stop)`."""
     if wanted == size:
         return np.arange(start, stop)
     whole, rest = divmod(size, wanted)

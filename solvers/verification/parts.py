@@ -1,4 +1,4 @@
-"""What the verifier asks of a table's parts, and the answers for those of the general solver."""
+"""The verifier's interface to a table's parts, implemented here for the general solver's tables."""
 
 import re
 import threading
@@ -18,12 +18,15 @@ from coupsur.solvers.runtime.progress import Task
 from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.storage.store import Part
 
-MOST_FLAWS = 32  # of a tier: the search for more then stops
+MOST_FLAWS = 32  # the check of a tier stops once it has found this many
 
 
 @dataclass
 class Screening:
-    """What a family's own quick check of a whole tier has found. The counts hold only if it has no suspects."""
+    """The result of a family's fast check of a whole tier.
+
+    The counts are valid only if there are no suspects.
+    """
 
     suspects: list[int] = field(default_factory=list)  # the numbers of positions that seem wrong
     checked: int = 0  # stored positions
@@ -54,11 +57,11 @@ class Entries:
         return None
 
     def prepare(self, wanted: int) -> None:
-        """Hear, before any thread starts, how many positions will be read."""
+        """Get ready to read `wanted` positions. This is called before any thread starts."""
         self.table.rows(self.count.tier, np.zeros(1, np.int64))
 
     def read(self, numbers: Array) -> tuple[Array, Array, Array]:
-        """The positions with these ascending numbers, their scores, and for how many each is counted."""
+        """The positions with these ascending numbers, their scores, and their weights in the counts."""
         positions = np.ascontiguousarray(self.table.rows(self.count.tier, numbers))
         return positions, self.look_up(positions), np.ones(len(numbers), np.int64)
 
@@ -67,26 +70,29 @@ class Entries:
 
 
 class Parts:
-    """A family with a solver of its own adds its parts to these."""
+    """The parts of a stored table. A family with its own solver subclasses this to add its kinds of part."""
 
     def __init__(self, rules: Rules, run: Run) -> None:
         self.rules, self.run = rules, run
 
     def in_order(self, names: list[str]) -> list[str]:
-        """Each part after those that its values rest on."""
+        """Sort the parts so that each comes after those that its values depend on."""
         return sorted(names)
 
     def inputs(self, name: str) -> list[tuple[str, ...]]:
-        """What the part's values rest on. Of each tuple, one part must be stored."""
+        """The parts that this part's values depend on. At least one part of each tuple must be stored."""
         return []
 
     def entries(self, name: str, part: Part) -> list[Entries]:
-        """From the end of the game backwards, where that is known. Empty if the values cannot be checked."""
+        """The part's tiers, last in play first where that is known. Empty if the values cannot be checked."""
         table = GraphTable.stored(*self._contest(name), self.run) if "group" in part.facts else None
         return [Entries(table, count) for count in table.census()] if table else []
 
     def solve(self, name: str, facts: dict[str, Any]) -> None:
-        """Store the part again, if its name or its old `facts`, which may be lost, say what it holds."""
+        """Solve and store the part again, if its name or its old `facts` say what it held.
+
+        `facts` may be empty.
+        """
         rules, name = self._contest(name)
         if name == START:
             GraphTable.of_start(rules, self.run)
@@ -94,7 +100,11 @@ class Parts:
             GraphTable.of_tiers(rules, list(map(tuple, facts["tiers"])), self.run)
 
     def _contest(self, name: str) -> tuple[Rules, str]:
-        """A game of more than two sides has a table for each side's contest against the others, and a duel has one."""
+        """The rules that a part was solved under, and its name without the `sideN-` prefix.
+
+        A game of more than two sides has a table for each side's contest against the others. A duel has just
+        one.
+        """
         if named := re.fullmatch(r"side([0-9]+)-(.*)", name):
             is_duel = len(self.rules.sides) == 2
             return duel(self.rules) if is_duel else contest(self.rules, int(named[1])), named[2]

@@ -1,7 +1,7 @@
-"""Hold stored scores to the rule that defines them: a position is worth its best move.
+"""Check stored scores against the rule that defines them: a position is worth its best move.
 
-With remoteness, a table that passes is the game's own, by induction on the remoteness. With values only, that
-holds where play cannot cycle. Moves come from the game's plain generator, and nothing from a solver.
+With remoteness, a table that passes is correct, by induction on the remoteness. With values only, that holds
+only where play cannot cycle. The moves come from the game's own generator, and not from any solver.
 """
 
 from collections.abc import Callable
@@ -21,7 +21,7 @@ from coupsur.solvers.verification.parts import MOST_FLAWS, Entries
 
 _BATCH, _CHILDREN, _SPAN = 1 << 14, 1 << 17, 1 << 19
 
-Picker = Callable[[int, int], Array]  # the numbers of the positions to check, from one place to another
+Picker = Callable[[int, int], Array]  # maps a range of the sample to the numbers of the positions in it
 
 
 class Flaw(NamedTuple):
@@ -55,7 +55,7 @@ def _expand(game: Kernels, positions: Array, most: int, children: Array, counts:
 
 @kernel
 def _follow(scores: Array, counts: Array, alternating: bool, due: Array) -> None:
-    """The score that each position's children give it. UNKNOWN, the least of scores, if one has none."""
+    """Write to `due` the score that each position's children imply, or UNKNOWN if a child has no score."""
     first = 0
     for row in range(len(counts)):
         least, greatest = END, -END
@@ -110,7 +110,7 @@ def _check(entries: Entries, game: Kernels, numbers: Array, children: Array) -> 
         end = done + _expand(game, positions[done:], rules.max_moves, children, counts[done:], due[done:])
         listed = children[: counts[done:end].sum()]
         theirs = entries.look_up(listed) if len(listed) else due[:0]
-        if rules.hero is not None:  # the hero's opponents are one party, which may move several times running
+        if rules.hero is not None:  # the hero's opponents are one party, and may move in a row
             turns = np.repeat(positions[done:end, rules.turn_word], counts[done:end])
             goes_on = (turns == rules.hero) == (listed[:, rules.turn_word] == rules.hero)
             theirs = np.where(goes_on & (theirs != UNKNOWN), -theirs, theirs)
@@ -170,7 +170,7 @@ def _words(is_timed: bool, score: int) -> str:
 
 
 def causes_first(rules: Rules, flaws: list[Flaw]) -> list[Flaw]:
-    """One wrong value also upsets the positions that lead to it, so those go last."""
+    """Sort the flaws so that causes come first: one wrong value also makes its parents look wrong."""
     wrong = {rules.class_of(flaw.state) for flaw in flaws if flaw.state is not None}
 
     def is_upset(flaw: Flaw) -> bool:
