@@ -1,4 +1,4 @@
-"""What the solvers of a game with values offer: an `Engine` answers on positions, and a `Table` holds them all."""
+"""The interfaces of solvers for games with values: an `Engine` scores positions, a `Table` stores them."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
@@ -14,15 +14,16 @@ from coupsur.games.contract.rules import ONGOING, Rules, State, Tier, as_states
 from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.scores import END, UNKNOWN, UNTIMED, backed_up
 
-# How far an answer can be trusted: a proof; a figure within a known error; one from a sample; or a search's guess.
+# How far an answer can be trusted: it is a proof, a figure within a known error, a figure from a sample, or a
+# search's guess.
 Basis: TypeAlias = Literal["proof", "exact", "estimate", "search"]
-# Which of some scores are wanted.
+# Takes an array of scores, and returns a boolean mask of those that are wanted.
 ScoreTest: TypeAlias = Callable[[Array], Array]
-# Reads the wanted positions of one part of a tier. Given a number, it thins them out to about so many.
+# Returns the wanted positions of one part of a tier. Given a number, it thins them to about that many.
 Stretch: TypeAlias = Callable[[int | None], Array]
 
-PROOF_FORMAT = 1  # of the proofs of games of laying pieces
-GENERAL_PROOF_FORMAT = 2  # of all other proofs. It is the latest format
+PROOF_FORMAT = 1  # the format of proofs for games of laying pieces
+GENERAL_PROOF_FORMAT = 2  # the format of all other proofs, and the latest one
 LONGEST_LINE = 1000
 LONGEST_DRAWN_LINE = 20
 _MOST_COMPARED = 300
@@ -37,7 +38,10 @@ class Verdict:
 
 
 class Engine(ABC):
-    """Scores treat endless play as a draw. A limit raises LimitError, unless there is an estimate to give."""
+    """Scores positions, counting endless play as a draw.
+
+    At a limit it raises LimitError, unless it has an estimate to give.
+    """
 
     method: str
     ranks_draws: ClassVar[bool] = False  # whether it is cheap to value every reply to every move
@@ -53,11 +57,14 @@ class Engine(ABC):
         """The score of each position, finished ones included. UNKNOWN where a limit left it open."""
 
     def bulk_scores(self, positions: Array) -> Array:
-        """`scores`, from one array to another."""
+        """As `scores`, for an array with one position in each row."""
         return self.scores(as_states(positions))
 
     def scores_for(self, side: int, states: Sequence[State]) -> Array:
-        """What this side can force in each position, whoever is to move. `scores` if positions do not say who."""
+        """Each position's score for this side, whoever is to move.
+
+        As `scores` if positions do not record the turn.
+        """
         return self._turned_to(side, states, self.scores(states))
 
     def _turned_to(self, side: int, states: Sequence[State], scores: Array) -> Array:
@@ -96,14 +103,14 @@ class Engine(ABC):
         return {child: int(sum(islice(loses, len(listed)))) for child, listed in replies.items()}
 
     def advise(self, state: State) -> Verdict:
-        """As `solve`, but of the drawing moves, the one that gives the opponent most ways to go wrong."""
+        """As `solve`, but in a draw, pick the drawing move that gives the opponent most losing replies."""
         verdict = self.solve(state)
         if verdict.score == 0 and self.ranks_draws and (traps := self.traps(*self.move_scores(state))):
             return Verdict(0, max(traps, key=traps.__getitem__))
         return verdict
 
     def resist(self, state: State) -> Verdict:
-        """As `advise`, but a loser that knows no remoteness leaves the winner the most moves to choose from."""
+        """As `advise`, but in a loss of unknown remoteness, leave the winner the most replies."""
         verdict = self.advise(state)
         if verdict.score != -UNTIMED or not self.alternating:
             return verdict
@@ -113,7 +120,7 @@ class Engine(ABC):
     def choose(self, state: State, history: Sequence[State] = (), depth: int | None = None) -> State:
         """The move to play in an unfinished game, on a fresh clock.
 
-        A search looks at most `depth` plies ahead, and takes a return to a position of `history` for a draw.
+        A search looks at most `depth` plies ahead, and counts a return to a position in `history` as a draw.
         """
         self.run.begin()
         return self.resist(state).best or self.rules.children(state)[0]
@@ -137,11 +144,11 @@ class Engine(ABC):
         return {}
 
     def held_bytes(self) -> int:
-        """About how much memory it keeps between questions."""
+        """About how much memory the engine keeps between questions."""
         return 0
 
     def prepare(self, states: Sequence[State]) -> None:  # noqa: B027
-        """Hear of many positions before they are asked one by one."""
+        """Get ready for many positions that will then be asked one by one."""
 
 
 class Count(NamedTuple):
@@ -167,7 +174,7 @@ class Table(ABC):
         """The score of each position. UNKNOWN for one that the table does not hold."""
 
     def move_scores(self, positions: Array, children: Array) -> Array:
-        """The score of each move, from a position to the child in the same row, for the side that plays it."""
+        """The score, for the mover, of each move from a position to the child in the same row."""
         scores, hero, turn = self.probe(children), self.rules.hero, self.rules.turn_word
         if hero is not None:  # the turn may stay with the same party
             scores = np.where((positions[:, turn] == hero) == (children[:, turn] == hero), -scores, scores)
@@ -177,7 +184,7 @@ class Table(ABC):
     def census(self) -> list[Count]: ...
 
     def rows(self, tier: Tier, indexes: Array) -> Array:
-        """The positions with these numbers, which ascend, among the rows of a tier."""
+        """The positions of a tier that have these row numbers, which must ascend."""
         return self.rules.unrank(tier, indexes)
 
     def batches(self, count: Count, size: int) -> Iterator[Array]:
@@ -186,9 +193,10 @@ class Table(ABC):
             yield self.rows(count.tier, np.arange(start, min(start + size, total)))
 
     def stretches(self, count: Count, wanted: ScoreTest) -> list[Stretch]:
-        """The rows of a tier whose scores are wanted, in parts that any thread can read. Each row is in one part.
+        """Split a tier into stretches, each of which returns its rows whose scores are wanted.
 
-        A table that stores its scores in order can search them, and need not make the other positions.
+        Any thread can read a stretch, and each row is in exactly one. A table that stores its scores in row
+        order can override this to scan them, and build only the wanted positions.
         """
         total = count.win + count.draw + count.loss
 
@@ -200,7 +208,7 @@ class Table(ABC):
 
 
 def thinned(rows: Array, most: int | None) -> Array:
-    """At most so many of the rows, evenly spread."""
+    """At most `most` of the rows, evenly spread."""
     return rows if most is None or len(rows) <= most else rows[np.arange(most) * len(rows) // most]
 
 

@@ -1,4 +1,4 @@
-"""Which solvers a game gets: by its traits, and then by its family. A solver is imported only when it is needed."""
+"""Which solvers a game gets, by its traits and then by its family. Solvers are imported only when needed."""
 
 from importlib import import_module
 from typing import Any, Literal, NamedTuple, TypeAlias
@@ -15,21 +15,22 @@ Kind: TypeAlias = Literal["value", "odds", "skill"]
 
 
 class Family(NamedTuple):
-    """`solver` is a module that may define `engine(rules, state, run, method)` and `table(rules, tiers, run)`.
+    """The solvers of a family of games, by name. All the names are under `coupsur.solvers`.
 
+    `solver` is a module that may define `engine(rules, state, run, method)` and `table(rules, tiers, run)`.
     For a game with odds, it may define `odds_solver(rules, state, run, method, sampling)`, and
-    `strategy_columns(rules, state, seat, run)`, which returns the columns of a strategy and its facts.
-    `is_vast(rules, state)` says that its engine may not finish a deal.
-    Each returns None to leave the work to the general solvers. All the names are under `coupsur.solvers`.
+    `strategy_columns(rules, state, seat, run)`, which returns the columns of a strategy and its facts. Its
+    `is_vast(rules, state)` says whether the engine may fail to finish a deal.
+
+    Each of those functions may return None to leave the work to the general solvers.
     """
 
     solver: str | None = None
     verifier: str = "verification.parts:Parts"  # the class that reads its stored parts for `verify`
     proof_checker: str | None = None  # the class that checks the proofs that it writes
-    wording: str | None = (
-        None  # a module with `SENTENCES` for its own facts, and `written_line(moves, facts)`
-    )
-    enumerates_when_small: bool = False  # its solver itself turns to the exhaustive one where that pays
+    # A module with `SENTENCES` for the family's own facts, and `written_line(moves, facts)`.
+    wording: str | None = None
+    enumerates_when_small: bool = False  # its solver switches to the exhaustive one where that is faster
     strategist: str | None = None  # a module with `playbook(engine, brief)`, which may return None
     marks: str | None = None  # a module with `marks(rules, root, side, run)`: a compact set, or None
     leaf_checker: str | None = None  # the function that searches on from where its strategies stop
@@ -89,13 +90,16 @@ def family_of(rules: Rules | type[Rules]) -> Family:
 
 
 def kind_of(rules: Rules, state: State | None = None) -> Kind:
-    """What the solvers can say of the game's positions, or of this one. A deal with no luck left has a value."""
+    """The kind of answer that the game has, or that this position has.
+
+    A deal with no luck left has a value.
+    """
     is_certain = not traits_of(rules).is_uncertain or (state is not None and is_fixed(rules, state))
     return "value" if is_certain else odds_kind(rules)
 
 
 def odds_kind(rules: Rules) -> Kind:
-    """The odds of a game of hand, speed or words hold only under a model of its players."""
+    """The kind of a game with odds: "skill" if they depend on a model of the players' abilities."""
     return "skill" if isinstance(rules, SkillRules) else "odds"
 
 
