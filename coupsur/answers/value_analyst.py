@@ -50,9 +50,8 @@ class ValueAnalyst(Analyst):
         self._searches: dict[int, Engine] = {}  # by the depth that each looks ahead
         self._by_engine: dict[type[Engine], ValueAnalyst] = {}
         self._prepared: dict[Position, ValueAnalyst] = {}
-        self._is_past_proof = (
-            False  # whether a review has come back to a position that is too large, and open
-        )
+        # Whether a review has come back to a position that is too large to prove, and is still open.
+        self._is_past_proof = False
 
     @cached_property
     def engine(self) -> Engine:

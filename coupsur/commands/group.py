@@ -42,7 +42,7 @@ COMMANDS = {
 ALIASES = {"analyze": "analyse"}
 _TO_LEARN = "`coupsur strategy GAME --learn` gives a rule to learn, and `--out FILE.html` a sheet of it."
 _TO_ASK = "`coupsur analyse GAME POSITION` says what to play."
-# What a word that is no command, or no option of this command, most likely asks for.
+# Advice for an unknown command, and for an option that a command lacks, by what the user probably wants.
 _MEANT_COMMANDS = {
     "learn": _TO_LEARN,
     "hint": _TO_ASK,
@@ -55,12 +55,13 @@ _MEANT_OPTIONS = {
     ("solve", "--file"): "Give the file's name in place of the position.",
     ("odds", "--file"): "Give the file's name in place of the position.",
 }
-# A hand of Chemise, such as ---AJ--Q, or an empty one, as in -/KQ. Click would take it for an option but for a space.
+# A hand of Chemise, such as ---AJ--Q, or an empty one, as in -/KQ. It gets a leading space, so that Click
+# does not take it for an option.
 _MARKED_CARDS = re.compile(r"-(?=.*[-/])[-/0-9AJQK]{4,}(\s.*)?|-/.*", re.IGNORECASE)
 
 
 def _instead_of(word: str) -> str:
-    """A sentence, with a space before it, on what to type for a word that is no command."""
+    """A sentence that suggests what to type in place of an unknown command. It starts with a space."""
     from coupsur.games.catalogue import find
 
     if meant := _MEANT_COMMANDS.get(word.lower()):

@@ -1,4 +1,4 @@
-"""Put a command under a watchdog, where the process is the program's own."""
+"""Run a command under a watchdog, if coupsur owns the process and so may end it."""
 
 import os
 import sys
@@ -42,7 +42,7 @@ def guarded(command: Callable[..., Any]) -> Callable[..., Any]:
         except Overrun as overrun:
             _leave(overrun.error)
         except TimeUp as error:
-            if given["scheduler"] is not None:  # whose connection is closed at the exit
+            if given["scheduler"] is not None:  # a normal exit must close the connection
                 raise
             _leave(error)
         except Exception as error:  # a library may have turned the Overrun into an error of its own
@@ -59,7 +59,10 @@ def guarded(command: Callable[..., Any]) -> Callable[..., Any]:
 
 @contextmanager
 def before_leaving(report: Callable[[], None]) -> Iterator[None]:
-    """If a limit ends the command in this block, `report` first prints what is finished. Any thread may call it."""
+    """If a limit ends the command in this block, call `report` first to print what is finished.
+
+    `report` may be called from any thread.
+    """
     _last_words[:] = [report]
     yield
     _last_words.clear()
@@ -81,7 +84,10 @@ def _tell_of_code(code: int, room: int) -> None:
 
 
 def _leave(error: LimitError) -> None:
-    """From any thread. A normal exit would first free every object, which can take seconds."""
+    """Report the error and end the process, from any thread.
+
+    A normal exit can take seconds to free objects.
+    """
     with _leaving:
         abandon_drafts()
         with suppress(Exception):  # nothing may keep the process alive

@@ -19,7 +19,7 @@ from coupsur.commands.shared import (
     rule_option,
 )
 
-_ROUGH = 0.05  # an error in a chance that leaves it open whether a game is even
+_ROUGH = 0.05  # with a larger margin of error than this, the user is told that the figures are rough
 
 
 @click.command("handicap")

@@ -17,7 +17,7 @@ _OPENINGS = {"golomb": "golomb/openings_8x8.csv"}
 
 
 def tell_of_results(position: "Position") -> None:
-    """A note on standard error. Where the file is missing or unreadable, the search goes on without one."""
+    """Print the note on standard error. If the file is missing or unreadable, print nothing."""
     game, name = position.game, _OPENINGS.get(position.game.name)
     if name is None or position != game.start:
         return

@@ -50,7 +50,10 @@ def list_command(names: tuple[str, ...], is_long: bool, as_json: bool) -> None:
 
 
 def _games_named(name: str) -> list[str]:
-    """A kind comes before a game, so `patience` is every patience and not Klondike alone."""
+    """The games that a name stands for.
+
+    A kind has priority, so `patience` is every patience, not just Klondike.
+    """
     if kind := _KINDS.get(name.strip().lower()):
         return [entry.name for entry in catalogue.GAMES if entry.kind is kind]
     try:
@@ -78,7 +81,7 @@ def _detail(row: Row) -> str:
 
 
 def _filled(text: str, margin: str) -> str:
-    """A game's name is never broken at a hyphen, so that it can be copied."""
+    """Wrap the text, but never at a hyphen, so that a game's name can be copied."""
     return textwrap.fill(
         text, _WIDTH, initial_indent=margin, subsequent_indent=" " * len(margin), break_on_hyphens=False
     )

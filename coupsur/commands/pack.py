@@ -86,7 +86,7 @@ def pack_command(
 
 
 def _figure(figure: str | None, rules: dict[str, str]) -> str:
-    """The rules `size` and `board` also give the figure, as they do for `solve`. Take them out of `rules`."""
+    """The figure, from the argument or from the option `size` or `board`. This removes both from `rules`."""
     for name in rules:
         if name not in _RULES:
             known = f"Its options are {', '.join(_RULES)}."
@@ -109,7 +109,7 @@ def _check_proven(answer: dict[str, Any]) -> None:
 def _print_packing(packing: "Packing") -> None:
     click.echo(packing.show(colour=not os.environ.get("NO_COLOR")))
     placements = packing.placements
-    if len({placement[0] for placement in placements}) < len(placements):  # letters do not part copies
+    if len({placement[0] for placement in placements}) < len(placements):  # copies share a letter
         click.echo(" ".join(placements))
 
 

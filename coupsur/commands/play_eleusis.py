@@ -46,9 +46,8 @@ class EleusisLoop:
             seat: pack[at :: len(dealt)] for at, seat in enumerate(dealt)
         }
         self._state, self._points = start._replace(hand=()), (0,) * self._guessers
-        self._history: list[
-            tuple[Answers, tuple[int, ...]]
-        ] = []  # before each turn in which a person was asked
+        # The state and the points before each turn in which a person was asked, for `undo`.
+        self._history: list[tuple[Answers, tuple[int, ...]]] = []
         self._commands = commands_in(spoken)
 
     def run(self) -> None:

@@ -1,4 +1,4 @@
-"""The loop that plays any game in the terminal. It prints no position and no move but as the players may see them."""
+"""The loop that plays any game in the terminal. It shows only what the players are allowed to see."""
 
 import click
 
@@ -27,7 +27,7 @@ from coupsur.model.game import Position
 from coupsur.model.record import ending
 from coupsur.solvers.odds_contract import LONGEST_GAME
 
-_MOST_PROMPTED = 6  # choices, in a game with odds
+_MOST_PROMPTED = 6  # in a game with odds, the prompt lists the choices if there are at most this many
 
 
 class PlayLoop:
@@ -35,7 +35,8 @@ class PlayLoop:
         """`people` are the seats that people play."""
         self._match, self._rules, self._level = match, match.game.definition, level
         self._people = [match.game.sides[seat] for seat in people]
-        # All share one screen. It shows what all the people know, or with none, what every seat does.
+        # Everyone shares one screen, so it shows only what all the people know. With no people, it shows what
+        # all the seats know.
         self._viewers = people or list(range(len(match.game.sides)))
         self._traits, self._spoken = traits_of(self._rules), spoken
         self._help = spoken.say("Type a move, or: hint, moves, undo, help, quit.")
@@ -72,7 +73,7 @@ class PlayLoop:
             self._show(common_view(self._rules, match.position.state, self._viewers))
             click.echo(farewell)
         if match.moves:
-            is_dealt = isinstance(self._rules, DealtRules)  # it is printed whole, so that it can be reviewed
+            is_dealt = isinstance(self._rules, DealtRules)  # the deal is printed in full, for a review
             names = (
                 [self._turned_up(ply + 1) or self._seen(ply).name for ply in range(len(match.moves))]
                 if self._traits.hidden and has_choices(self._rules) and not is_dealt
@@ -83,7 +84,7 @@ class PlayLoop:
             click.echo(spoken.say("Moves: {moves}", moves=" ".join(names)))
 
     def _heading(self) -> str:
-        """In English, the name and the options as a command takes them."""
+        """The game's title. In English, it is the name and the options as a command takes them."""
         if self._spoken.code == "en":
             return heading(self._match.game)
         variant = self._spoken.variant(self._rules).replace("`", "")
@@ -113,7 +114,7 @@ class PlayLoop:
         )
 
     def _is_asked(self, position: Position) -> bool:
-        """A person makes their own choices and throws, but is not asked to miss a turn or to give a forced answer."""
+        """Whether to prompt. A person makes their own choices and throws, but not the forced ones."""
         if position.to_move not in self._people or is_formality(self._rules, position.state):
             return False
         return not is_chance(self._rules, position.state) or len(branches(self._rules, position.state)) > 1
@@ -129,7 +130,7 @@ class PlayLoop:
         return seen_move(self._rules, before.state, find_move(self._rules, before.state, name), self._viewers)
 
     def _turned_up(self, ply: int) -> str | None:
-        """The earlier move that the move of this ply has shown."""
+        """The name of an earlier, hidden move that the move of this ply has revealed, if any."""
         states = [position.state for position in self._match.positions[ply : ply + 2]]
         return turned_up(self._rules, *states) if len(states) == 2 else None
 
@@ -175,7 +176,10 @@ class PlayLoop:
         return True
 
     def _is_a_card(self, typed: str) -> bool:
-        """In a card game, `Q` may be the queen, and it must not end the game where none can be played."""
+        """Whether a command letter also names a card.
+
+        `Q` must not quit, even when no queen can be played now.
+        """
         if typed.lower() not in COMMAND_LETTERS or not self._traits.hidden:
             return False
         states = self._rules.start, self._match.position.state

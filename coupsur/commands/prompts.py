@@ -24,7 +24,10 @@ def commands_in(spoken: Language) -> dict[str, str]:
 
 
 def typed_line(prompt: str) -> str | None:
-    """None at the end of the input. A line that comes from a pipe is shown, as a terminal would show it."""
+    """Read a line, or return None at the end of the input.
+
+    A piped line is echoed, as a terminal would echo it.
+    """
     click.echo(prompt, nl=False)
     line = sys.stdin.readline()
     if not sys.stdin.isatty() or not line:

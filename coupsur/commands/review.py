@@ -102,7 +102,7 @@ def review_command(
 
 
 def _tell_of_time(played: "Transcript") -> None:
-    """In draughts, each position that is too large to prove takes the default time twice."""
+    """Warn of a long review. In draughts, each position too large to prove takes twice the default time."""
     from coupsur.games.contract.exchange import exchange_of
     from coupsur.solvers.general.sizes import DEFAULT_SECONDS, is_too_large
 
@@ -119,7 +119,7 @@ def _tell_of_time(played: "Transcript") -> None:
 
 
 def _as_written(played: "Transcript", found: dict[str, Any]) -> dict[str, Any]:
-    """The review with its moves as the record writes them, where that is by numbers."""
+    """If the record names squares by number, rewrite the review's moves in that notation."""
     from coupsur.games.contract.exchange import exchange_of
 
     rules, rows = played.record.game.definition, []

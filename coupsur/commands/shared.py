@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
-# The catalogue's options that say only how play begins. So does `rows`, but only in Nim.
+# The catalogue's options that only set the starting position. In Nim alone, `rows` is one too.
 _OF_THE_START = {"vacancy", "first", "whites", "fox", "seed"}
 _A_PILE = re.compile(r"\b(?:stock|waste|foundations|talon) ?:|tableau piles", re.IGNORECASE)
 
@@ -39,7 +39,7 @@ def _read_rules(_context: click.Context, _option: click.Parameter, pairs: Iterab
 
 
 def _complete_game(_context: click.Context, _argument: click.Parameter, typed: str) -> list[CompletionItem]:
-    """The names that start so, or else files, for a game of the user's own."""
+    """Complete a game's name. If none matches, complete file names, for a game of the user's own."""
     names = [CompletionItem(entry.name) for entry in GAMES if entry.name.startswith(typed.lower())]
     return names or [CompletionItem(typed, type="file")]
 
@@ -60,7 +60,7 @@ tables_option = click.option(
 
 
 def limit_options(command: Command) -> Command:
-    """Add the options that are passed on as `coupsur.model.limits.Limits`, and hold the command to them."""
+    """Add the options that make up `coupsur.model.limits.Limits`, and enforce them on the command."""
     command = cast(Command, guarded(command))
     for option in (
         tables_option,
@@ -94,9 +94,11 @@ def print_rows(rows: Sequence[Mapping[str, Any]]) -> None:
 
 @contextmanager
 def opened(name: str, rules: Mapping[str, str], takes_skill: bool = False) -> Iterator["Game"]:
-    """The game of a command. A fault in a user's own game is bad input, wherever it shows.
+    """Load a command's game.
 
-    Unless the command `takes_skill`, it is refused for a game of hand, speed or words.
+    An exception from a user's own game, anywhere in the block, is reported as bad input.
+
+    A game of dexterity, speed or words is refused, unless the command `takes_skill`.
     """
     from coupsur.games.contract.skill import require_moves
 
@@ -119,7 +121,7 @@ def opened(name: str, rules: Mapping[str, str], takes_skill: bool = False) -> It
 
 
 def _as_a_file(name: str) -> UnknownGame | None:
-    """The refusal of a game's name that is rather that of a file."""
+    """A more helpful error for an unknown game whose name matches a file, or None if it matches none."""
     from coupsur.formats.text import is_file
 
     unknown = f"unknown game {excerpt(name)}"
@@ -134,7 +136,7 @@ def _as_a_file(name: str) -> UnknownGame | None:
 
 
 def tell_of_colours(game: "Game") -> None:
-    """Where the field's notation calls the sides otherwise, "white wins" could be taken the wrong way."""
+    """Warn if the game's standard notation names the sides differently, as "white wins" could mislead."""
     from coupsur.games.contract.exchange import exchange_of
 
     if (exchange := exchange_of(game.definition)) and (note := exchange.colours()):
@@ -164,7 +166,7 @@ def _shows_cards(text: str) -> bool:
 
 
 def heading(game: "Game", position: "Position | None" = None) -> str:
-    """The game and its options. Above another position than the start, those that set the start are left out."""
+    """The game and its options. For any position but the start, omit the options that only set the start."""
     is_elsewhere = position is not None and position != game.start and not game.definition.source_digest
     of_the_start = _OF_THE_START | ({"rows"} if game.definition.family == "heaps" else set())
     left_out = of_the_start if is_elsewhere else ()

@@ -103,7 +103,7 @@ def _print_sweep(rows: list[dict[str, Any]], as_json: bool) -> None:
 
 
 def _is_open(row: dict[str, Any]) -> bool:
-    """Whether a limit stopped a proof. Odds are whole even where they are estimates."""
+    """Whether a limit stopped the row's proof. A row of odds counts as finished even if it is an estimate."""
     return "proven" in row and row["basis"] != "proof"
 
 

@@ -29,7 +29,7 @@ def game(name: GameLike, /, **rules: Any) -> "Game":
         if not rules:
             return name
         return game(type(name.definition), **kept_options(name.definition, rules) | rules)
-    if isinstance(name, type) and issubclass(name, SkillRules):  # which has no kernels to snapshot and check
+    if isinstance(name, type) and issubclass(name, SkillRules):  # it has no kernels to snapshot and check
         return Game(name(option_texts(name.options, rules)))
     if isinstance(name, type) or str(name).lower().endswith(".py"):
         from coupsur.user_games.building import load
@@ -40,7 +40,7 @@ def game(name: GameLike, /, **rules: Any) -> "Game":
 
 
 def kept_options(rules: "Rules", changed: Iterable[str]) -> dict[str, str]:
-    """The options that were given and still hold. A new size replaces a board, and the reverse."""
+    """The options given earlier that survive a change. A new `size` replaces a `board`, and the reverse."""
     shapes = {"size", "board"}
     return {key: text for key, text in rules.given.items() if key not in shapes or shapes.isdisjoint(changed)}
 
@@ -55,8 +55,8 @@ def root_of(game_or_position: "GameLike | Position", position: "str | Position |
 
 
 def option_texts(options: Sequence[Option], rules: Mapping[str, Any]) -> dict[str, str]:
-    """Write each value as text, and read the files that are named: `games` does no I/O."""
-    hyphened = {option.name.replace("-", "_"): option.name for option in options}  # as Python must spell them
+    """Convert each option's value to text, and read any files that they name, since `games` does no I/O."""
+    hyphened = {option.name.replace("-", "_"): option.name for option in options}  # keywords have no hyphens
     hyphened = {key: name for key, name in hyphened.items() if all(option.name != key for option in options)}
     texts = {hyphened.get(key, key): _text(value) for key, value in rules.items() if value is not None}
     for option in options:
