@@ -1,10 +1,10 @@
-"""The names of games beyond those of the registry: variants, the books' own titles, and games that are not here."""
+"""Names that the registry does not list: variants, the books' titles, and titles that are no one game."""
 
 _ENGLISH = {"preset": "english"}
 _INTERNATIONAL = {"preset": "international"}
 _SNAKES = {"preset": "classic", "players": "2"}
 
-# A name that people give to other rules than the book's: the game, and the options that make it so.
+# Common names for variants of the book's games, each with its game and the options that select the variant.
 VARIANTS: dict[str, tuple[str, dict[str, str]]] = {
     "checkers": ("dames", _ENGLISH),
     "american-checkers": ("dames", _ENGLISH),
@@ -22,7 +22,7 @@ VARIANTS: dict[str, tuple[str, dict[str, str]]] = {
 
 _ORDINALS = ("premier", "deuxieme", "troisieme", "quatrieme", "cinquieme", "sixieme", "septieme", "huitieme")
 
-# Titles and spellings that are too many or too slight for `coupsur list`.
+# Further titles and spellings, which are accepted but would clutter `coupsur list`.
 TITLES = {
     "7-familles": "sept-familles",
     "as-tu-peur-du-numero-3": "peur-du-3",
@@ -50,5 +50,5 @@ TITLES = {
     },
 }
 
-# Titles of the books that name none of our games, and what each is.
+# Titles in the books that are not one of our games, each with an explanation for the user.
 ABSENT = {"pile-ou-face": "a box of eight games: name one, from pile-ou-face-1 to pile-ou-face-8"}

@@ -45,7 +45,10 @@ def take_table(data: Array, position: Array, seat: int) -> None:
 
 
 class Battle(PileRules):
-    """`setup` calls `seat`."""
+    """The base of games in which players turn up cards to win tricks.
+
+    A subclass's `setup` must call `seat`.
+    """
 
     kinds: Mapping[int, int]  # of each card of the pack
     marks: str = ""  # a letter for each kind, in a game that has such a notation

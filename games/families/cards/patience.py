@@ -8,7 +8,7 @@ DRAW_CARDS = "draw"  # the name of the move that takes from the stock
 
 
 class Patience(PileRules):
-    """Its family's solver plays the policies, so it has no `pick`."""
+    """The base of one-player card games. The family's solver plays the policies, so it has no `pick`."""
 
     sides = ("player",)
     policies: Mapping[str, str] = {

@@ -60,7 +60,11 @@ class WrittenCards(LaidCards):
 
 
 class PileRules(WrittenCards):
-    """`setup` sets `piles` and `counters`, and calls `arrange`. `moves` leaves chance's turns to `piles.namings`."""
+    """The base of card games whose position is a set of piles.
+
+    A subclass's `setup` must set `piles` and `counters`, and call `arrange`. Its `moves` leaves the turns of
+    chance to `piles.namings`.
+    """
 
     traits = Traits(chance=True, hidden=True)
     turn_word = TURN

@@ -73,7 +73,7 @@ def _dice_in(text: str) -> tuple[int, int] | None:
 
 
 class Spiral(CardBoard):
-    """`setup` calls `arrange`."""
+    """The base of games played on a spiral of cards. A subclass's `setup` must call `arrange`."""
 
     traits = Traits(chance=True, hidden=True)
     turn_word = TURN

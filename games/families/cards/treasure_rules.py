@@ -25,7 +25,10 @@ _MOVE = re.compile(r"([a-z]\d+)[-x×:–]?([a-z]\d+)")
 
 
 class Treasure(PileRules, CardBoard):
-    """`setup` calls `set_out`."""
+    """The base of games with men on a chequerboard and piles of cards.
+
+    A subclass's `setup` must call `set_out`.
+    """
 
     sides = ("white", "black")
     piles = ("stock", *sides)

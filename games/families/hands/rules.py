@@ -34,7 +34,10 @@ _DEALS_A_CHANCE = 1000
 
 
 class HandRules(WrittenHands):
-    """Its family's solver plays the policies, so it has no `pick`."""
+    """The base of card games played from hands.
+
+    The family's solver plays the policies, so it has no `pick`.
+    """
 
     policies: Mapping[str, str] = {
         "greedy": "the move that looks best at once",

@@ -72,7 +72,7 @@ class Thought(NamedTuple):
 
 
 class CardTable(WrittenCards):
-    """`setup` calls `arrange`."""
+    """The base of card games played round a table. A subclass's `setup` must call `arrange`."""
 
     family = "hands"
     traits = Traits(chance=True, hidden=True, points=True)
