@@ -6,6 +6,7 @@ import io
 import logging
 import pickle
 import queue
+import threading
 import time
 import uuid
 from collections.abc import Callable, Generator, Iterable, Sequence, Sized
@@ -74,18 +75,22 @@ class Cluster:
                 while len(sent) < _TASKS_A_THREAD * self.threads and (task := next(unsent, None)):
                     future = self._submit(job, _pickled(task[1]), -task[0], team[task[0] : task[0] + 1])
                     sent[future] = task[0]
-                    future.add_done_callback(ended.put)
+                    future.add_done_callback(partial(_fetch, ended))
                 if not sent:
                     return
                 waiting()
                 self._watch()
-                if lost := set(team) - self._workers.keys():
-                    raise MemberLost(f"the worker {min(lost)} has left the cluster")
+                self._check_team(team)
                 try:
-                    future = ended.get(timeout=_POLL_SECONDS)
+                    future, result, error = ended.get(timeout=_POLL_SECONDS)
                 except queue.Empty:
                     continue
-                yield sent.pop(future), _result(future)
+                if error and team:  # one member's death can make the others fail in any way
+                    self._count()
+                    self._check_team(team)
+                if error:
+                    raise error
+                yield sent.pop(future), result
         finally:
             for future in sent:  # a worker then drops the task, or stops it
                 future.release()
@@ -117,6 +122,10 @@ class Cluster:
             serve, code_digest(), job, item, pure=False, priority=priority, workers=workers or None
         )
 
+    def _check_team(self, team: Sequence[str]) -> None:
+        if lost := set(team) - self._workers.keys():
+            raise MemberLost(f"the worker {min(lost)} has left the cluster")
+
     def _watch(self) -> None:
         if time.monotonic() - self._counted_at > _COUNT_SECONDS:
             self._count()
@@ -141,6 +150,18 @@ def _pickled(content: Any) -> bytes:
 
     Pickler(file := io.BytesIO()).dump(content)
     return file.getvalue()
+
+
+def _fetch(ended: queue.SimpleQueue[Any], future: Any) -> None:
+    """Fetch a result on a thread of its own. If its worker has just died, Dask may wait for it for ever."""
+
+    def fetch() -> None:
+        try:
+            ended.put((future, _result(future), None))
+        except BaseException as error:
+            ended.put((future, None, error))
+
+    threading.Thread(target=fetch, daemon=True).start()
 
 
 def _result(future: Any) -> Any:

@@ -12,6 +12,7 @@ from distributed import Client
 
 import coupsur
 from coupsur.model.limits import start_run
+from coupsur.solvers.families.placement import prover
 from coupsur.solvers.runtime import cluster, mail
 from coupsur.solvers.storage import folders
 from tests.faults import ROOT, contents, loopback
@@ -76,14 +77,19 @@ def test_a_time_limit_stops_every_member_of_a_team(client):
         time.sleep(0.05)
 
 
-def test_golombs_openings(client, ask, tasks, tmp_path):
+@pytest.mark.parametrize(("size", "is_split"), [("5x6", False), ("5x6", True), ("4x6", True)])
+def test_golombs_openings(client, ask, tasks, tmp_path, monkeypatch, size, is_split):
+    """The replies to a split opening are sent one by one, as on 8×8."""
+    if is_split:
+        monkeypatch.setattr(prover, "_LONG_OPENING", 0)
+
     def answer(command, *more):
-        found = ask(command, "golomb", "-r", "size=5x6", "--tables", tmp_path / uuid.uuid4().hex, *more)
+        found = ask(command, "golomb", "-r", f"size={size}", "--tables", tmp_path / uuid.uuid4().hex, *more)
         return found["value"], found["best_move"], found.get("moves")
 
     for command in ("solve", "analyse"):
         assert answer(command) == answer(command, "--scheduler", client.scheduler.address)
-    assert len(tasks) > 8
+    assert len(tasks) > 2
 
 
 @pytest.mark.parametrize(("figure", "pieces"), [("4x15", "FILNPTUVWXYZ"), ("5x10", "Y*10")])

@@ -7,6 +7,7 @@ import coupsur
 from coupsur.solvers.families.hunt import codes, screen
 from coupsur.solvers.families.hunt import verifier as hunts
 from coupsur.solvers.families.hunt.index import Index
+from coupsur.solvers.families.hunt.table import TierTable
 from coupsur.solvers.verification import values
 from coupsur.solvers.verification.parts import Screening
 from tests.faults import plant
@@ -60,3 +61,11 @@ def test_any_one_wrong_code_is_caught(game, tables):
 def test_a_screen_that_suspects_a_sound_position_is_overruled(monkeypatch):
     monkeypatch.setattr(screen.Screen, "screen", lambda *_: Screening([0]))
     assert coupsur.verify(stored(GAMES[0]))["ok"]
+
+
+def test_a_solver_that_ends_the_game_too_soon_is_caught(monkeypatch):
+    monkeypatch.setattr(TierTable, "is_over", lambda _, stage: stage.prey <= 4)
+    game = coupsur.game(GAMES[2][0], **GAMES[2][1])
+    coupsur.stats(game, "whites == 5")
+    with pytest.raises(coupsur.DamagedTable, match="scores-4-0"):
+        coupsur.verify(game)

@@ -11,7 +11,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from coupsur.games.compiling.jit import Array
+from coupsur.games.contract.rules import ONGOING, words
+from coupsur.games.equipment.board import mask_of
 from coupsur.games.families.hunt.chase import CAPTURED, HUNTERS, PREY, SIDE, Chase
+from coupsur.games.families.hunt.kernels import outcome
 from coupsur.solvers.families.hunt.index import Index, TierShape, cut
 from coupsur.solvers.families.hunt.screen_kernels import MOVE, LearntMoves, learn, lower, new_lines
 from coupsur.solvers.families.hunt.table import CHUNK, Stage, TierTable
@@ -79,11 +82,21 @@ class Screen:
     def __init__(self, table: TierTable, stage: Stage, side: int, reached: list[Stage], run: Run) -> None:
         self._table, self._stage, self._side, self._reached, self._run = table, stage, side, reached, run
         self._index, self._moves, self._space = table.index, _learnt(table.index), Workspace(None, run.memory)
-        kinds = [table.needed(its).dtype(PREY) for its in (stage, *reached) if not table.is_over(its)]
+        stored = [stage, *(its for its in reached if not self._is_over(its))]
+        kinds = [table.needed(its).dtype(PREY) for its in stored]
         self._dtype: np.dtype[Any] = np.result_type(*kinds)
         self._no_move = np.iinfo(self._dtype).max  # above every code; negated, it means lost in 0
 
+    def _is_over(self, stage: Stage) -> bool:
+        """Ask the game, and not the table, whether the prey have been eaten. Where they stand does not matter."""
+        rules, hunters = self._table.rules, int(self._index.blocks.hunters[0])
+        free = [cell for cell in range(rules.board.size) if not hunters >> cell & 1]
+        position = words((mask_of(free[: stage.prey]), hunters, PREY, stage.captured))
+        return outcome(rules.data, position) != ONGOING
+
     def screen(self, task: Task) -> Screening:
+        if self._is_over(self._stage):
+            return Screening([0])
         children, found = self._children(), Screening()
         shape, is_timed = self._table.shape(self._stage.prey), self._table.needed(self._stage).is_timed
 
@@ -110,7 +123,7 @@ class Screen:
         jumps: list[_Children] = []
         for stage in reversed(captures):  # in a chain, the hunter that has landed may stop or jump again
             shape, codes = self._held(stage, PREY)
-            if jumps and not self._table.is_over(stage):
+            if jumps and not self._is_over(stage):
                 self._run.map(
                     partial(self._jump_on, shape, jumps[0], codes), self._index.spans(shape, _SPAN, _SPAN)
                 )
@@ -123,7 +136,7 @@ class Screen:
     def _held(self, stage: Stage, side: int) -> tuple[TierShape, Array]:
         """Read a whole tier into memory. If the game is over there, one block of losses stands for all."""
         shape = self._table.shape(stage.prey)
-        if self._table.is_over(stage):
+        if self._is_over(stage):
             return shape._replace(stride=0), np.full(shape.stride, -self._no_move, self._dtype)
         codes = self._space.zeros(self._index.length(stage.prey) * self._dtype.itemsize).view(self._dtype)
 

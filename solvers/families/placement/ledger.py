@@ -85,10 +85,11 @@ class Ledger:
 
     def save(self) -> None:
         with self._lock:
-            unsaved, self._unsaved, self._saved_at = self._unsaved, [], now()
+            self._saved_at = now()
             parts: dict[int, dict[str, list[Key]]] = defaultdict(lambda: {"won": [], "lost": []})
-            for key, won in unsaved:
+            for key, won in self._unsaved:
                 parts[_placed(key)]["won" if won else "lost"].append(key)
             for placed, facts in parts.items():
                 with self._shelf.write(f"placed-{placed}-{uuid.uuid4().hex}") as part:
                     part.facts.update(facts)
+            self._unsaved = []  # only now, so that a save that is interrupted can be made again
