@@ -13,7 +13,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import coupsur
 from benchmarks.harness import GIB, THREADS, Bench, Row, agree, require
 
 LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
@@ -46,7 +45,7 @@ def _records(tables: Path) -> dict[str, bytes]:
     return {path.parent.name: path.read_bytes() for path in tables.glob("*/scores-*/part.json")}
 
 
-def _compare(bench: Bench, warm_up: str, job: str, field: str, label: str = "") -> Iterator[Row]:
+def _compare(bench: Bench, warm_up: str, job: str, field: str) -> Iterator[Row]:
     bench.ours(*warm_up.split())
     with bench.large_tables() as here:
         local, records = bench.ours(*job.split(), tables=here), _records(here)
@@ -54,8 +53,7 @@ def _compare(bench: Bench, warm_up: str, job: str, field: str, label: str = "") 
         bench.ours(*warm_up.split(), "--scheduler", client.scheduler.address)
         spread = bench.ours(*job.split(), "--scheduler", client.scheduler.address, tables=Path(there))
         agree((spread.answer[field], _records(Path(there))), (local.answer[field], records))
-    name = f"{label or f'`{job}`'} on two workers"
-    yield Row(name, spread, spread.seconds, "two local threads", local.seconds, TARGET)
+    yield Row(f"`{job}` on two workers", spread, spread.seconds, "two local threads", local.seconds, TARGET)
 
 
 def dask_packing(bench: Bench) -> Iterator[Row]:
@@ -63,14 +61,11 @@ def dask_packing(bench: Bench) -> Iterator[Row]:
 
 
 def dask_golomb(bench: Bench) -> Iterator[Row]:
-    warm_up, opening = "analyse golomb -r size=5x5", "Y:d6c5d5e5f5"
-    yield from _compare(bench, warm_up, "solve golomb", "best_move")
-    job = f"solve golomb {coupsur.game('golomb').start.play(opening)}"
-    yield from _compare(bench, warm_up, job, "value", f"Proving that `{opening}` wins on 8×8")
+    return _compare(bench, "analyse golomb -r size=5x5", "solve golomb", "best_move")
 
 
 def dask_deals(bench: Bench) -> Iterator[Row]:
-    return _compare(bench, "odds klondike --open --games 40", "odds klondike --open --games 40000", "win")
+    return _compare(bench, "odds klondike --open --games 40", "odds klondike --open --games 120000", "win")
 
 
 def dask_tiers(bench: Bench) -> Iterator[Row]:

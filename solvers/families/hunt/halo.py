@@ -55,6 +55,9 @@ def read_blocks(sweeps: Sweeps, shape: TierShape, chunks: Chunks, blocks: Array)
 class Halo:
     def __init__(self, sweeps: Sweeps, saver: Saver, is_kept: bool) -> None:
         self._sweeps, self._saver, self._is_kept, self._share = sweeps, saver, is_kept, sweeps.share
+        self._selected: dict[
+            tuple[int, int, int], Edges
+        ] = {}  # by the id of edges that the share keeps alive
 
     def children(self, shape: TierShape, moves: Sequence[tuple[Edges, Solved]]) -> list[Children]:
         """Prepare the `Children` that `Sweeps` needs for these moves. All members must call it together."""
@@ -72,7 +75,7 @@ class Halo:
                 if solved.halo is None:
                     solved.halo = read_blocks(self._sweeps, solved.shape, solved.chunks, halo)
                 children.append(
-                    Children(_towards(edges, own, own + len(halo)), solved.shape, solved.halo, own)
+                    Children(self._towards(edges, own, own + len(halo)), solved.shape, solved.halo, own)
                 )
         return children
 
@@ -81,7 +84,7 @@ class Halo:
 
         A tier where the game is over has a stride of 0: one block stands for all, so no move needs the halo.
         """
-        edges = _towards(edges, 0, len(self._share.own)) if solved.shape.stride else edges
+        edges = self._towards(edges, 0, len(self._share.own)) if solved.shape.stride else edges
         return Children(edges, solved.shape, solved.codes)
 
     def _gathered(self, shape: TierShape, moves: Sequence[tuple[Edges, Solved]]) -> Children:
@@ -95,15 +98,16 @@ class Halo:
         sweeps.lower_all(shape, [self._here(edges, solved) for edges, solved in moves], least)
         for edges, solved in moves:
             for first in range(own, len(held), batch):
-                if solved.chunks and (some := _towards(edges, first, first + batch)).first[-1]:
+                if solved.chunks and (some := self._towards(edges, first, first + batch)).first[-1]:
                     codes = read_blocks(sweeps, solved.shape, solved.chunks, held[first : first + batch])
                     sweeps.lower_all(shape, [Children(some, solved.shape, codes, first)], least)
                     del codes  # so that the next batch can take its room
         return Children(edges_of(own, np.arange(own), 0, 0, 0, np.arange(own), 0), shape, least)
 
-
-def _towards(edges: Edges, first: int, stop: int) -> Edges:
-    """The edges whose target block is in `range(first, stop)`."""
-    columns = listed(edges)
-    target = edges.target[: edges.first[-1]]
-    return edges_of(len(edges.first) - 1, *columns[:, (first <= target) & (target < stop)])
+    def _towards(self, edges: Edges, first: int, stop: int) -> Edges:
+        """Select the edges that lead to the blocks from `first` up to `stop`. Every tier asks for the same ones."""
+        if (key := (id(edges), first, stop)) not in self._selected:
+            target = edges.target[: edges.first[-1]]
+            columns = listed(edges)[:, (first <= target) & (target < stop)]
+            self._selected[key] = edges_of(len(edges.first) - 1, *columns)
+        return self._selected[key]
