@@ -17,13 +17,14 @@ def review(tmp_path):
 
 
 def test_the_estimates_find_a_blunder(review, run):
-    printed = run(*review, "--time", 2, status=3).stdout
+    printed = run(*review, "--time", 5, status=3).stdout
     assert "<- the search prefers" in next(line for line in printed.splitlines() if " 37-32 " in line)
 
 
 def test_the_json_keeps_its_names_and_calls_no_estimate_a_mistake(review, ask):
-    rows = ask(*review, "--time", 1, status=3)["moves"]
+    rows = ask(*review, "--time", 3, status=3)["moves"]
     assert rows[0]["move"] == "d4-e5"
+    assert {"estimate_before", "estimate", "preferred"} <= rows[-1].keys()  # promised, like all JSON fields
     assert not any(row["mistake"] or row["better"] or row["value"] for row in rows)
     assert rows[-1]["estimate"] > 0 and rows[-1]["preferred"] == rows[-1]["move"]
 

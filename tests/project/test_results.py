@@ -39,3 +39,13 @@ def test_the_whole_hunts_agree_with_the_reference(name):
 def test_an_unknown_result_gets_a_suggestion():
     with pytest.raises(coupsur.InputError, match=r"Did you mean 'hunts/starts\.csv'"):
         coupsur.result("hunts/start.csv")
+
+
+def test_every_position_of_both_hunt_tables_was_verified():
+    rows = coupsur.result("verification/hunts.csv")
+    assert list(rows.game) == ["bagh-chal", "au-coin"]
+    assert (rows.checked == rows.stored).all() and not rows.faults.any()
+    for row in rows.itertuples():  # the record is of today's rules, and of all their tiers
+        rules = coupsur.game(row.game).definition
+        assert row.table.endswith(rules.fingerprint[:16])
+        assert row.parts == len({rules.material(tier) for tier in rules.tiers()})
