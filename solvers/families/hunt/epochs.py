@@ -31,14 +31,15 @@ def too_long(most: int) -> LimitError:
     )
 
 
-def narrow(stored: Array, epoch: int, out: Array) -> None:
-    """Convert stored codes to the one-byte codes of an epoch, in `out`."""
+def narrow(stored: Array, epoch: int) -> Array:
+    """Convert stored codes to the one-byte codes of an epoch. `stored` is left as it is."""
     if stored.dtype == np.int16:
+        out = np.empty(len(stored), np.int8)
         _narrow(stored, _WIDER - epoch * length() // 2, length() // 2, out)
-    else:
-        out[:] = stored
-        if epoch:
-            coding.forget_plies(out)
+        return out
+    if epoch:
+        coding.forget_plies(stored := stored.copy())
+    return stored
 
 
 def widen(codes: Array, epoch: int, out: Array) -> None:

@@ -28,6 +28,7 @@ from coupsur.solvers.families.hunt.endings import endings
 
 SEGMENT = 512  # blocks are padded to a multiple of this
 MOST_HALF = 20  # cells
+MASK_BYTES = 2 * MOST_HALF // 8  # enough for a mask of the whole board
 MOST_ARRANGEMENTS = 1 << 17
 _LOW_BITS, _COUNTS = 10, 12  # the bits in a mask's low part, and a bound on how many are set
 _ROWS_AHEAD = 16

@@ -19,7 +19,7 @@ from coupsur.games.equipment.symmetry import TABLE_WORDS, permute_bytes
 from coupsur.solvers.families.hunt.codes import NO_MOVE, WON, backed_up
 from coupsur.solvers.families.hunt.edges import Edges
 from coupsur.solvers.families.hunt.index import (
-    MOST_HALF,
+    MASK_BYTES,
     SEGMENT,
     Blocks,
     TierShape,
@@ -42,7 +42,6 @@ from coupsur.solvers.families.hunt.side_state import (
 
 _BATCH = 512
 _SEGMENTS_AHEAD = 6
-_MASK_BYTES = 2 * MOST_HALF // 8
 _CHILD = np.dtype([(name, np.int64) for name in ("block", "offset", "inside", "prey")])
 _PARENT = np.dtype([(name, np.int64) for name in ("index", "block", "prey", "edge", "untried", "child")])
 
@@ -62,7 +61,7 @@ def _after(blocks: Blocks, side: Side, edges: Edges, edge: int, prey: int) -> tu
     at = np.uint64(edge)
     prey ^= edges.flip[at]
     if side.captures:
-        prey = permute_bytes(blocks.tables, edges.symmetry[at] * TABLE_WORDS, prey, _MASK_BYTES)
+        prey = permute_bytes(blocks.tables, edges.symmetry[at] * TABLE_WORDS, prey, MASK_BYTES)
     return edges.target[at], prey
 
 

@@ -15,7 +15,7 @@ from coupsur.games.equipment.symmetry import TABLE_WORDS, permute_bytes
 from coupsur.games.families.hunt.chase import HUNTERS, PREY
 from coupsur.games.families.hunt.kernels import moves
 from coupsur.solvers.families.hunt.index import (
-    MOST_HALF,
+    MASK_BYTES,
     Blocks,
     Places,
     TierShape,
@@ -28,7 +28,6 @@ from coupsur.solvers.families.hunt.index import (
 
 # A move of one block is legal where the prey under `look` are exactly `need`. It flips the prey in `flip`.
 MOVE = np.dtype([(name, np.int64) for name in ("block", "look", "need", "flip", "hunters")])
-_MASK_BYTES = 2 * MOST_HALF // 8
 _ROWS_AT_ONCE = 4
 
 
@@ -87,7 +86,7 @@ def _list_children(
     rank = np.uint64(rank_of_hunters(places, hunters))
     block, table = places.blocks[rank], places.symmetries[rank] * TABLE_WORDS
     for line in range(count):
-        prey = permute_bytes(blocks.tables, table, lines.masks[lines.legal[line]] ^ rest, _MASK_BYTES)
+        prey = permute_bytes(blocks.tables, table, lines.masks[lines.legal[line]] ^ rest, MASK_BYTES)
         lines.children[line] = index_of(blocks, shape, block, prey)
 
 

@@ -70,11 +70,7 @@ class StoredStage:
 
     def chunk_in_epoch(self, side: int, epoch: int, number: int) -> Array:
         """The codes of one chunk, converted to the one-byte codes of an epoch."""
-        chunk = self.chunk(side, number)
-        if epoch or chunk.dtype != np.int8:
-            stored, chunk = chunk, np.empty(len(chunk), np.int8)
-            epochs.narrow(stored, epoch, chunk)
-        return chunk
+        return epochs.narrow(self.chunk(side, number), epoch)
 
 
 class TierTable(Table):
