@@ -10,7 +10,7 @@ import coupsur
 from coupsur.model.limits import start_run
 from coupsur.solvers.families.hunt import codes, frontier, halo, solver
 from coupsur.solvers.families.hunt.capture_chains import RelaySolver
-from coupsur.solvers.families.hunt.shares import bounds_of
+from coupsur.solvers.families.hunt.shares import deal
 from coupsur.solvers.families.hunt.table import Stage
 from coupsur.solvers.families.hunt.tier_solver import TierSolver
 from coupsur.solvers.runtime.team import Team
@@ -110,13 +110,17 @@ def test_no_member_of_four_holds_half_a_tier(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("blocks", "threads", "bounds"),
+    ("threads", "owners"),
     [
-        (8, [1, 1], [0, 4, 8]),
-        (8, [3, 1], [0, 6, 8]),
-        (3, [64, 1, 1], [0, 1, 2, 3]),
-        (3, [1, 1, 64], [0, 1, 2, 3]),
+        ([1], "0000000"),
+        ([1, 1], "0110011"),
+        ([1, 1], "0011110000111100"),
+        ([3, 1], "00110000"),
+        ([64, 1, 1], "012"),
+        ([1, 1, 64], "012"),
     ],
 )
-def test_shares_follow_the_threads_and_none_is_empty(blocks, threads, bounds):
-    assert bounds_of(blocks, threads) == bounds
+def test_the_deal_goes_back_and_forth_follows_the_threads_and_leaves_nobody_out(threads, owners):
+    lots = deal(len(owners), threads)
+    assert "".join(str(lot.member) * len(lot.blocks) for lot in lots) == owners
+    assert [block for lot in lots for block in lot.blocks] == list(range(len(owners)))

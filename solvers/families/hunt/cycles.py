@@ -205,7 +205,7 @@ class Cycles:
         self._pending[HUNTERS] += self._sweep(PREY, WON)  # the hunters whose steps all lost in earlier epochs
 
     def _read_back(self, mover: int, last: Sequence[Chunked]) -> None:
-        codes = read_blocks(self._sweeps, self._shape, last[mover].decode, np.array(self._share.own))
+        codes = read_blocks(self._sweeps, self._shape, last[mover].decode, self._share.own)
         self._sweeps.each(partial(_restart, codes), cut((0, self._length), 16 * CHUNK))
         self._sides[mover] = self._sides[mover]._replace(codes=codes)
 

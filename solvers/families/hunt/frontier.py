@@ -50,8 +50,7 @@ class Frontier:
         self._sweeps, self._shape, share = sweeps, shape, sweeps.share
         # For each member, the number that it gives to each of this member's blocks, or NOT_HELD.
         self._numbers = [
-            numbers_of(near, share.bounds[-1])[share.own.start : share.own.stop]
-            for near in share.team.gather(share.near)
+            numbers_of(near, len(share.owners))[share.own] for near in share.team.gather(share.near)
         ]
 
     def tell_parents(self, hunters: Side, prey: Side, level: int, pending: Array) -> Array:

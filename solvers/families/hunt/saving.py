@@ -1,9 +1,10 @@
 """Count a solved stage, and store it. Each team member writes the chunks that start in its blocks."""
 
-from bisect import bisect_right
+from collections import ChainMap
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from functools import partial
+from itertools import count, groupby, pairwise
 from typing import Any
 
 import numpy as np
@@ -30,6 +31,7 @@ class Saver:
         self._sweeps, self._shelf, self._scratch = sweeps, shelf, scratch
         self._share, self._team, self._is_timed = sweeps.share, sweeps.share.team, not sweeps.run.values_only
         self._aside: list[Folder] = []
+        self._numbers = count()  # a name is never used twice, since another member may still be removing it
 
     def new_part(self, stage: Stage, is_wide: bool = False) -> AbstractContextManager[Part]:
         """Open a stage's part. Save both sides inside the `with` block: leaving it commits the part."""
@@ -85,11 +87,11 @@ class Saver:
 
         They are temporary, so the faster codec is used.
         """
-        self._aside.append(folder := self._scratch / str(len(self._aside)))
+        self._aside.append(folder := self._scratch / str(next(self._numbers)))
         part = Part(folder, {}, {})
         if self._team.rank == 0:
             folder.mkdir()
-            part.create(_ASIDE, (self._share.bounds[-1] * shape.stride,), np.int8, CHUNK, "shuffle")
+            part.create(_ASIDE, (len(self._share.owners) * shape.stride,), np.int8, CHUNK, "shuffle")
         part.checksums = self._team.gather(part.checksums)[0]
         self._write_chunks(part, shape, codes, (array := part.array(_ASIDE)).write)
         return array
@@ -97,10 +99,8 @@ class Saver:
     def clear(self) -> None:
         if self._aside:
             self._team.gather(None)  # so that nobody is still reading
-        while self._aside:
-            folder = self._aside.pop()
-            if self._team.rank == 0:
-                sweep_away(folder)
+            self._sweeps.run.map(sweep_away, self._aside[self._team.rank :: len(self._team)])
+            self._aside = []
 
     def _write_chunks(
         self, part: Part, shape: TierShape, codes: Array, write: Callable[[int, Array], Any]
@@ -109,30 +109,38 @@ class Saver:
 
         Every member gets all the results, in order.
         """
-        team, starts = self._team, [bound * shape.stride for bound in self._share.bounds]
-        (start, stop), known = starts[team.rank : team.rank + 2], set(part.checksums)
-        first = min(-(-start // CHUNK) * CHUNK, stop)  # the start of the first chunk that this member writes
-        last = max(stop // CHUNK * CHUNK, first)  # the end of the last chunk that lies wholly in its share
+        team, known, results = self._team, set(part.checksums), dict[int, Any]()
+        whole, shared = self._cut(shape, codes)
 
-        def write_group(*group: int) -> list[Any]:
-            return [
-                write(low, codes[low - start : high - start])
-                for low, high in cut((group[0], group[1]), CHUNK)
-            ]
+        def write_some(first: int, stop: int) -> None:
+            for start, chunk in whole[first:stop]:
+                results[start] = write(start, chunk)
 
-        groups = self._sweeps.each(write_group, cut((first, last), CHUNK * _CHUNKS_AT_ONCE))
-        results = [result for group in groups for result in group]
-        # The codes before `first` belong to a chunk that an earlier member writes, so they are sent to it.
-        writer = bisect_right(starts, start // CHUNK * CHUNK) - 1
-        ends = team.exchange([codes[: (first - start) * (member == writer)] for member in range(len(team))])
-        if last < stop:
-            results.append(write(last, np.concatenate([codes[last - start : stop - start], *ends])))
-        written = team.gather(
-            ({key: its for key, its in part.checksums.items() if key not in known}, results)
-        )
-        for checksums, _ in written:
+        self._sweeps.each(write_some, cut((0, len(whole)), _CHUNKS_AT_ONCE))
+        pieces = ChainMap(*team.exchange(shared))
+        for start, lows in groupby(sorted(pieces), lambda low: low - low % CHUNK):
+            results[start] = write(start, np.concatenate([pieces[low] for low in lows]))
+        new = {key: its for key, its in part.checksums.items() if key not in known}
+        for checksums, theirs in team.gather((new, results)):
             part.checksums |= checksums
-        return [result for _, results in written for result in results]
+            results |= theirs
+        return [results[start] for start in sorted(results)]
+
+    def _cut(self, shape: TierShape, codes: Array) -> tuple[list[tuple[int, Array]], list[dict[int, Array]]]:
+        """Cut this member's codes at the ends of chunks, and give each piece its start in the whole array.
+
+        Return the whole chunks, and then the shorter pieces, by the member that writes their chunk.
+        """
+        whole, shared = [], [dict[int, Array]() for _ in self._team.threads]
+        for lot, shift in self._share.lots(shape):
+            start, stop = lot.start * shape.stride, lot.stop * shape.stride
+            for low, high in pairwise([start, *range(start - start % CHUNK + CHUNK, stop, CHUNK), stop]):
+                piece = codes[low - shift : high - shift]
+                if len(piece) == CHUNK:
+                    whole.append((low, piece))
+                else:
+                    shared[self._share.owners[(low - low % CHUNK) // shape.stride]][low] = piece
+        return whole, shared
 
 
 def _add_facts(part: Part, name: str, rows: Array) -> None:

@@ -11,6 +11,8 @@ So its arrays are as long as its share, and the kernels work as they would on a 
 
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
+from itertools import accumulate, pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,26 +23,47 @@ from coupsur.solvers.families.hunt.index import Index, Span, TierShape
 from coupsur.solvers.runtime.team import Team
 
 NOT_HELD = -1
+_TURNS = 4  # of the deal. More would balance better, but a chunk that spans two lots must be sent in part.
 _moves_of = lru_cache(2)(Moves)
 
 
-def bounds_of(blocks: int, threads: Sequence[int]) -> list[int]:
-    """Divide the blocks among the members in proportion to their threads, giving each at least one.
+class Lot(NamedTuple):
+    """Adjacent blocks that belong to one member."""
 
-    Return where each member's blocks start, and where the last member's end.
-    """
+    member: int
+    blocks: range
+
+
+def _quotas(blocks: int, threads: Sequence[int]) -> list[int]:
+    """How many blocks each member gets: at least one, and otherwise in proportion to its threads."""
     bounds = [0]
-    for member, share in enumerate(np.cumsum(threads) / sum(threads), start=1):
-        bounds.append(min(max(round(share * blocks), bounds[-1] + 1), blocks - len(threads) + member))
-    return bounds
+    for member, so_far in enumerate(accumulate(threads), start=1):
+        fair = blocks * so_far // sum(threads)
+        bounds.append(min(max(fair, bounds[-1] + 1), blocks - len(threads) + member))
+    return [stop - start for start, stop in pairwise(bounds)]
+
+
+def deal(blocks: int, threads: Sequence[int]) -> list[Lot]:
+    """Deal out the blocks in order, going through the members forwards, then backwards, and so on.
+
+    The work in a block rises or falls with its number: the first half of Au Coin's blocks holds 95% of its
+    wins. Going back and forth gives every member some costly blocks and some cheap ones.
+    """
+    quotas, owners = _quotas(blocks, threads), list[int]()
+    for turn in range(_TURNS):
+        for member in sorted(range(len(threads)), reverse=turn % 2 == 1):
+            owners += [member] * len(range(turn, quotas[member], _TURNS))
+    starts = [0, *(np.flatnonzero(np.diff(owners)) + 1).tolist(), blocks]
+    return [Lot(owners[start], range(start, stop)) for start, stop in pairwise(starts)]
 
 
 class Share:
     def __init__(self, index: Index, team: Team) -> None:
         self.index, self.team, self._moves = index, team, _moves_of(index)
-        self.bounds = bounds_of(len(index.weights), team.threads)
-        self.own = range(*self.bounds[team.rank : team.rank + 2])
-        own = near = far = np.array(self.own)
+        lots = deal(len(index.weights), team.threads)
+        self.owners = np.repeat([lot.member for lot in lots], [len(lot.blocks) for lot in lots])
+        self._lots = [lot.blocks for lot in lots if lot.member == team.rank]
+        self.own = own = near = far = np.flatnonzero(self.owners == team.rank)
         if len(team) > 1:
             near = np.union1d(own, self._reached(self._moves.steps[HUNTERS]))
             far = np.union1d(near, self._reached(self._moves.jumps))
@@ -53,16 +76,22 @@ class Share:
         )
 
     def _reached(self, edges: Edges) -> Array:
-        return edges.target[edges.first[self.own.start] : edges.first[self.own.stop]]
+        is_own = np.repeat(self.owners == self.team.rank, np.diff(edges.first))
+        return edges.target[: len(is_own)][is_own]
 
     def length(self, shape: TierShape) -> int:
         """The length of this member's part of a tier's array."""
         return len(self.own) * shape.stride
 
+    def lots(self, shape: TierShape) -> list[tuple[range, int]]:
+        """This member's lots, each with its shift: an index in the whole tier, less the same in its own array."""
+        return [(lot, int(lot.start - self._numbers[lot.start]) * shape.stride) for lot in self._lots]
+
     def spans(self, shape: TierShape, size: int, together: int) -> list[Span]:
-        base = self.own.start * shape.stride
         return [
-            (start - base, stop - base) for start, stop in self.index.spans(shape, size, together, self.own)
+            (start - shift, stop - shift)
+            for lot, shift in self.lots(shape)
+            for start, stop in self.index.spans(shape, size, together, lot)
         ]
 
     def _own(self, edges: Edges, backwards: bool = False) -> Edges:

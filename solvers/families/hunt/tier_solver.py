@@ -8,8 +8,6 @@ from collections.abc import Iterable
 from functools import partial
 from itertools import count
 
-import numpy as np
-
 from coupsur.games.compiling.tiles import MARGIN
 from coupsur.games.families.hunt.chase import HUNTERS, PREY
 from coupsur.solvers.families.hunt import codes as coding
@@ -80,6 +78,9 @@ class TierSolver:
             self._held[stage, HUNTERS] = [hunters]
             if (stage, LANDED) in still_read:
                 self._held[stage, LANDED] = self._landed(stage, prey)
+        elif (stage, LANDED) in still_read:
+            del prey, hunters
+            self._input(stage, LANDED)  # now, while the stage below may still be held
         self._keep(still_read)
         self._saver.clear()
 
@@ -173,7 +174,7 @@ class TierSolver:
             )
             if is_chained := kind == LANDED and self._chase.chains:
                 self._captures(stage)  # the stages below come first, so that only two are held at once
-            solved = Solved(shape, read_blocks(self._sweeps, shape, chunks, np.array(self._share.own)))
+            solved = Solved(shape, read_blocks(self._sweeps, shape, chunks, self._share.own))
             self._held[stage, kind] = self._landed(stage, solved) if kind == LANDED else [solved]
             if is_chained:
                 self._held.pop((self._table.after_capture(stage), LANDED), None)
