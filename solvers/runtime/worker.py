@@ -1,7 +1,9 @@
 """What a Dask worker runs. The scheduler imports this too, so heavy imports wait until a task comes."""
 
+import ctypes
 import hashlib
 import pickle
+import platform
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -12,6 +14,7 @@ from coupsur.games.contract.errors import CoupsurError, InputError, TimeUp
 # The fractions of a worker's memory limit that its tasks may use. Dask starts no further task above 0.8,
 # which does not matter to a task that runs alone, and kills the worker at 0.95.
 _SHARED_MEMORY, _OWN_MEMORY = 0.7, 0.9
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # glibc's numbers for the two settings
 
 
 @cache
@@ -26,6 +29,19 @@ def code_digest() -> str:
     return digest.hexdigest()
 
 
+@cache
+def _reuse_freed_memory() -> None:
+    """Let glibc keep freed blocks of up to 32 MiB, as it learns to do in an ordinary process.
+
+    Dask starts a worker with `MALLOC_TRIM_THRESHOLD_` set, which stops that learning (see `man mallopt`). Each
+    chunk and each buffer would then be mapped anew, and fault on every page.
+    """
+    if platform.libc_ver()[0] == "glibc":
+        mallopt = ctypes.CDLL(None).mallopt
+        mallopt(_M_MMAP_THRESHOLD, 32 << 20)
+        mallopt(_M_TRIM_THRESHOLD, 64 << 20)
+
+
 def serve(code: str, job: bytes, item: bytes) -> bytes:
     """Do one task. Return its result, or the error that is meant for the user."""
     from distributed import get_worker
@@ -34,6 +50,7 @@ def serve(code: str, job: bytes, item: bytes) -> bytes:
     try:
         if code != code_digest():
             raise InputError(f"the worker {worker.address} runs another version of coupsur: install the same")
+        _reuse_freed_memory()
         function, settings = pickle.loads(job)
         return pickle.dumps((function(_run_on(worker, **settings), pickle.loads(item)), None))
     except CoupsurError as error:

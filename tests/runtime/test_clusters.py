@@ -1,12 +1,15 @@
 """A Dask cluster of real processes on the loopback address gives what local threads give."""
 
 import os
+import platform
+import resource
 import signal
 import socket
 import time
 import uuid
 from importlib import import_module
 
+import numpy as np
 import pytest
 from distributed import Client
 
@@ -271,3 +274,16 @@ def test_a_part_at_a_url_is_absent_until_its_record_arrives():
 
 def test_a_url_of_no_known_kind(run):
     assert "cannot open the tables" in run("tables", "--tables", "nonsense://tables", status=2).stderr
+
+
+@pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="the setting is glibc's")
+def test_a_worker_reuses_the_memory_of_a_freed_chunk(client):
+    def faults_in_a_hundred_chunks():
+        before = resource.getrusage(resource.RUSAGE_THREAD).ru_minflt
+        for _ in range(100):
+            np.ones(1 << 19, np.int8)
+        return resource.getrusage(resource.RUSAGE_THREAD).ru_minflt - before
+
+    client.wait_for_workers(2)
+    coupsur.stats(coupsur.game("bagh-chal", **HUNT), scheduler=client)
+    assert max(client.run(faults_in_a_hundred_chunks).values()) < 1000  # 12,800 if every page is new
