@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.harness import GIB, THREADS, Bench, Row, agree, require
+from coupsur.solvers.runtime.mail import SENT
 
 LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
 TARGET = 0.8  # on a job of a minute or more
@@ -92,5 +93,22 @@ def dask_split(bench: Bench) -> Iterator[Row]:
     yield Row("Au Coin's tier of 14 whites on four workers", spread, spread.seconds, memory=CAP)
 
 
+def _sent(client: Any) -> float:
+    """The bytes that the workers have sent to one another so far."""
+    return sum(client.run(lambda dask_worker: dask_worker.digests_total[SENT]).values())
+
+
+def dask_traffic(bench: Bench) -> Iterator[Row]:
+    """The measurement behind the estimate for Halte in `docs/clusters.md`."""
+    job = ("stats", "halte", "--where", "cars<=6")
+    with _cluster() as client:
+        bench.ours(*job[:-1], "cars<=4", "--scheduler", client.scheduler.address)  # compile
+        before = _sent(client)
+        spread = bench.ours(*job, "--scheduler", client.scheduler.address)
+        sent = _sent(client) - before
+    name = f"`{' '.join(job)}` on two workers, which send {sent / 1e6:.0f} MB and store {spread.disk / 1e6:.0f} MB"
+    yield Row(name, spread, spread.seconds)
+
+
 QUICK = []
-LONG = [dask_packing, dask_golomb, dask_deals, dask_tiers, dask_cycles, dask_split]
+LONG = [dask_packing, dask_golomb, dask_deals, dask_tiers, dask_cycles, dask_split, dask_traffic]

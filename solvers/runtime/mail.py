@@ -10,6 +10,7 @@ from typing import Any
 from coupsur.solvers.runtime.run import Run
 from coupsur.solvers.runtime.team import MemberLost, Message, Team
 
+SENT = "coupsur-sent-bytes"  # the name of a worker's metric, which counts its messages to the others
 _POLL_SECONDS = 0.05
 
 # The mailboxes, keyed by team and member, each with one queue for every sender. The key includes the member
@@ -68,7 +69,7 @@ class _Workers(Team):
         return [self._take(sender) if sender in others else messages[sender] for sender in range(len(self))]
 
     async def _post(self, to: int, content: bytes) -> None:
-        self.sent += len(content)
+        self._worker.digest_metric(SENT, len(content))
         peer = self._worker.rpc(self._addresses[to])
         await peer.coupsur_post(team=self._name, member=to, sender=self.rank, content=content)
 

@@ -21,7 +21,6 @@ class Team:
 
     rank = 0  # this member's number. Member 0 is the leader.
     threads: Sequence[int] = (1,)  # the number of threads of each member
-    sent = 0  # the bytes that this member has sent to the others
 
     def __len__(self) -> int:
         return len(self.threads)
