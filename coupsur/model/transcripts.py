@@ -123,8 +123,10 @@ class _Reader:
         if isinstance(self._rules, HandRules):
             doubt = HandMoves(self._rules, ()).doubt(texts)
         record = Record(root)
+        # In PDN and its like, a move number counts pairs of plies.
+        unit = "ply" if self._exchange and len(self._rules.sides) == 2 else "move"
         for ply, ((line, _), text) in enumerate(zip(moves, texts, strict=True), start=1):
-            with _placed([*source, *self._line(line), f"move {ply}"], doubt):
+            with _placed([*source, *self._line(line), f"{unit} {ply}"], doubt):
                 record.play(text)
         is_by_numbers = bool(self._exchange) and all(text[:1].isdigit() for text in texts)
         return Transcript(record, game.tags, ", ".join(source), game.notes_by_ply(len(moves)), is_by_numbers)

@@ -112,7 +112,7 @@ def test_the_spellings_of_a_game(saved, text):
 @pytest.mark.parametrize(
     ("text", "why"),
     [
-        ("1. 9-14\n22-19", "line 2, move 2: illegal move '22-19'.*The legal moves are .*22-18"),
+        ("1. 9-14\n22-19", "line 2, ply 2: illegal move '22-19'.*The legal moves are .*22-18"),
         ("1. 9-14\n{ never closed 22-18", "line 2: this { is never closed"),
         ("1. 9-14 (1. 10-14\n22-18", r"line 1: this \( is never closed"),
         ('[GameType "20"]\n1. 32-28', "international draughts.*give -r preset=international"),
@@ -156,7 +156,7 @@ def test_one_bad_game_spoils_no_other(run, saved):
     file = saved(COLLECTION)
     result = run("convert", *AS_ENGLISH, "--file", file, "--game", "all", "--to", "moves", status=2)
     assert result.stdout.splitlines() == ["g3-f4 f6-e5", "e5xg3", "a3-b4"]
-    assert "game 2, line 8, move 2" in result.stderr
+    assert "game 2, line 8, ply 2" in result.stderr
     with pytest.raises(coupsur.IllegalMove, match="game 2"):
         coupsur.convert(ENGLISH, "moves", file=file, number="all")
 
