@@ -12,7 +12,7 @@ import numpy as np
 
 from coupsur.games.compiling.addresses import generate, judge
 from coupsur.games.compiling.jit import Array, kernel
-from coupsur.games.contract.rules import LOSS, ONGOING, Rules, State, as_states
+from coupsur.games.contract.rules import LOSS, ONGOING, Rules, State, as_states, words
 from coupsur.solvers.general.calls import Kernels, bind
 from coupsur.solvers.runtime.progress import Task
 from coupsur.solvers.runtime.run import Run
@@ -149,6 +149,9 @@ def _miscounts(entries: Entries, total: _Tally) -> list[Flaw]:
         # A family may record a goal that is already met as a win in one.
         "longest remoteness": (max(count.longest or 0, 1), max(total.longest * entries.is_timed, 1)),
     }
+    if count.longest_at is not None:
+        example = remoteness_of(int(entries.table.probe(words([count.longest_at]))[0]))
+        figures["example of the longest remoteness"] = (count.longest or 1, example or 1)
     return [
         Flaw(
             _tier(entries), None, f"its record gives {recorded:,} for its {name}, and its positions {found:,}"

@@ -147,6 +147,13 @@ def test_wrong_counts_are_caught(tables):
         coupsur.verify(chosen)
 
 
+def test_a_wrong_example_of_the_longest_win_is_caught(tables):
+    chosen = stored(BAGH_CHAL)
+    reseal(only(tables, "*/scores-4-0"), lambda record: record["facts"]["prey"].update(longest_at=0))
+    with pytest.raises(coupsur.DamagedTable, match="example of the longest"):
+        coupsur.verify(chosen)
+
+
 @pytest.mark.parametrize(
     ("file", "harm"),
     [
