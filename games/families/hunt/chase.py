@@ -64,6 +64,11 @@ class Chase:
         """Whether the game has goals other than capturing the prey and blocking the hunters."""
         return bool(self.fold or self.refuge or self.posts or self.ambushes)
 
+    @property
+    def has_relays(self) -> bool:
+        """Whether it matters which hunter has just jumped, since only that one may jump again."""
+        return self.chains and self.hunters > 1
+
     def is_kept_by(self, symmetry: Permutation) -> bool:
         zones = (self.fold, self.refuge, self.posts, self.passes)
         return all(permuted(mask, symmetry) == mask for mask in zones) and all(

@@ -46,7 +46,7 @@ def can_screen(chase: Chase) -> bool:
 
     Nor can it check chains with several hunters, which would need an array for each hunter.
     """
-    return not chase.has_goals and not (chase.chains and chase.hunters > 1)
+    return not chase.has_goals and not chase.has_relays
 
 
 @lru_cache(1)

@@ -82,7 +82,7 @@ def solve_missing(table: TierTable, stages: Iterable[Stage], run: Run) -> None:
         if not (missing := schedule.missing(table, missing)):
             return
         schedule.announce(table, missing, run)
-        solver = RelaySolver if table.rules.chase.chains and table.rules.chase.hunters > 1 else TierSolver
+        solver = RelaySolver if table.rules.chase.has_relays else TierSolver
         if run.cluster:
             solve_on_cluster(solver, table, missing, run)
         else:
