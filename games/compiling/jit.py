@@ -20,6 +20,7 @@ import numba
 import numpy as np
 
 from coupsur.games.compiling.code_cache import CodeCache
+from coupsur.games.compiling.linked_code import link_twin, linked
 
 Array: TypeAlias = np.ndarray[Any, Any]
 Kernel: TypeAlias = Any
@@ -50,20 +51,16 @@ def kernel(function: Callable[..., Any], also_reads: Path | None = None) -> Kern
 def routine(function: Callable[..., Any]) -> Kernel:
     """Like `kernel`, for a large one that other kernels call.
 
-    Numba would otherwise compile it again for each constant argument that they pass.
+    Numba would otherwise optimise it once alone and once in each caller, and compile it again for each
+    constant argument that they pass.
     """
-    dispatcher = kernel(function)
-    template = dispatcher.get_call_template
-    dispatcher.get_call_template = lambda types, named: template(
-        tuple(map(numba.types.unliteral, types)), named
-    )
+    link_twin(dispatcher := kernel(function))
     return dispatcher
 
 
 def step(function: Callable[..., Any]) -> Kernel:
     """A named step of a kernel, which LLVM inlines. Python cannot call it."""
-    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "forceinline": True}
-    return numba.njit(error_model="numpy", _nrt=False, **options)(function)
+    return linked(function, forceinline=True)
 
 
 def checked_kernel(function: Callable[..., Any], stamp: str) -> Kernel:

@@ -1,0 +1,31 @@
+"""A step or a routine gets no machine code of its own when a kernel calls it."""
+
+import numba
+import numpy as np
+
+from coupsur.games.compiling.jit import routine, step
+from coupsur.games.compiling.linked_code import linked
+
+
+@step
+def _doubled(number):
+    return 2 * number
+
+
+@routine
+def _total(numbers, count):
+    return _doubled(numbers[count - 1]) + _total(numbers, count - 1) if count else 0
+
+
+def test_a_recursive_routine_serves_python_and_is_compiled_once_for_kernels():
+    numbers = np.arange(1, 6)
+    assert numba.njit(lambda numbers: _total(numbers, 2) + _total(numbers, 3))(numbers) == 6 + 12
+    assert (len(_total.twin.overloads), len(_total.overloads)) == (1, 0)
+    assert _total(numbers, 5) == 30
+
+
+def test_a_linked_function_leaves_no_code_in_its_own_library():
+    squared = linked(lambda number: number * number)
+    assert numba.njit(lambda number: squared(number))(7) == 49
+    [compiled] = squared.overloads.values()
+    assert list(compiled.library.get_defined_functions()) == []
