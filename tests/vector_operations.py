@@ -9,7 +9,7 @@ from types import SimpleNamespace
 
 import numpy as np
 from llvmlite import binding
-from numba import types
+from numba import njit, types
 from numba.core.codegen import CPUCodeLibrary
 from numba.extending import intrinsic
 
@@ -163,7 +163,8 @@ def object_code(triple, cpu, features):
 
     other = SimpleNamespace(codegen=lambda: SimpleNamespace(magic_tuple=lambda: (triple, cpu, features)))
     compress.vector_set, compress.emit_intrinsic = lambda _: processor.vector_set(other), hidden_call
-    kernel, modules, finalize = step(every_case), [], CPUCodeLibrary._finalize_final_module
+    kernel = njit(error_model="numpy", _nrt=False, no_cpython_wrapper=True, no_cfunc_wrapper=True)(every_case)
+    modules, finalize = [], CPUCodeLibrary._finalize_final_module
     CPUCodeLibrary._finalize_final_module = lambda own: (
         modules.append(str(own._final_module)),
         finalize(own),
