@@ -10,7 +10,7 @@ import coupsur
 from coupsur.model.limits import start_run
 from coupsur.solvers.families.hunt import codes, frontier, halo, solver
 from coupsur.solvers.families.hunt.capture_chains import RelaySolver
-from coupsur.solvers.families.hunt.shares import deal
+from coupsur.solvers.families.hunt.shares import deal, lots_of
 from coupsur.solvers.families.hunt.table import Stage
 from coupsur.solvers.families.hunt.tier_solver import TierSolver
 from coupsur.solvers.runtime.team import Team
@@ -121,6 +121,8 @@ def test_no_member_of_four_holds_half_a_tier(monkeypatch):
     ],
 )
 def test_the_deal_goes_back_and_forth_follows_the_threads_and_leaves_nobody_out(threads, owners):
-    lots = deal(len(owners), threads)
-    assert "".join(str(lot.member) * len(lot.blocks) for lot in lots) == owners
-    assert [block for lot in lots for block in lot.blocks] == list(range(len(owners)))
+    dealt = deal(len(owners), threads)
+    assert "".join(map(str, dealt)) == owners
+    lots = [lot for member in range(len(threads)) for lot in lots_of((dealt == member).nonzero()[0])]
+    lots.sort(key=min)
+    assert [block for lot in lots for block in lot] == list(range(len(owners)))

@@ -16,6 +16,7 @@ from coupsur.solvers.families.hunt.codes import NO_MOVE
 from coupsur.solvers.families.hunt.edges import Edges, edges_of, listed
 from coupsur.solvers.families.hunt.index import TierShape
 from coupsur.solvers.families.hunt.saving import Saver
+from coupsur.solvers.families.hunt.shares import lots_of
 from coupsur.solvers.families.hunt.sweeps import Children, Sweeps
 from coupsur.solvers.families.hunt.table import CHUNK
 
@@ -36,8 +37,8 @@ def read_blocks(sweeps: Sweeps, shape: TierShape, chunks: Chunks, blocks: Array)
     """The codes of these blocks, end to end. Each chunk is decoded once."""
     codes, place = sweeps.new_codes(len(blocks) * shape.stride), 0
     pieces: dict[int, list[tuple[int, int, int]]] = defaultdict(list)
-    for adjacent in np.split(blocks, np.flatnonzero(np.diff(blocks) != 1) + 1):
-        start, stop = int(adjacent[0]) * shape.stride, int(adjacent[-1] + 1) * shape.stride
+    for lot in lots_of(blocks):
+        start, stop = lot.start * shape.stride, lot.stop * shape.stride
         while start < stop:
             size = min(stop - start, CHUNK - start % CHUNK)
             pieces[start // CHUNK].append((start % CHUNK, place, size))

@@ -12,7 +12,6 @@ So its arrays are as long as its share, and the kernels work as they would on a 
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from itertools import accumulate, pairwise
-from typing import NamedTuple
 
 import numpy as np
 
@@ -27,11 +26,9 @@ _TURNS = 4  # of the deal. More would balance better, but a chunk that spans two
 _moves_of = lru_cache(2)(Moves)
 
 
-class Lot(NamedTuple):
-    """Adjacent blocks that belong to one member."""
-
-    member: int
-    blocks: range
+def lots_of(blocks: Array) -> list[range]:
+    """Split a list of blocks into *lots*, which are runs of adjacent blocks."""
+    return [range(run[0], run[-1] + 1) for run in np.split(blocks, np.flatnonzero(np.diff(blocks) != 1) + 1)]
 
 
 def _quotas(blocks: int, threads: Sequence[int]) -> list[int]:
@@ -43,8 +40,8 @@ def _quotas(blocks: int, threads: Sequence[int]) -> list[int]:
     return [stop - start for start, stop in pairwise(bounds)]
 
 
-def deal(blocks: int, threads: Sequence[int]) -> list[Lot]:
-    """Deal out the blocks in order, going through the members forwards, then backwards, and so on.
+def deal(blocks: int, threads: Sequence[int]) -> Array:
+    """The owner of each block. The deal goes through the members forwards, then backwards, and so on.
 
     The work in a block rises or falls with its number: the first half of Au Coin's blocks holds 95% of its
     wins. Going back and forth gives every member some costly blocks and some cheap ones.
@@ -53,16 +50,13 @@ def deal(blocks: int, threads: Sequence[int]) -> list[Lot]:
     for turn in range(_TURNS):
         for member in sorted(range(len(threads)), reverse=turn % 2 == 1):
             owners += [member] * len(range(turn, quotas[member], _TURNS))
-    starts = [0, *(np.flatnonzero(np.diff(owners)) + 1).tolist(), blocks]
-    return [Lot(owners[start], range(start, stop)) for start, stop in pairwise(starts)]
+    return np.array(owners)
 
 
 class Share:
     def __init__(self, index: Index, team: Team) -> None:
         self.index, self.team, self._moves = index, team, _moves_of(index)
-        lots = deal(len(index.weights), team.threads)
-        self.owners = np.repeat([lot.member for lot in lots], [len(lot.blocks) for lot in lots])
-        self._lots = [lot.blocks for lot in lots if lot.member == team.rank]
+        self.owners = deal(len(index.weights), team.threads)
         self.own = own = near = far = np.flatnonzero(self.owners == team.rank)
         if len(team) > 1:
             near = np.union1d(own, self._reached(self._moves.steps[HUNTERS]))
@@ -85,7 +79,7 @@ class Share:
 
     def lots(self, shape: TierShape) -> list[tuple[range, int]]:
         """This member's lots, each with its shift: an index in the whole tier, less the same in its own array."""
-        return [(lot, int(lot.start - self._numbers[lot.start]) * shape.stride) for lot in self._lots]
+        return [(lot, int(lot.start - self._numbers[lot.start]) * shape.stride) for lot in lots_of(self.own)]
 
     def spans(self, shape: TierShape, size: int, together: int) -> list[Span]:
         return [
