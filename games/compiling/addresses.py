@@ -59,6 +59,17 @@ def alter(_: Any, address: Any, data: Any, position: Any, number: Any) -> Any:
     return types.void(int64, *ALTERS.args), _emit_call
 
 
+def caller(signature: Any) -> Kernel:
+    """A function that calls a kernel of this signature, given its address and a tuple of its arguments."""
+
+    def emit(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        spread = signature.replace(args=(int64, *signature.args))
+        return _emit_call(context, builder, spread, [args[0], *cgutils.unpack_tuple(builder, args[1])])
+
+    packed = signature.return_type(int64, types.Tuple(signature.args))
+    return intrinsic(lambda _, address, arguments: (packed, emit))
+
+
 @intrinsic
 def item_at(_: Any, address: Any, like: Any) -> Any:
     """Read the number at this address. It has the type of the items of the array `like`."""

@@ -6,6 +6,7 @@ from types import FunctionType
 from typing import Any
 
 from coupsur.games.compiling.jit import Kernel, kernel
+from coupsur.games.compiling.pipeline import ScalarPipeline
 
 
 def python_function(function: Kernel) -> Callable[..., Any]:
@@ -26,4 +27,5 @@ def specialised(loop: Kernel, origin: Kernel, **steps: Kernel) -> Kernel:
     """
     copy = FunctionType(loop.py_func.__code__, loop.py_func.__globals__ | steps)
     copy.__qualname__ += "_" + origin.py_func.__module__.replace(".", "_")
-    return kernel(copy, also_reads=Path(origin.py_func.__code__.co_filename))
+    is_scalar = loop._compiler.pipeline_class is ScalarPipeline
+    return kernel(copy, also_reads=Path(origin.py_func.__code__.co_filename), is_scalar=is_scalar)

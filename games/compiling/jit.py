@@ -21,6 +21,7 @@ import numpy as np
 
 from coupsur.games.compiling.code_cache import CodeCache
 from coupsur.games.compiling.linked_code import link_twin, linked
+from coupsur.games.compiling.pipeline import Pipeline, ScalarPipeline
 
 Array: TypeAlias = np.ndarray[Any, Any]
 Kernel: TypeAlias = Any
@@ -38,21 +39,32 @@ def is_ours(thing: Any) -> bool:
     return home.startswith("coupsur.games.") and home != _HOME_OF_COPIES
 
 
-def kernel(function: Callable[..., Any], also_reads: Path | None = None) -> Kernel:
+def kernel(function: Callable[..., Any], also_reads: Path | None = None, is_scalar: bool = False) -> Kernel:
     """Compile at the first call, and keep the machine code on disk.
 
     `also_reads` is a source file that the cached code depends on, though the function's file does not import
     it.
     """
-    dispatcher = numba.njit(nogil=True, error_model="numpy", _nrt=False)(function)
+    pipeline = ScalarPipeline if is_scalar else Pipeline
+    dispatcher = numba.njit(
+        nogil=True, error_model="numpy", _nrt=False, no_cfunc_wrapper=True, pipeline_class=pipeline
+    )(function)
     return _cached(dispatcher, Path(function.__code__.co_filename), *filter(None, [also_reads]))
+
+
+def scalar_kernel(function: Callable[..., Any]) -> Kernel:
+    """Like `kernel`, for one whose loops run only a few times, such as over the seats or the cards of a hand.
+
+    LLVM neither unrolls nor vectorises them, which would lengthen the compilation and speed nothing up.
+    """
+    return kernel(function, is_scalar=True)
 
 
 def routine(function: Callable[..., Any]) -> Kernel:
     """Like `kernel`, for a large one that other kernels call.
 
-    Numba would otherwise optimise it once alone and once in each caller, and compile it again for each
-    constant argument that they pass.
+    It is optimised only with its caller, and is not forced inline. A plain kernel would be optimised twice, and
+    compiled again for each constant argument that it is given.
     """
     link_twin(dispatcher := kernel(function))
     return dispatcher
@@ -60,7 +72,7 @@ def routine(function: Callable[..., Any]) -> Kernel:
 
 def step(function: Callable[..., Any]) -> Kernel:
     """A named step of a kernel, which LLVM inlines. Python cannot call it."""
-    return linked(function, forceinline=True)
+    return linked(function, is_inlined=True)
 
 
 def checked_kernel(function: Callable[..., Any], stamp: str) -> Kernel:

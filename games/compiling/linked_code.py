@@ -9,12 +9,12 @@ from typing import Any
 
 import numba
 from llvmlite import binding
-from numba.core.codegen import JITCodeLibrary
-from numba.core.compiler import Compiler
 from numba.core.registry import CPUDispatcher
 
+from coupsur.games.compiling.pipeline import Library, Pipeline
 
-class _Library(JITCodeLibrary):
+
+class _Library(Library):
     def _optimize_final_module(self) -> None:
         """Keep the functions for callers to link, and give the execution engine only the global variables."""
         self._finalized = True
@@ -24,16 +24,25 @@ class _Library(JITCodeLibrary):
         passes.run(self._final_module, self._codegen._pass_builder())
 
 
-class _Compiler(Compiler):
-    def compile_extra(self, function: Callable[..., Any]) -> Any:
-        self.state.library = _Library(self.state.targetctx.codegen(), function.__qualname__)
-        return super().compile_extra(function)
+class _Pipeline(Pipeline):
+    library = _Library
 
 
-def linked(function: Callable[..., Any], **options: Any) -> Any:
-    """A function for kernels to call. Python cannot call it."""
-    options |= {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "pipeline_class": _Compiler}
-    return numba.njit(error_model="numpy", _nrt=False, **options)(function)
+def linked(function: Callable[..., Any], is_inlined: bool = False) -> Any:
+    """A function for kernels to call, compiled once whatever constants they pass. Python cannot call it."""
+    dispatcher = numba.njit(
+        error_model="numpy",
+        _nrt=False,
+        forceinline=is_inlined,  # if it were left out, it would be inherited from the first caller
+        no_cpython_wrapper=True,
+        no_cfunc_wrapper=True,
+        pipeline_class=_Pipeline,
+    )(function)
+    template = dispatcher.get_call_template
+    dispatcher.get_call_template = lambda types, named: template(
+        tuple(map(numba.types.unliteral, types)), named
+    )
+    return dispatcher
 
 
 class _Twinned(CPUDispatcher):
@@ -45,9 +54,5 @@ class _Twinned(CPUDispatcher):
 
 
 def link_twin(kernel: Any) -> None:
-    """Make other kernels call a linked copy of this one, compiled once whatever constants they pass."""
+    """Make other kernels call a linked copy of this one."""
     kernel.__class__, kernel.twin = _Twinned, linked(kernel.py_func)
-    template = kernel.twin.get_call_template
-    kernel.twin.get_call_template = lambda types, named: template(
-        tuple(map(numba.types.unliteral, types)), named
-    )

@@ -11,7 +11,7 @@ even in a stock. `data[PACK]` has a bit for each card of the pack.
 """
 
 from coupsur.games.compiling.bits import lowest
-from coupsur.games.compiling.jit import Array, kernel, step
+from coupsur.games.compiling.jit import Array, kernel, routine, scalar_kernel, step
 from coupsur.games.contract.traits import CHANCE
 from coupsur.games.equipment.cards import UNKNOWN
 from coupsur.games.equipment.luck import shuffle
@@ -115,7 +115,7 @@ def unnamed_cards(data: Array, position: Array) -> int:
     return cards
 
 
-@kernel
+@routine
 def namings(data: Array, position: Array, out: Array) -> int:
     """List the moves of chance: one for each card that the first unknown face-up card could be."""
     place, cards, count = _first_unnamed(position), unnamed_cards(data, position), 0
@@ -134,7 +134,7 @@ def hide_face_down(data: Array, position: Array, seat: int) -> None:
             position[place] = UNKNOWN | FACE_DOWN
 
 
-@kernel
+@scalar_kernel
 def fill_in(position: Array, places: Array, cards: Array, seeds: Array, shuffled: Array, out: Array) -> None:
     """For each seed, the position with these cards shuffled into these places. `shuffled` is working space."""
     for row in range(len(seeds)):

@@ -3,6 +3,7 @@
 import random
 from collections import Counter
 
+import numba
 import numpy as np
 import pytest
 
@@ -63,14 +64,16 @@ def test_a_loss_is_lost_with_no_pruning_and_a_win_replays(games):
 def test_each_test_for_a_loss_is_sound_alone_and_has_work_to_do():
     """On a small pack, the search often ends before it asks the easier game."""
     luck, refuted = random.Random(2), Counter()
+    is_blocked = numba.njit(lambda *arguments: prospects(*arguments).is_blocked)
+    outlined = numba.njit(lambda *arguments: outline_result(*arguments))
     for position in (position for _ in range(30) for position in small_positions(luck, 20)):
         deal, root = new_deal(), np.zeros(NODE_WORDS, np.int64)
         lists = np.zeros(load(position.game.definition.data, words(position.state), deal, root), np.int32)
         node = Node(*root[:5].tolist(), Talon(*root[5:].tolist()))
         outlines = Outlines(lists, np.zeros(1 << 16, np.int64), new_frames())
         verdicts = {
-            "deadlock": prospects(deal, node, bool(root.any())).is_blocked,
-            "outline": outline_result(deal, new_repairs(), outlines, node, np.zeros(1, np.int64)) == LOSS,
+            "deadlock": is_blocked(deal, node, bool(root.any())),
+            "outline": outlined(deal, new_repairs(), outlines, node, np.zeros(1, np.int64)) == LOSS,
         }
         if any(verdicts.values()):
             assert unpruned.value(position, 20_000) != "win", (verdicts, position.game, position)

@@ -29,3 +29,16 @@ def test_a_linked_function_leaves_no_code_in_its_own_library():
     assert numba.njit(lambda number: squared(number))(7) == 49
     [compiled] = squared.overloads.values()
     assert list(compiled.library.get_defined_functions()) == []
+
+
+def test_a_step_is_compiled_once_whatever_constants_it_is_given():
+    tripled = step(lambda number: 3 * number)
+    assert numba.njit(lambda number: tripled(1) + tripled(2) + tripled(number))(3) == 18
+    assert len(tripled.overloads) == 1
+
+
+def test_a_routine_is_not_forced_inline_by_a_step_that_calls_it():
+    negated = routine(lambda number: -number)
+    calling = step(lambda number: negated(number))
+    assert numba.njit(lambda number: calling(number))(4) == -4
+    assert [compiled.fndesc.inline for compiled in negated.twin.overloads.values()] == [False]

@@ -5,7 +5,7 @@ card is the last of DRAWN. In the rule book's variant, the ring, unplayed cards 
 is then the hand, and the playable card is its first.
 """
 
-from coupsur.games.compiling.jit import Array, kernel, routine, step
+from coupsur.games.compiling.jit import Array, routine, scalar_kernel, step
 from coupsur.games.contract.rules import ONGOING, WIN
 from coupsur.games.contract.traits import CHANCE
 from coupsur.games.equipment.cards import RED
@@ -91,7 +91,7 @@ def _may_draw(data: Array, position: Array) -> bool:
     return stock + drawn > 0 and (position[PASS] < data[PASSES] or stock > position[UNDER])
 
 
-@kernel
+@routine
 def draw_cards(data: Array, position: Array) -> None:
     """Draw from the stock, in place. A waste pile is first turned over if the stock is empty."""
     if data[IS_RING] or size(position, STOCK) == 0:
@@ -120,7 +120,7 @@ def _is_free(data: Array, position: Array, pile: int, index: int) -> bool:
     return not word_at(position, pile, index) & FACE_DOWN
 
 
-@kernel
+@scalar_kernel
 def moves(data: Array, position: Array, out: Array) -> int:
     if position[TURN] == CHANCE:
         return namings(data, position, out)
@@ -144,6 +144,6 @@ def moves(data: Array, position: Array, out: Array) -> int:
     return count
 
 
-@kernel
+@scalar_kernel
 def outcome(data: Array, position: Array) -> int:
     return WIN if size(position, FOUNDATIONS) == 4 * data[RANKS] else ONGOING

@@ -3,7 +3,7 @@
 import numpy as np
 
 from coupsur.games.compiling.bits import atomic_load, mix
-from coupsur.games.compiling.jit import Array, kernel, step
+from coupsur.games.compiling.jit import Array, scalar_kernel, step
 from coupsur.games.contract.errors import ImpossiblePosition
 from coupsur.games.contract.rules import State, words
 from coupsur.games.equipment.luck import SEEDS, below
@@ -64,7 +64,7 @@ def _next_hand(game: Table, mind: Mind, world: Array, seed: int) -> None:
         play(game, world, GO_ON)
 
 
-@kernel
+@scalar_kernel
 def _play_games(
     game: Table,
     thought: Thought,

@@ -11,7 +11,7 @@ cards.
 """
 
 from coupsur.games.compiling.bits import lowest, popcount
-from coupsur.games.compiling.jit import Array, kernel, step
+from coupsur.games.compiling.jit import Array, scalar_kernel, step
 from coupsur.games.families.hands.kernels.handling import (
     admit,
     deny,
@@ -192,7 +192,7 @@ def _requested(data: Array, position: Array) -> int:
     return 1 << position[REQUEST] if data[WANTS] == CARD else rank_of(position[REQUEST])
 
 
-@kernel
+@scalar_kernel
 def options(data: Array, position: Array, out: Array) -> int:
     if position[STAGE] == CHOOSING:
         return _offer_requests(data, position, out)
@@ -334,7 +334,7 @@ def _go_on(data: Array, position: Array) -> None:
         position[ASKED], position[SEAT] = 0, seat_after(data, seat)
 
 
-@kernel
+@scalar_kernel
 def play(data: Array, position: Array, action: int) -> None:
     seat = position[SEAT]
     if position[STAGE] == DECLARING:
@@ -355,7 +355,7 @@ def play(data: Array, position: Array, action: int) -> None:
     _go_on(data, position)
 
 
-@kernel
+@scalar_kernel
 def appraise(data: Array, position: Array) -> int:
     """Bound each seat's score.
 

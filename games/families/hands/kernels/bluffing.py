@@ -6,7 +6,7 @@ has laid.
 """
 
 from coupsur.games.compiling.bits import lowest, popcount
-from coupsur.games.compiling.jit import Array, kernel, step
+from coupsur.games.compiling.jit import Array, scalar_kernel, step
 from coupsur.games.equipment.cards import UNKNOWN
 from coupsur.games.families.hands.kernels.handling import is_empty, is_waiting
 from coupsur.games.families.hands.kernels.layout import (
@@ -79,7 +79,7 @@ def _merit_of_challenging(data: Array, position: Array) -> int:
     return 1 if is_empty(position, hand(position[LAYER])) else seen - 3
 
 
-@kernel
+@scalar_kernel
 def options(data: Array, position: Array, out: Array) -> int:
     if position[STAGE] == DOUBTING:
         return offer(out, offer(out, 0, NO_CARD, 0), CHALLENGE, _merit_of_challenging(data, position))
@@ -115,7 +115,7 @@ def _presume_truth(position: Array) -> None:
         position[named(hand(position[LAYER]))], position[ON_TABLE] = held ^ true | position[ON_TABLE], true
 
 
-@kernel
+@scalar_kernel
 def play(data: Array, position: Array, action: int) -> None:
     seat = position[SEAT]
     if action == PRESUME:
@@ -137,7 +137,7 @@ def play(data: Array, position: Array, action: int) -> None:
             position[STAGE] = HAND_OVER
 
 
-@kernel
+@scalar_kernel
 def appraise(data: Array, position: Array) -> int:
     is_over, heap = position[STAGE] == HAND_OVER, 0
     for seat in range(data[SEATS]):

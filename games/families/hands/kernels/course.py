@@ -6,7 +6,7 @@ from typing import Any
 
 from coupsur.games.compiling.bits import lowest, popcount
 from coupsur.games.compiling.dispatchers import specialised
-from coupsur.games.compiling.jit import Array, Kernel, kernel, routine, step
+from coupsur.games.compiling.jit import Array, Kernel, routine, scalar_kernel, step
 from coupsur.games.compiling.views import rows_at
 from coupsur.games.contract.rules import DRAW, ONGOING, OVER, WIN
 from coupsur.games.contract.traits import CHANCE
@@ -82,7 +82,7 @@ def margin_of(data: Array, position: Array, seat: int) -> int:
     return position[least(seat)] - rival
 
 
-@routine
+@scalar_kernel
 def deal_unnamed(data: Array, position: Array) -> None:
     """Clear the table for a new hand, and deal every card as unknown."""
     seats, followed, mode, played = data[SEATS], position[FOLLOWED], position[MODE], position[PLAYED]
@@ -128,7 +128,7 @@ def end_hand(data: Array, position: Array) -> None:
     deal_unnamed(data, position)
 
 
-@routine
+@scalar_kernel
 def tidy(data: Array, position: Array) -> None:
     """Set TURN, and clear the kernels' scratch words, so that equal positions have equal words."""
     is_finished = position[STAGE] == FINISHED
@@ -172,7 +172,7 @@ def name_card(data: Array, position: Array, place: int, card: int) -> None:
         position[known_by(data, _viewer(data, position))] |= 1 << card
 
 
-@kernel
+@scalar_kernel
 def _moves(data: Array, position: Array, out: Array) -> int:
     """List the moves.
 
@@ -212,7 +212,7 @@ def listed_actions(data: Array, out: Array, count: int) -> list[int]:
     return out[data[MOST_OPTIONS] :].reshape(-1)[ACTION : 2 * count : 2].tolist()
 
 
-@kernel
+@scalar_kernel
 def winners(data: Array, position: Array) -> int:
     seats = 0
     for seat in range(data[SEATS]):
@@ -220,7 +220,7 @@ def winners(data: Array, position: Array) -> int:
     return seats
 
 
-@kernel
+@scalar_kernel
 def outcome(data: Array, position: Array) -> int:
     if position[STAGE] != FINISHED:
         return ONGOING
@@ -229,12 +229,12 @@ def outcome(data: Array, position: Array) -> int:
     return WIN if margin_of(data, position, position[SEAT]) > 0 else DRAW
 
 
-@kernel
+@scalar_kernel
 def points(data: Array, position: Array, seat: int) -> int:
     return position[least(seat)]
 
 
-@kernel
+@scalar_kernel
 def observe(data: Array, position: Array, seat: int) -> None:
     """Hide what this seat cannot see.
 

@@ -5,7 +5,7 @@ the upper bits may instead be the seat whose pile it takes.
 """
 
 from coupsur.games.compiling.bits import highest, lowest, popcount
-from coupsur.games.compiling.jit import Array, kernel, step
+from coupsur.games.compiling.jit import Array, scalar_kernel, step
 from coupsur.games.equipment.cards import CARDS_IN_A_PACK
 from coupsur.games.families.hands.kernels.handling import deny, draw, has_stock, is_empty, lay, may_hold
 from coupsur.games.families.hands.kernels.layout import (
@@ -154,7 +154,7 @@ def takers(data: Array, position: Array) -> int:
     return cards
 
 
-@kernel
+@scalar_kernel
 def options(data: Array, position: Array, out: Array) -> int:
     seat, features, count = position[SEAT], data[FEATURES], 0
     cards = may_hold(data, position, seat)
@@ -211,7 +211,7 @@ def _deal_again(data: Array, position: Array) -> None:
         seat = seat_after(data, seat)
 
 
-@kernel
+@scalar_kernel
 def play(data: Array, position: Array, action: int) -> None:
     if action != GO_ON:
         _fish(data, position, action)
@@ -256,7 +256,7 @@ def _most_to_win(data: Array, position: Array, seat: int, loose: int) -> int:
     )
 
 
-@kernel
+@scalar_kernel
 def appraise(data: Array, position: Array) -> int:
     features, is_over, loose, digest = data[FEATURES], position[STAGE] == HAND_OVER, data[PACK], 0
     for seat in range(data[SEATS]):

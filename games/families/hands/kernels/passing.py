@@ -4,7 +4,7 @@ While a seat chooses what to give, its `tally` is the suit that it has drawn.
 """
 
 from coupsur.games.compiling.bits import lowest, popcount
-from coupsur.games.compiling.jit import Array, kernel, step
+from coupsur.games.compiling.jit import Array, scalar_kernel, step
 from coupsur.games.equipment.cards import UNKNOWN
 from coupsur.games.families.hands.kernels.handling import is_waiting
 from coupsur.games.families.hands.kernels.layout import (
@@ -57,7 +57,7 @@ def _merit(data: Array, position: Array, card: int) -> int:
     return -2 * (kept >> card & 1) - (drawn >> card & 1 if position[MODE] == RECORDED else 0)
 
 
-@kernel
+@scalar_kernel
 def options(data: Array, position: Array, out: Array) -> int:
     seat, neighbour, count = position[SEAT], seat_after(data, position[SEAT]), 0
     giver = neighbour if position[STAGE] == LUCK else seat
@@ -70,7 +70,7 @@ def options(data: Array, position: Array, out: Array) -> int:
     return count
 
 
-@kernel
+@scalar_kernel
 def play(data: Array, position: Array, action: int) -> None:
     seat, neighbour = position[SEAT], seat_after(data, position[SEAT])
     witnesses = 1 << seat | 1 << neighbour
@@ -88,7 +88,7 @@ def play(data: Array, position: Array, action: int) -> None:
                 position[STAGE] = HAND_OVER
 
 
-@kernel
+@scalar_kernel
 def appraise(data: Array, position: Array) -> int:
     is_over = position[STAGE] == HAND_OVER
     for seat in range(data[SEATS]):

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from coupsur.games.compiling.bits import lowest, popcount, times
-from coupsur.games.compiling.jit import Array, kernel, routine, step
+from coupsur.games.compiling.jit import Array, routine, scalar_kernel, step
 from coupsur.games.equipment.cards import CARDS_IN_A_PACK, UNKNOWN
 from coupsur.games.equipment.luck import below, shuffle
 from coupsur.games.families.hands.kernels.handling import unnamed_cards
@@ -278,7 +278,7 @@ def deal(data: Array, position: Array, slots: Slots, count: int, seed: int, worl
     return True
 
 
-@kernel
+@scalar_kernel
 def deal_all(data: Array, position: Array, slots: Slots, seeds: Array, out: Array) -> bool:
     """Write a deal in `out` for each seed. Return False if no deal agrees with the position."""
     count = list_slots(data, position, slots)

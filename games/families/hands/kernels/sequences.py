@@ -1,7 +1,7 @@
 """Games in which each suit is laid out in order, from one rank up and down. Whoever can play must."""
 
 from coupsur.games.compiling.bits import highest, lowest, popcount
-from coupsur.games.compiling.jit import Array, kernel, step
+from coupsur.games.compiling.jit import Array, scalar_kernel, step
 from coupsur.games.families.hands.kernels.handling import deny, is_empty, is_waiting, lay, may_hold
 from coupsur.games.families.hands.kernels.layout import (
     GO_ON,
@@ -64,7 +64,7 @@ def _merit(data: Array, position: Array, card: int) -> int:
     return merit
 
 
-@kernel
+@scalar_kernel
 def options(data: Array, position: Array, out: Array) -> int:
     seat, wanted, count = position[SEAT], playable(data, position), 0
     cards = may_hold(data, position, seat) & wanted
@@ -74,7 +74,7 @@ def options(data: Array, position: Array, out: Array) -> int:
     return count if position[named(hand(seat))] & wanted else offer(out, count, NO_CARD, 0)
 
 
-@kernel
+@scalar_kernel
 def play(data: Array, position: Array, action: int) -> None:
     seat = position[SEAT]
     if action == NO_CARD:
@@ -96,7 +96,7 @@ def play(data: Array, position: Array, action: int) -> None:
             position[KNOWN] |= data[OPENERS]
 
 
-@kernel
+@scalar_kernel
 def appraise(data: Array, position: Array) -> int:
     """Bound each seat's score. The first out scores the cards that the others hold, or 1 without points."""
     left = popcount(data[PACK] & ~position[ON_TABLE])

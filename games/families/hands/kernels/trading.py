@@ -7,7 +7,7 @@ the card that it gets. A seat's `tally` is its points.
 """
 
 from coupsur.games.compiling.bits import lowest, popcount
-from coupsur.games.compiling.jit import Array, kernel, step
+from coupsur.games.compiling.jit import Array, scalar_kernel, step
 from coupsur.games.families.hands.kernels.handling import is_waiting
 from coupsur.games.families.hands.kernels.layout import (
     CARD_BITS,
@@ -66,7 +66,7 @@ def _next_to_swap(data: Array, position: Array) -> int:
     return (position[SEAT] + 1 + data[HAND_SIZE] - popcount(position[TO_SHED])) % data[SEATS]
 
 
-@kernel
+@scalar_kernel
 def options(data: Array, position: Array, out: Array) -> int:
     """List the moves. The merit is the swap's points; ties go to the partner with the lower score."""
     seat, stage, count = position[SEAT], position[STAGE], 0
@@ -99,7 +99,7 @@ def _go_on(data: Array, position: Array) -> None:
             position[STAGE], position[SEAT], position[TO_SHED] = LUCK, seat, cards
 
 
-@kernel
+@scalar_kernel
 def play(data: Array, position: Array, action: int) -> None:
     seat, stage, card = position[SEAT], position[STAGE], action & CARD_OF
     if action != GO_ON and stage == CHOOSING:
@@ -125,7 +125,7 @@ def play(data: Array, position: Array, action: int) -> None:
         _go_on(data, position)
 
 
-@kernel
+@scalar_kernel
 def appraise(data: Array, position: Array) -> int:
     for seat in range(data[SEATS]):
         position[least(seat)] = position[tally(seat)]

@@ -1,7 +1,7 @@
 """Games of tricks in which no suit need be followed. The table has the trick so far, and any turned trump card."""
 
 from coupsur.games.compiling.bits import lowest, popcount
-from coupsur.games.compiling.jit import Array, kernel, step
+from coupsur.games.compiling.jit import Array, scalar_kernel, step
 from coupsur.games.equipment.cards import CARDS_IN_A_PACK
 from coupsur.games.families.hands.kernels.handling import draw, has_stock, is_empty, is_waiting, lay, may_hold
 from coupsur.games.families.hands.kernels.layout import (
@@ -158,7 +158,7 @@ def _merit_without_trumps(data: Array, position: Array, card: int, unseen: int, 
     return int((150 * chance - 50) * points_of(data, cards | 1 << card)) - 2 * (card >> 2) ** 2
 
 
-@kernel
+@scalar_kernel
 def options(data: Array, position: Array, out: Array) -> int:
     cards, count = may_hold(data, position, position[SEAT]), 0
     unseen = data[PACK] & ~position[named(hand(position[SEAT]))] & ~position[ON_TABLE]
@@ -193,7 +193,7 @@ def _gather(data: Array, position: Array) -> None:
         seat = seat_after(data, seat)
 
 
-@kernel
+@scalar_kernel
 def play(data: Array, position: Array, action: int) -> None:
     if action != GO_ON:
         lay(data, position, position[SEAT], action)
@@ -208,7 +208,7 @@ def play(data: Array, position: Array, action: int) -> None:
         position[STAGE] = HAND_OVER
 
 
-@kernel
+@scalar_kernel
 def appraise(data: Array, position: Array) -> int:
     left, digest = data[ALL_POINTS], 0
     for seat in range(data[SEATS]):

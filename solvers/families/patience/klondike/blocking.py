@@ -7,7 +7,7 @@ moves, or some card of the stock is never reached, the game is lost.
 from typing import NamedTuple
 
 from coupsur.games.compiling.bits import deposit, extract, lowest, popcount
-from coupsur.games.compiling.jit import Array, routine, step
+from coupsur.games.compiling.jit import Array, step
 from coupsur.solvers.families.patience.klondike.masks import (
     both,
     children,
@@ -55,7 +55,7 @@ def _within_reach(deal: Array, node: Node, playable: int) -> int:
     return deposit(tops, node.stock)
 
 
-@routine
+@step
 def prospects(deal: Array, node: Node, stops_early: bool) -> Prospects:
     """Run the relaxation to its fixed point. With `stops_early`, only `is_blocked` in the result is valid."""
     kings, loose, bases, founded = deal[KINGS], node.loose, node.bases, node.founded

@@ -1,7 +1,7 @@
 """Convert a position from the game's representation to the search's."""
 
 from coupsur.games.compiling.bits import lowest
-from coupsur.games.compiling.jit import Array, routine, step
+from coupsur.games.compiling.jit import Array, scalar_kernel, step
 from coupsur.games.equipment.cards import UNKNOWN
 from coupsur.games.equipment.piles import FACE_DOWN, card_at, size, word_at
 from coupsur.games.families.cards import klondike as game
@@ -45,7 +45,7 @@ def _load_stock(deal: Array, position: Array) -> tuple[int, Talon]:
     return stock, talon_at(deal, stock, under if deal[nodes.IS_RING] else drawn, drawn, position[game.PASS])
 
 
-@routine
+@scalar_kernel
 def load(data: Array, position: Array, deal: Array, root: Array) -> int:
     """Fill in the deal and the root's words. Return how many values `Node.covered` can have.
 

@@ -88,7 +88,7 @@ def played(deal: Array, node: Node, code: int, shifted: int) -> Node:
     return without_base(deal, after, card) if card & node.bases else after
 
 
-@routine
+@step
 def child_of(deal: Array, node: Node, code: int, shifted: int) -> Node:
     """The node after a move and the forced moves that follow it.
 
@@ -129,7 +129,7 @@ def _add_repaired(
     return end
 
 
-@routine
+@step
 def list_moves(deal: Array, space: Array, node: Node, moves: Array, end: int) -> int:
     """Write the moves from the row `end` on, the most promising first. Return the new end."""
     bases, tableau, fitting = node.bases, node.bases | node.loose, places(deal, node)

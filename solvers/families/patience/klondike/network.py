@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from coupsur.games.compiling.jit import Array, kernel, step
+from coupsur.games.compiling.jit import Array, kernel
 from coupsur.games.compiling.vectors import aligned, filled, loader, store
 from coupsur.solvers.families.patience.klondike.features import ROWS
 
@@ -43,7 +43,7 @@ def stored_network(preset: str) -> Network:
         return rounded(stored["rows"] / _SCALE, stored["output"] / _SCALE)
 
 
-@step
+@kernel  # not a step, so that its loop is vectorised though its caller is scalar
 def chance_of(network: Network, rows: Array, count: int, sums: Array) -> float:
     total = filled(_load_row(network.rows, 0), 0)
     for index in range(count):

@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from coupsur.games.compiling.bits import atomic_load
-from coupsur.games.compiling.jit import Array, routine, step
+from coupsur.games.compiling.jit import Array, step
 from coupsur.games.contract.rules import LOSS, ONGOING, WIN
 from coupsur.games.families.cards.klondike import MOST_COLUMNS
 from coupsur.solvers.families.patience.klondike.masks import first, from_aces, next_up, safe
@@ -105,7 +105,7 @@ def _list_uses(deal: Array, space: Array, frame: Array, base: int) -> None:
     frame[_TRYING], frame[_USES_LEFT] = base, count
 
 
-@routine
+@step
 def outline_result(deal: Array, space: Array, outlines: Outlines, node: Node, stop: Array) -> int:
     """WIN or LOSS in the easier game, or ONGOING if the entries are full or `stop` is set."""
     frames, depth, base, used = outlines.frames, -1, 0, 0

@@ -4,8 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from coupsur.games.compiling.addresses import address_of, caller, generate
 from coupsur.games.compiling.bits import atomic_load
-from coupsur.games.compiling.jit import Array, kernel, routine, step
+from coupsur.games.compiling.jit import Array, routine, scalar_kernel, step
+from coupsur.games.compiling.signatures import LISTS, over_words
 from coupsur.games.equipment.luck import below
 from coupsur.games.equipment.piles import (
     BOUNDS,
@@ -30,6 +32,8 @@ from coupsur.solvers.families.patience.klondike.search import LONGEST_TRAIL
 
 MOST_CHOICES = 42  # the most choices in one game, since each turns up a card
 _MOST_RANDOM_MOVES = 1000
+_LOADS, _REPLAYS = over_words(1, 1, 1, 1), over_words(1, 1, 1, 2, 2)
+_load_at, _replay_at = caller(_LOADS), caller(_REPLAYS)
 
 
 class Desk(NamedTuple):
@@ -45,6 +49,9 @@ class Desk(NamedTuple):
     examples: Array  # for training: how many rows each chosen way had, and then those rows
     chances: Array  # for training: the network's chance for each chosen way
     chosen: Array  # how many ways have been chosen
+    moves: int  # the addresses of kernels that Python calls too, and that would otherwise be compiled twice
+    load: int
+    replay: int
 
 
 def new_desk(rules: Patience, width: int) -> Desk:
@@ -59,6 +66,9 @@ def new_desk(rules: Patience, width: int) -> Desk:
         np.zeros((MOST_CHOICES, 1 + MOST_ROWS), np.int16),
         np.zeros(MOST_CHOICES),
         np.zeros(1, np.int64),
+        address_of(moves, LISTS),
+        address_of(load, _LOADS),
+        address_of(replay, _REPLAYS),
     )
 
 
@@ -87,7 +97,7 @@ def _look_at_stock(data: Array, desk: Desk) -> int:
     With unlimited passes, just draw, since looking is free. Otherwise, play any move that makes progress
     before drawing.
     """
-    count = moves(data, desk.line[0], desk.children)
+    count = generate(desk.moves, data, desk.line[0], desk.children)
     best, most = count - 1, _progress(desk.line[0])
     for child in range(count if data[game.PASSES] else 0):
         if _progress(desk.children[child]) > most:
@@ -110,7 +120,7 @@ def _note(desk: Desk, walk: Walk, way: Array, chance: float) -> None:
 def _plan(data: Array, network: Network, desk: Desk, walk: Walk) -> int:
     copy_to(desk.line[0], desk.seen)
     hide_face_down(data, desk.seen, np.int64(0))
-    load(data, desk.seen, desk.deal, desk.root)
+    _load_at(desk.load, (data, desk.seen, desk.deal, desk.root))
     ways, chances = desk.ahead.ways, desk.ahead.chances
     count = best_ways(desk.deal, network, walk, read_node(desk.root), ways, chances)
     if count <= 0:
@@ -118,10 +128,10 @@ def _plan(data: Array, network: Network, desk: Desk, walk: Walk) -> int:
     best = best_way(desk.deal, network, desk.ahead, count)
     _note(desk, walk, ways[best], chances[best])
     write_trail(walk, ways[best], desk.trail)
-    return replay(data, desk.deal, desk.root, desk.trail, desk.line)
+    return _replay_at(desk.replay, (data, desk.deal, desk.root, desk.trail, desk.line))
 
 
-@kernel
+@scalar_kernel
 def play_on(
     data: Array, network: Network, desk: Desk, walk: Walk, is_one_plan: bool, stop: Array
 ) -> tuple[int, int]:
@@ -142,7 +152,7 @@ def play_on(
     return played, last
 
 
-@kernel
+@scalar_kernel
 def play_at_random(data: Array, position: Array, children: Array, seed: int) -> int:
     """Play in place, and give up after a thousand moves. Return how many were played."""
     for played in range(_MOST_RANDOM_MOVES):

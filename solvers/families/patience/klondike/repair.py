@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from coupsur.games.compiling.bits import popcount
-from coupsur.games.compiling.jit import Array, routine, step
+from coupsur.games.compiling.jit import Array, step
 from coupsur.solvers.families.patience.klondike.masks import (
     and_higher,
     and_lower,
@@ -66,7 +66,7 @@ def _keep(space: Array, count: int, cost: int) -> int:
     return kept + 1
 
 
-@routine
+@step
 def repairs(
     deal: Array,
     space: Array,

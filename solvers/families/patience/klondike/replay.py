@@ -3,7 +3,7 @@
 import numpy as np
 
 from coupsur.games.compiling.bits import lowest, popcount
-from coupsur.games.compiling.jit import Array, routine, step
+from coupsur.games.compiling.jit import Array, routine, scalar_kernel, step
 from coupsur.games.equipment.piles import card_at, copy_to, size
 from coupsur.games.families.cards import klondike as game
 from coupsur.games.families.cards.klondike import (
@@ -136,7 +136,7 @@ def _without_detours(line: Array, last: int) -> int:
         kept, row = kept + 1, again + 1
 
 
-@routine
+@scalar_kernel
 def replay(data: Array, deal: Array, root: Array, trail: Array, line: Array) -> int:
     """Write in `line` the position after each move of the game, starting from `line[0]`. Return the last row.
 

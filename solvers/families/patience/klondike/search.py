@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from coupsur.games.compiling.bits import atomic_load, mix
-from coupsur.games.compiling.jit import Array, kernel, step
+from coupsur.games.compiling.jit import Array, scalar_kernel, step
 from coupsur.games.contract.rules import LOSS, ONGOING, WIN
 from coupsur.solvers.families.patience.klondike.blocking import prospects
 from coupsur.solvers.families.patience.klondike.moves import INDEX, MOST_MOVES, child_of, list_moves
@@ -101,7 +101,7 @@ def is_crowded(visits: Array, tally: Array) -> bool:
     return tally[SLOTS] + 2 * NODES_A_DESCENT > len(visits) // 2
 
 
-@kernel
+@scalar_kernel
 def search(
     deal: Array,
     root: Array,
