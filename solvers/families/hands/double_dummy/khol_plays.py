@@ -8,7 +8,7 @@ cards of one rank on the table. While they lie there, the sums are found by back
 import numpy as np
 
 from coupsur.games.compiling.bits import extract, lowest, popcount
-from coupsur.games.compiling.jit import Array, routine, step
+from coupsur.games.compiling.jit import Array, step
 from coupsur.games.equipment.cards import CARDS_IN_A_PACK, RANKS
 from coupsur.solvers.families.hands.double_dummy.capture_plays import list_sums
 from coupsur.solvers.families.hands.double_dummy.khol_scores import (
@@ -74,7 +74,7 @@ def _list_takes(plays: Array, end: int, table: int, rank: int) -> int:
     return end
 
 
-@routine
+@step
 def list_plays(plays: Array, first: int, hand: int, table: int, must_take: bool) -> int:
     """Write the plays from `first` on, and return their end.
 
