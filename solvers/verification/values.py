@@ -151,7 +151,8 @@ def _miscounts(entries: Entries, total: _Tally) -> list[Flaw]:
     }
     if count.longest_at is not None:
         example = remoteness_of(int(entries.table.probe(words([count.longest_at]))[0]))
-        figures["example of the longest remoteness"] = (count.longest or 1, example or 1)
+        plies = 0 if example is None else max(example, 1)  # a draw is an example of nothing
+        figures["example of the longest remoteness"] = (count.longest or 1, plies)
     return [
         Flaw(
             _tier(entries), None, f"its record gives {recorded:,} for its {name}, and its positions {found:,}"

@@ -147,9 +147,14 @@ def test_wrong_counts_are_caught(tables):
         coupsur.verify(chosen)
 
 
-def test_a_wrong_example_of_the_longest_win_is_caught(tables):
-    chosen = stored(BAGH_CHAL)
-    reseal(only(tables, "*/scores-4-0"), lambda record: record["facts"]["prey"].update(longest_at=0))
+@pytest.mark.parametrize(
+    ("game", "tier"),
+    [(BAGH_CHAL, "4-0"), (AU_COIN, "7-*")],
+    ids=["a shorter loss", "a draw for a win in one"],
+)
+def test_a_wrong_example_of_the_longest_win_is_caught(tables, game, tier):
+    chosen = stored(game)
+    reseal(only(tables, f"*/scores-{tier}"), lambda record: record["facts"]["prey"].update(longest_at=0))
     with pytest.raises(coupsur.DamagedTable, match="example of the longest"):
         coupsur.verify(chosen)
 
