@@ -47,7 +47,7 @@ def kernel(function: Callable[..., Any], also_reads: Path | None = None, is_scal
     """
     pipeline = ScalarPipeline if is_scalar else Pipeline
     dispatcher = numba.njit(
-        nogil=True, error_model="numpy", _nrt=False, no_cfunc_wrapper=True, pipeline_class=pipeline
+        nogil=True, error_model="numpy", _nrt=False, no_cfunc_wrapper=is_scalar, pipeline_class=pipeline
     )(function)
     return _cached(dispatcher, Path(function.__code__.co_filename), *filter(None, [also_reads]))
 
